@@ -1,0 +1,24 @@
+// What may be done with an instruction. Passes ask here, and never list opcodes for the purpose.
+#pragma once
+
+#include "ir/operands.h"
+
+// Whether a load or a store must happen exactly as written: it is Volatile, or takes part in the
+// memory model, or its variable or a member on the way is Volatile.
+bool access_is_volatile(const Inst *access);
+
+// Whether it can go when nothing uses its result.
+bool inst_is_removable(const Inst *inst);
+
+// Whether its result depends on its operands alone, so that an equal instruction that dominates
+// it can stand in for it.
+static inline bool inst_is_pure(const Inst *inst) {
+    return inst->type && !inst_has(inst, TRAIT_READS | TRAIT_WRITES | TRAIT_OBSERVABLE |
+                                             TRAIT_CONVERGENT | TRAIT_BLOCK_BOUND);
+}
+
+// Whether it is harmless to run where the program would not have.
+bool inst_is_speculatable(const Inst *inst);
+
+// Whether nothing can change the memory behind a pointer while the invocation runs.
+bool pointer_is_read_only(const Inst *pointer);

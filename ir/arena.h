@@ -1,0 +1,56 @@
+// Bump allocation. Nothing is freed on its own, so pointers stay valid for the whole run, and
+// running out of memory ends the run through its context instead of returning NULL.
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+typedef struct Context Context;
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    char *next;
+    size_t room;
+    ArenaChunk *used;
+    ArenaChunk *spare;
+    Context *context;
+} Arena;
+
+typedef struct ArenaMark {
+    char *next;
+    size_t room;
+    ArenaChunk *used;
+} ArenaMark;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+void arena_add_chunk(Arena *arena, size_t size);
+
+static inline void *arena_alloc_uninitialized(Arena *arena, size_t size) {
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (size >= arena->room)
+        arena_add_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_alloc_uninitialized(arena, size), 0, size);
+}
+
+// Both give zeroed memory.
+#define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *source, size_t size);
+char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline ArenaMark arena_mark(const Arena *arena) {
+    return (ArenaMark){arena->next, arena->room, arena->used};
+}
+
+// Takes back everything allocated since the mark, vectors and maps that grew since included.
+void arena_release(Arena *arena, ArenaMark mark);
+void arena_destroy(Arena *arena);

@@ -1,0 +1,32 @@
+// What operations on booleans, numbers, vectors and matrices compute. Constant folding and the
+// interpreter share this, so that they agree to the bit.
+#pragma once
+
+#include "ir/operands.h"
+
+typedef enum NumberKind { NUMBER_BOOL, NUMBER_INT, NUMBER_FLOAT } NumberKind;
+
+enum { MAX_LANES = 16 };
+
+// A scalar, a vector or a matrix. A matrix is stored column after column.
+typedef struct Numeric {
+    uint8_t kind; // a NumberKind
+    uint8_t width;
+    uint8_t rows, columns;
+    uint32_t undefined;        // a bit for each lane
+    uint64_t lanes[MAX_LANES]; // bit patterns, zero-extended
+} Numeric;
+
+// Gives `value` the shape of a type, with no lane undefined. False for a type that has no such
+// form.
+bool numeric_shape(const Inst *type, Numeric *value);
+
+// Both take a result that has its shape already, and return false for an operation that they do
+// not know. A lane is marked undefined where SPIR-V leaves it so, and where it depends on an
+// undefined lane. Moving lanes about (extracts, shuffles and the like) is not their job.
+bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
+bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Numeric *result);
+
+// Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.
+double float_from_bits(uint64_t bits, uint32_t width);
+uint64_t float_to_bits(double value, uint32_t width);

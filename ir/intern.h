@@ -1,0 +1,13 @@
+// The table that makes equal types and constants one instruction.
+#pragma once
+
+#include "ir/module.h"
+
+// The undecorated global with this operation, type and operands, which is added if it is missing.
+Inst *intern(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t count);
+
+// The instruction that `intern` gives for an existing global: itself, or an equal one.
+Inst *intern_existing(Inst *global);
+
+// Must follow edits to the operands or types of existing types and constants.
+void intern_forget_all(Module *module);

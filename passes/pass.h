@@ -1,0 +1,41 @@
+// What a pass is. Each is one function in one file, and one row in its folder's passes.def:
+//
+//   PASS(flag, function, help)
+//   PASS_WITH(flag, function, argument_use, argument_help, check_argument, help)
+//   PIPELINE(flag, function, argument_use, argument_help, check_argument, help)
+//
+// A pass returns whether it changed the module. It may leave unused types and constants behind,
+// and blocks, globals and interface lists out of order: the runner and the writer see to those.
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct Runner Runner;
+
+typedef struct PassOptions {
+    const char *argument; // what followed this pass's flag, or NULL
+    bool preserve_bindings;
+    bool preserve_interface;
+    bool preserve_spec_constants;
+    bool fast_math;
+    bool for_size; // within -Os
+} PassOptions;
+
+typedef bool PassFunction(Module *module, const PassOptions *options);
+typedef bool PipelineFunction(Runner *runner, const char *argument);
+// NULL for a good argument; otherwise what is wrong with it.
+typedef const char *ArgumentCheck(const char *argument);
+
+#define PASS(flag, function, help) PassFunction function;
+#define PASS_WITH(flag, function, use, argument_help, check, help)                                 \
+    PassFunction function;                                                                         \
+    ArgumentCheck check;
+#define PIPELINE(flag, function, use, argument_help, check, help)                                  \
+    PipelineFunction function;                                                                     \
+    ArgumentCheck check;
+#define GROUP(group)
+#include "passes/passes.def"
+#undef PASS
+#undef PASS_WITH
+#undef PIPELINE
+#undef GROUP

@@ -1,27 +1,117 @@
+# docs/building.md describes the targets and variables.
+
+# A checkout's own settings, such as CC and CFLAGS. Git ignores the file.
+-include local.mk
+
+VERSION := 0.1.0
+ABI_VERSION := 0
+
 BUILD ?= build
-CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+PYTHON ?= python3
 
-HEADERS_DIR := $(shell pkg-config --variable=includedir SPIRV-Headers)
+# Only gcc can finish link-time optimization in an object that any linker then takes.
+ifeq ($(origin CFLAGS),undefined)
+CFLAGS := -O2 -g
+LTO ?= $(if $(findstring Free Software Foundation,$(shell $(CC) --version)),-flto=auto)
+endif
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.PHONY: all test clean dependencies
+
+# Dependencies
+
+HEADERS_DIR := $(shell $(PKG_CONFIG) --silence-errors --variable=includedir SPIRV-Headers)
+TOOLS_LIBDIR := $(shell $(PKG_CONFIG) --silence-errors --variable=libdir SPIRV-Tools)
+SPIRV_CFLAGS := $(patsubst -I%,-isystem %,\
+	$(shell $(PKG_CONFIG) --silence-errors --cflags SPIRV-Headers SPIRV-Tools))
+TOOLS_SEARCH := $(shell $(PKG_CONFIG) --silence-errors --libs-only-L SPIRV-Tools)
+comma := ,
+TOOLS_RPATH := $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(TOOLS_SEARCH))
+# The package's own list names its optimizer, which is never linked. An archive needs C++'s runtime.
+TOOLS_ARE_SHARED := $(wildcard $(TOOLS_LIBDIR)/libSPIRV-Tools.so)
+TOOLS_LIBS := $(TOOLS_SEARCH) $(TOOLS_RPATH) -lSPIRV-Tools
+LIBS := $(TOOLS_LIBS) $(if $(TOOLS_ARE_SHARED),,-lstdc++) -lm -pthread
+
 GENERATED := $(BUILD)/generated
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-dangling-else
-ALL_CFLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -ffp-contract=off $(WARNINGS) -I. -I$(GENERATED) \
-	$(shell pkg-config --cflags SPIRV-Headers) $(CFLAGS)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-dangling-else \
+	$(if $(WERROR),-Werror)
+SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -D_DEFAULT_SOURCE -DHONE_VERSION='"$(VERSION)"' \
+	-I. -Itools/libhone -I$(GENERATED) $(SPIRV_CFLAGS) $(CPPFLAGS)
+# Folded floats must not depend on whether the compiler fuses a multiplication and an addition.
+ALL_CFLAGS := $(SOURCE_FLAGS) -ffp-contract=off -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 
-CORE_SOURCES := $(sort $(shell find ir passes -name '*.c'))
-CORE_OBJECTS := $(CORE_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED)/grammar_tables.o
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 
-$(BUILD)/libcore.a: $(CORE_OBJECTS)
-	rm -f $@ && $(AR) rcs $@ $^
+# All is rebuilt when these change, so objects made from two sets of headers never meet.
+SETTINGS := $(CC) $(ALL_CFLAGS) $(LTO) $(LDFLAGS) $(LIBS)
+$(BUILD)/settings: dependencies
+	@mkdir -p $(@D)
+	@echo '$(subst ',,$(SETTINGS))' | cmp -s - $@ || echo '$(subst ',,$(SETTINGS))' > $@
+
+dependencies:
+	@test -n '$(HEADERS_DIR)' -a -n '$(TOOLS_LIBDIR)' || { echo 'pkg-config finds no SPIRV-Headers' \
+		'or no SPIRV-Tools. On Debian, tools/install-dependencies installs them.' >&2; exit 1; }
+
+# The library
+
+LIBRARY_OBJECTS := $(call objects_of,$(shell find ir passes tools/libhone -name '*.c')) \
+	$(GENERATED)/grammar_tables.o
+SONAME := libhone.so.$(ABI_VERSION)
 
 $(GENERATED)/grammar_names.h $(GENERATED)/grammar_tables.c &: ir/binary/generate_grammar.py \
-		ir/binary/newer_names.txt ir/analysis/effects.txt
-	python3 $^ $(HEADERS_DIR)/spirv/unified1 $(GENERATED)
+		ir/binary/newer_names.txt ir/analysis/effects.txt $(BUILD)/settings
+	$(PYTHON) $(filter ir/%,$^) $(HEADERS_DIR)/spirv/unified1 $(GENERATED)
 
 $(GENERATED)/%.o: $(GENERATED)/%.c
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(ALL_CFLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.o: %.c | $(GENERATED)/grammar_names.h
+$(BUILD)/%.o: %.c $(BUILD)/settings | $(GENERATED)/grammar_names.h
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(ALL_CFLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 
--include $(CORE_OBJECTS:.o=.d)
+$(LIBRARY_OBJECTS): private OBJECT_FLAGS := $(LTO)
+
+$(BUILD)/core.o: $(LIBRARY_OBJECTS)
+	@echo 'link $@'
+	@$(if $(LTO),$(CC) $(ALL_CFLAGS) $(LTO) -flinker-output=nolto-rel -nostdlib,$(LD)) -r -o $@ $^
+
+$(BUILD)/hone.o: $(BUILD)/core.o
+	$(OBJCOPY) --wildcard --keep-global-symbol='hone_*' $< $@
+
+# libcore.a is the same code with its internals in reach, for tests.
+$(BUILD)/libcore.a $(BUILD)/libhone.a: $(BUILD)/lib%.a: $(BUILD)/%.o
+	rm -f $@ && $(AR) rcs $@ $<
+
+$(BUILD)/$(SONAME): $(BUILD)/hone.o tools/libhone/exports.map
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,tools/libhone/exports.map $(LIBS)
+
+$(BUILD)/libhone.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# The programs
+
+COMMON_OBJECTS := $(call objects_of,$(wildcard tools/common/*.c))
+
+$(BUILD)/spirv-hone: $(call objects_of,$(wildcard tools/spirv-hone/*.c)) $(COMMON_OBJECTS) \
+		$(BUILD)/libhone.a
+	$(LINK) $(LIBS)
+
+all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard tools/*.mk tools/*/*.mk)
+
+# Each folder of tests adds what `make test` must run to TEST_TARGETS.
+-include $(wildcard tests/*/*.mk)
+
+test: $(TEST_TARGETS)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -3,6 +3,10 @@
 //   PASS(flag, function, help)
 //   PASS_WITH(flag, function, argument_use, argument_help, check_argument, help)
 //   PIPELINE(flag, function, argument_use, argument_help, check_argument, help)
+//   ALIAS(flag, function, help)
+//   ALIAS_WITH(flag, function, argument_use, argument_help, check_argument, help)
+//
+// An alias is a second flag for a pass or pipeline that has a row of its own.
 //
 // A pass returns whether it changed the module. It may leave unused types and constants behind,
 // and blocks, globals and interface lists out of order: the runner and the writer see to those.
@@ -11,6 +15,17 @@
 #include "ir/ir.h"
 
 typedef struct Runner Runner;
+
+// A required argument follows `=` or is the next word; an optional one only follows `=`.
+typedef enum ArgumentUse { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED } ArgumentUse;
+
+typedef enum PassGroup {
+    GROUP_OPTIMIZE,
+    GROUP_LOWER,
+    GROUP_PORTABILITY,
+    GROUP_INTERFACE,
+    GROUP_COMPATIBILITY,
+} PassGroup;
 
 typedef struct PassOptions {
     const char *argument; // what followed this pass's flag, or NULL
@@ -33,9 +48,13 @@ typedef const char *ArgumentCheck(const char *argument);
 #define PIPELINE(flag, function, use, argument_help, check, help)                                  \
     PipelineFunction function;                                                                     \
     ArgumentCheck check;
+#define ALIAS(flag, function, help)
+#define ALIAS_WITH(flag, function, use, argument_help, check, help) ArgumentCheck check;
 #define GROUP(group)
 #include "passes/passes.def"
 #undef PASS
 #undef PASS_WITH
 #undef PIPELINE
+#undef ALIAS
+#undef ALIAS_WITH
 #undef GROUP

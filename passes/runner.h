@@ -1,7 +1,7 @@
 // Runs passes over a module, and does what must come between them.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/table.h"
 
 struct Runner {
     Module *module;
@@ -12,8 +12,12 @@ struct Runner {
     void *observer;
 };
 
-// Runs a row of the table, and returns whether the module changed. `argument` may be NULL.
+// Runs a pass that has a row in the table, and returns whether the module changed.
+// `argument` may be NULL.
 bool run_pass(Runner *runner, PassFunction *pass, const char *argument);
+
+// Runs a pass or a pipeline. What a pipeline changes in the options ends with it.
+bool run_row(Runner *runner, const PassRow *row, const char *argument);
 
 // The ArgumentCheck of a pipeline that takes no argument.
 const char *no_argument(const char *argument);

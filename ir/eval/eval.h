@@ -27,6 +27,26 @@ bool numeric_shape(const Inst *type, Numeric *value);
 bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
 bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Numeric *result);
 
+// For the operations with two results: OpIAddCarry and its kin, and Modf and Frexp in both forms.
+// Both results have their shapes already.
+bool eval_op_pair(SpvOp op, const Numeric operands[2], Numeric results[2]);
+bool eval_glsl_pair(enum GLSLstd450 op, const Numeric *x, Numeric results[2]);
+
+static inline uint32_t numeric_lane_count(const Numeric *value) {
+    return (uint32_t)value->rows * value->columns;
+}
+
+// `width` is from 1 to 64.
+static inline uint64_t width_mask(uint32_t width) {
+    return UINT64_MAX >> (64 - width);
+}
+
+static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
+    uint64_t mask = width_mask(width);
+    return bits >> (width - 1) & 1 ? -(int64_t)(~bits & mask) - 1 : (int64_t)(bits & mask);
+}
+
 // Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.
+// Every NaN becomes the positive quiet one, so that no result depends on the host.
 double float_from_bits(uint64_t bits, uint32_t width);
 uint64_t float_to_bits(double value, uint32_t width);

@@ -1,0 +1,253 @@
+"""Compares spirv-hone with spirv-opt and prints Markdown tables. See docs/performance.md."""
+
+import argparse
+import shlex
+import statistics
+import subprocess
+from pathlib import Path
+from typing import Optional, Sequence
+
+from families import FAMILIES
+from measure import Optimizer, Run, as_command, function_instructions, in_process
+from report import draw_chart, milliseconds, row, start_table
+
+SHADERS = Path(__file__).parent / "shaders"
+PIPELINES = ("-O", "-Os")
+DEFAULT_PARTS = ("speed", "command", "size", "shaders", "specialize", "families")
+OUR_FAMILY_SECONDS = 60
+
+# Values for all of pbr.frag's specialization constants, in the order of their ids.
+MATERIALS = {
+    "unlit": (0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+    "standard": (1, 4, 1, 1, 1, 0, 0, 0, 0, 1, 0, 1, 1, 0),
+    "everything": (1, 16, 2, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 1),
+}
+BOOLEAN_CONSTANTS = {0, 3, 4, 5, 6, 7, 8, 9, 10, 13}
+
+
+def byte_size(module: Path) -> int:
+    return module.stat().st_size
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.work: Path = options.work
+        self.ours = Optimizer("spirv-hone", options.hone, self.work / "timer-hone",
+                              self.work / "ours")
+        self.peer = Optimizer("spirv-opt", options.peer, options.peer_work / "timer-peer",
+                              options.peer_work)
+        self.speedups: dict[str, dict[str, float]] = {}
+
+    def selects(self, name: str) -> bool:
+        return not self.options.only or name in self.options.only
+
+    def folders(self) -> dict[str, list[Path]]:
+        if not self.options.corpus:
+            return {}
+        folders: dict[str, list[Path]] = {}
+        for module in sorted(self.options.corpus.resolve().rglob("*.spv")):
+            if self.selects(module.parent.name) and module.parent.name != "invalid":
+                folders.setdefault(module.parent.name, []).append(module)
+        return folders
+
+    def compile(self, name: str, source: str, flags: Sequence[str] = ()) -> Path:
+        path = self.work / "inputs" / name
+        module = path.with_suffix(".spv")
+        if not (module.exists() and path.exists() and path.read_text() == source):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            module.unlink(missing_ok=True)
+            path.write_text(source)
+            subprocess.run(["glslangValidator", "--quiet", "-V", "--target-env", "vulkan1.1",
+                            *flags, name, "-o", module.name], cwd=path.parent, check=True)
+        return module
+
+    def both(self, flag: str, modules: Sequence[Path]) -> dict[Path, tuple[Run, Run]]:
+        """Our run and the peer's, of each module that both manage."""
+        ours, theirs = (in_process(optimizer, [flag], modules, self.options.rounds)
+                        for optimizer in (self.ours, self.peer))
+        return {module: (ours[module], theirs[module]) for module in ours if module in theirs}
+
+    def outputs(self, flag: str, modules: Sequence[Path]) -> list[tuple[Path, Path, Path]]:
+        """Each module with our output and the peer's, which is kept from run to run."""
+        def is_current(module: Path) -> bool:
+            output = self.peer.output_of(module, [flag])
+            sources = (module, self.peer.timer)
+            return output.exists() and all(
+                output.stat().st_mtime >= source.stat().st_mtime for source in sources)
+
+        in_process(self.peer, [flag], [module for module in modules if not is_current(module)], 1)
+        return [(module, run.output, self.peer.output_of(module, [flag]))
+                for module, run in in_process(self.ours, [flag], modules, 1).items()
+                if is_current(module)]
+
+    def speed(self) -> None:
+        start_table("Optimizer alone", ["Folder", "Modules", *(
+            f"`{flag}` {column}" for flag in PIPELINES
+            for column in ("ours, ms", "spirv-opt, ms", "speed-up"))])
+        for name, modules in self.folders().items():
+            cells, compared = [], len(modules)
+            for flag in PIPELINES:
+                pairs = self.both(flag, modules).values()
+                ours, theirs = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))
+                compared = min(compared, len(pairs))
+                cells += [milliseconds(ours), milliseconds(theirs), _speedup(ours, theirs)]
+                if flag == "-O" and pairs:
+                    self.speedups.setdefault("optimizer alone", {})[name] = theirs / ours
+            row(name, _share(compared, len(modules)), *cells)
+
+    def command(self) -> None:
+        start_table("One process per file, `-O`",
+                    ["Folder", "Modules", "Ours, ms", "spirv-opt, ms", "Speed-up"])
+        for name, modules in self.folders().items():
+            pairs = [pair for pair in map(self.time_commands, modules) if pair]
+            ours, theirs = (sum(pair[side] for pair in pairs) for side in (0, 1))
+            row(name, _share(len(pairs), len(modules)), milliseconds(ours), milliseconds(theirs),
+                _speedup(ours, theirs))
+            if pairs:
+                self.speedups.setdefault("one process per file, validating", {})[name] = (
+                    theirs / ours)
+
+    def time_commands(self, module: Path) -> Optional[tuple[float, float]]:
+        pairs = []
+        for _ in range(self.options.rounds):
+            ours, theirs = (as_command(side, "-O", module) for side in (self.ours, self.peer))
+            if ours is None or theirs is None:
+                return None
+            pairs.append((ours, theirs))
+        return min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
+
+    def size(self) -> None:
+        start_table("Output size, ours over spirv-opt's", [
+            "Folder", "Modules", "Instructions in", "`-O` ours", "`-O` spirv-opt",
+            "`-O` instructions", "`-O` bytes", "`-Os` instructions", "`-Os` bytes"])
+        for name, modules in self.folders().items():
+            results = {flag: self.outputs(flag, modules) for flag in PIPELINES}
+            totals = [[sum(measure(files[side]) for files in results[flag]) for side in range(3)]
+                      for flag in PIPELINES for measure in (function_instructions, byte_size)]
+            row(name, _share(min(map(len, results.values())), len(modules)),
+                *(f"{count:,}" for count in totals[0]),
+                *(_ratio(ours, theirs) for _, ours, theirs in totals))
+
+    def worst(self) -> None:
+        modules = [module for folder in self.folders().values() for module in folder]
+        for flag, unit, measure in (("-O", "instructions", function_instructions),
+                                    ("-Os", "bytes", byte_size)):
+            sizes = [(measure(ours), measure(theirs), measure(module), module)
+                     for module, ours, theirs in self.outputs(flag, modules)]
+            sizes.sort(key=lambda size: size[1] - size[0] if self.options.by_excess
+                       else -size[0] / max(1, size[1]))
+            start_table(f"Our worst modules, in {unit} after `{flag}`",
+                        ["Module", "In", "Ours", "spirv-opt", "Ratio"])
+            for ours, theirs, before, module in sizes[:self.options.count]:
+                row(f"{module.parent.name}/{module.name}", before, ours, theirs,
+                    _ratio(ours, theirs))
+        print(f"\nThe outputs are under {self.ours.outputs} and {self.peer.outputs}.")
+
+    def shaders(self) -> None:
+        start_table("Large shaders, optimizer alone", [
+            "Shader", "KB", "`-O` ours, ms", "`-O` spirv-opt, ms", "Speed-up",
+            "`-O` instructions", "`-Os` bytes"])
+        modules = [self.compile(path.name, path.read_text()) for path in sorted(SHADERS.iterdir())]
+        small = {module: sizes for module, *sizes in self.outputs("-Os", modules)}
+        for module, (ours, theirs) in self.both("-O", modules).items():
+            row(module.stem, byte_size(module) // 1000, milliseconds(ours.seconds),
+                milliseconds(theirs.seconds), _speedup(ours.seconds, theirs.seconds),
+                _ratio(function_instructions(ours.output), function_instructions(theirs.output)),
+                _ratio(*map(byte_size, small[module])) if module in small else "failed")
+
+    def specialize(self) -> None:
+        start_table("Specializing the ubershader through the library", [
+            "Material", "Ours, ms", "spirv-opt, ms", "Speed-up", "Our instructions",
+            "spirv-opt's"])
+        module = self.compile("pbr.frag", (SHADERS / "pbr.frag").read_text())
+        for name, numbers in MATERIALS.items():
+            values = [f"{id}:{str(bool(number)).lower() if id in BOOLEAN_CONSTANTS else number}"
+                      for id, number in enumerate(numbers)]
+            our_flags = [f"--specialize={','.join(values)}", "-O"]
+            peer_flags = [f"--set-spec-const-default-value={' '.join(values)}",
+                          "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"]
+            # An engine's process is warm, so each side repeats the module in one process.
+            ours, theirs = (in_process(optimizer, flags, [module] * 10, 1)[module] for
+                            optimizer, flags in ((self.ours, our_flags), (self.peer, peer_flags)))
+            row(name, milliseconds(ours.seconds), milliseconds(theirs.seconds),
+                _speedup(ours.seconds, theirs.seconds),
+                *(f"{function_instructions(run.output):,}" for run in (ours, theirs)))
+
+    def families(self) -> None:
+        self.families_table(self.ours, OUR_FAMILY_SECONDS, self.options.rounds)
+
+    def peer_families(self) -> None:
+        self.families_table(self.peer, self.options.peer_seconds, 1)
+
+    def families_table(self, optimizer: Optimizer, limit: float, rounds: int) -> None:
+        start_table(f"Scaling of `{optimizer.name} {self.options.flags}`", [
+            "Family", "KB at N", "KB at 10N", "ms at N", "ms at 10N", "Growth", "Peak MB at 10N",
+            "KB out at 10N"])
+        flags, growths = shlex.split(self.options.flags), []
+        for name in filter(self.selects, FAMILIES):
+            family = FAMILIES[name]
+            modules = [self.compile(f"{name}-{scale}.comp", family.source(family.n * scale),
+                                    family.glslang_flags) for scale in (1, 10)]
+            small, large = (in_process(optimizer, flags, [module], rounds, limit).get(module)
+                            for module in modules)
+            cells = [milliseconds(run.seconds) if run else "failed" for run in (small, large)]
+            if small and large:
+                growths.append(large.seconds / small.seconds)
+                cells += [f"{growths[-1]:.1f}x", f"{large.peak_megabytes:.0f}",
+                          str(byte_size(large.output) // 1000)]
+            row(name, *(byte_size(module) // 1000 for module in modules), *(cells + [""] * 3)[:5])
+        if growths:
+            print(f"\nGrowth: median {statistics.median(growths):.1f}x, most {max(growths):.1f}x. "
+                  f"A run fails past {limit:.0f} s or 4 GB.")
+
+
+def _speedup(ours: float, theirs: float) -> str:
+    return f"{theirs / ours:.1f}x" if ours else ""
+
+
+def _ratio(ours: int, theirs: int) -> str:
+    return f"{ours / theirs:.3f}" if theirs else ""
+
+
+def _share(compared: int, total: int) -> str:
+    return str(total) if compared == total else f"{compared} of {total}"
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--parts", nargs="*", choices=[*DEFAULT_PARTS, "worst", "peer-families"])
+    add("--hone", type=Path, required=True, help="the spirv-hone command")
+    add("--peer", type=Path, required=True, help="the spirv-opt command")
+    add("--work", type=Path, required=True, help="holds timer-hone, and receives all files")
+    add("--peer-work", type=Path, required=True, help="holds timer-peer and the peer's outputs")
+    add("--corpus", type=Path, help="a folder of .spv files, or of such folders")
+    add("--only", nargs="*", help="the corpus folders or families to measure")
+    add("--rounds", type=int, default=3, help="each time is the best of this many")
+    add("--flags", default="-O", help="the flags to run the families with")
+    add("--peer-seconds", type=float, default=30, help="spirv-opt's limit on a family")
+    add("--count", type=int, default=20, help="how many worst modules to list")
+    add("--by-excess", action="store_true", help="rank those by difference, not by ratio")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    benchmark = Benchmark(options)
+    if options.corpus and not any(options.corpus.rglob("*.spv")):
+        raise SystemExit(f"{options.corpus}: no .spv files")
+    subprocess.run([options.peer, "--version"], check=True)
+    for part in options.parts or DEFAULT_PARTS:
+        if part in ("speed", "command", "size", "worst") and not options.corpus:
+            print(f"\nSkipped '{part}', which needs CORPUS=dir.")
+        else:
+            getattr(benchmark, part.replace("-", "_"))()
+    if benchmark.speedups:
+        chart = options.work / "performance.svg"
+        draw_chart(chart, "spirv-hone -O: times as fast as spirv-opt -O", benchmark.speedups)
+        print(f"\nThe chart is {chart}.")
+
+
+if __name__ == "__main__":
+    main()

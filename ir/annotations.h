@@ -10,7 +10,7 @@ struct Annotation {
     Annotation *next; // on the same target, newest first
     Annotation *next_written;
     Inst *target;       // NULL once removed
-    SpvDecoration kind; // or ANNOTATION_NAME
+    SpvDecoration kind; // or ANNOTATION_NAME; SpvDecorationMax for a group's own instructions
     uint32_t member;    // or NO_MEMBER
     uint16_t op;        // the instruction that writes it
     uint16_t word_count;

@@ -2,6 +2,7 @@
 // running out of memory ends the run through its context instead of returning NULL.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -24,12 +25,12 @@ typedef struct ArenaMark {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-void arena_add_chunk(Arena *arena, size_t size);
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size);
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size) {
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
     if (size >= arena->room)
-        arena_add_chunk(arena, size);
+        return arena_alloc_in_new_chunk(arena, size);
     void *memory = arena->next;
     arena->next += size;
     arena->room -= size;
@@ -46,6 +47,8 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *arena_format_list(Arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 static inline ArenaMark arena_mark(const Arena *arena) {
     return (ArenaMark){arena->next, arena->room, arena->used};

@@ -18,6 +18,8 @@ Builder builder_at_start(Block *block);
 // Before the terminator, if the block has one yet.
 Builder builder_at_end(Block *block);
 
+Inst *builder_insert(Builder *builder, Inst *inst);
+
 // `type` is NULL for an instruction that has none.
 Inst *build_words(Builder *builder, SpvOp op, Inst *type, const Word *words, uint32_t count);
 Inst *build_ids(Builder *builder, SpvOp op, Inst *type, Inst *const *ids, uint32_t count);
@@ -38,6 +40,8 @@ Inst *build_extract(Builder *builder, Inst *composite, uint32_t index);
 Inst *build_insert(Builder *builder, Inst *object, Inst *composite, uint32_t index);
 // The value itself if it has that type already.
 Inst *build_bitcast(Builder *builder, Inst *type, Inst *value);
+// The scalar itself for a count of one.
+Inst *build_splat(Builder *builder, Inst *scalar, uint32_t count);
 // Spreads a scalar condition over a vector where the version needs that.
 Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_false);
 Inst *build_call(Builder *builder, Function *callee, Inst *const *arguments, uint32_t count);

@@ -9,7 +9,7 @@ void block_set_loop_merge(Block *header, Block *merge, Block *continue_target);
 void block_clear_merge(Block *header);
 void block_move_merge(Block *from, Block *to);
 
-// Removes what the phis of `to` take from `from`.
+// Removes what the phis of `to` take from `from`. Here and below, a NULL `to` means every block.
 void phis_forget_edge(Block *from, Block *to);
 // Has the phis of `to` take from `now` what they took from `before`.
 void phis_rename_edge(Block *before, Block *now, Block *to);
@@ -18,7 +18,8 @@ void phis_rename_edge(Block *before, Block *now, Block *to);
 void block_remove_terminator(Block *block);
 
 // Moves `inst` and all after it into a new block, and returns that. The old block is left without
-// a terminator. It must not be a loop header.
+// a terminator. It must not be a loop header. The cost is that of the part moved, so to split one
+// block many times, go backwards.
 Block *block_split_open(Inst *inst);
 // Leaves a loop header with only its phis and a branch to a new block, which it returns.
 Block *loop_header_split(Block *header);

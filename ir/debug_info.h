@@ -35,6 +35,7 @@ enum {
 // Operands of DebugDeclare and DebugValue, and of DebugScope.
 enum { NOTE_VARIABLE = 2, NOTE_SUBJECT, NOTE_EXPRESSION, NOTE_FIRST_INDEX };
 enum { SCOPE_LEXICAL = 2, SCOPE_INLINED_AT };
+enum { DEBUG_LINE_SOURCE = 2, DEBUG_LINE_START };
 
 static inline bool is_debug(const Inst *inst, uint32_t number) {
     return inst_has(inst, TRAIT_DEBUG) && inst->op != SpvOpLine && inst->op != SpvOpNoLine &&
@@ -51,13 +52,20 @@ static inline Inst *note_next(const Inst *anchor, const Inst *note) {
 }
 
 void note_append(Inst *anchor, Inst *note);
-// Puts a ring of notes ahead of those that `anchor` has.
-void notes_prepend(Inst *anchor, Inst *ring);
+// Puts the notes of `from` ahead of those that `to` has.
+void notes_move(Inst *from, Inst *to);
 
 // Notes that the variable of a DebugDeclare, or the part at `indices`, has `value` from `anchor`
 // on.
 void debug_note_value(Inst *anchor, const Inst *declare, Inst *value, Inst *const *indices,
                       uint32_t index_count);
+
+// An instruction of the same set as `sibling`, in no list yet. Its operands must be set weakly.
+Inst *debug_inst_create(Module *module, const Inst *sibling, uint32_t number,
+                        uint32_t operand_count);
+
+// A line or a scope, ready to write; NULL if it is NULL or something that it names is gone.
+const Inst *debug_marker_resolve(Inst *marker);
 
 // The source line of an instruction. False if it has none.
 bool debug_source_line(Module *module, const Inst *inst, const char **file, uint32_t *line);

@@ -132,6 +132,10 @@ void inst_append(Module *module, Inst *inst, Word word);
 void inst_append_string(Module *module, Inst *inst, const char *text);
 void inst_erase_operands(Inst *inst, uint32_t first, uint32_t count);
 
+static inline bool word_ends_string(uint32_t word) {
+    return ((word - 0x01010101U) & ~word & 0x80808080U) != 0;
+}
+
 // The string that starts at an operand. `end`, unless NULL, gets the index just past it.
 const char *inst_string(Arena *arena, const Inst *inst, uint32_t first, uint32_t *end);
 bool inst_string_equals(const Inst *inst, uint32_t first, const char *text);
@@ -149,15 +153,34 @@ void inst_move(Block *block, Inst *before, Inst *inst);
 
 // Takes an instruction out for good, with its annotations. Any uses left must go as well.
 void inst_remove(Inst *inst);
+// The same for one that is in no list: a label, a merge, or one that was never inserted.
+void inst_discard(Inst *inst);
 void inst_replace_uses(Inst *inst, Inst *replacement);
 // Replaces every use, weak ones too, and removes the instruction.
 void inst_replace(Inst *inst, Inst *replacement);
 // What an instruction has been replaced by, if anything; NULL if it was simply removed.
 Inst *inst_resolve(Inst *inst);
 
+// Resolves each weak operand in place. False if any is gone.
+bool inst_resolve_operands(Inst *inst);
+
 // Same operation, type and operands. Decorations are not compared.
 bool inst_equal(const Inst *a, const Inst *b);
 uint32_t inst_hash(const Inst *inst);
+
+// The steps of inst_hash. Its low bits are as good as its high ones.
+static inline uint32_t hash_mix(uint32_t hash, uint32_t value) {
+    return (uint32_t)((((uint64_t)hash << 32 | value) * 0x9E3779B97F4A7C15U) >> 32) ^ (hash >> 15) ^
+           (value >> 17);
+}
+
+static inline uint32_t hash_word(uint32_t hash, Word word) {
+    return hash_mix(hash, word.def ? word.def->index : word.literal);
+}
+
+static inline uint32_t hash_operation(uint32_t op, const Inst *type) {
+    return hash_mix(op, type ? type->index : 0);
+}
 
 // Marks and `scratch` belong to the running pass: nothing in ir/ touches them. A new mark from
 // module_new_mark is on no instruction, which clears a whole set at no cost.

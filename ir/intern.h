@@ -6,6 +6,10 @@
 // The undecorated global with this operation, type and operands, which is added if it is missing.
 Inst *intern(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t count);
 
+// The same where all operands are ids: `first`, unless it is NULL, then the rest.
+Inst *intern_with_ids(Module *module, SpvOp op, Inst *type, Inst *first, Inst *const *rest,
+                      uint32_t rest_count);
+
 // The instruction that `intern` gives for an existing global: itself, or an equal one.
 Inst *intern_existing(Inst *global);
 

@@ -46,6 +46,7 @@ struct Function {
     Module *module;
     Function *prev, *next;
     Cfg *cfg;
+    uint32_t visit_mark; // call_graph.c's
     bool cfg_is_current;
     bool blocks_need_ordering;
 };
@@ -89,6 +90,7 @@ struct Module {
     bool edited;
     bool has_debug_info; // lines, scopes or notes
     bool has_decoration_groups;
+    bool has_volatile; // any Volatile or Coherent decoration
     InternTable *interned;
     HostChanges *host_changes; // what the host program must do differently; NULL if nothing
 
@@ -128,6 +130,8 @@ static inline bool inst_is_global(const Inst *inst) {
 
 // Appends a function with a parameter for each that its type lists, and no block.
 Function *function_create(Module *module, Inst *function_type);
+// Appends a function round an OpFunction that exists already. It has no `end` yet.
+Function *function_adopt(Module *module, Inst *def);
 void function_remove(Function *function);
 // Both change the function's type to match. Its calls are the caller's to update.
 Inst *function_add_parameter(Function *function, Inst *type);
@@ -136,6 +140,7 @@ uint32_t function_count_insts(const Function *function);
 
 // Adds an empty block after `after`, or last if that is NULL. Only the entry's place matters.
 Block *block_create(Function *function, Block *after);
+Block *block_adopt(Function *function, Block *after, Inst *label);
 void block_link(Function *function, Block *after, Block *block);
 void block_unlink(Block *block);
 // Removes a block and all in it. Phis and branches elsewhere that name it are the caller's.

@@ -65,6 +65,12 @@ static inline Inst *chain_index(const Inst *chain, uint32_t index) {
 // The type that an index leads to within a composite.
 Inst *type_at_index(const Inst *type, const Inst *index);
 
+// The pointer that a chain of any form, or a copy, starts from. An untyped chain names a type
+// first.
+static inline Inst *pointer_source(const Inst *derived) {
+    return operand(derived, inst_has(operand(derived, 0), TRAIT_TYPE) ? 1 : 0);
+}
+
 // What a pointer derives from, through chains of any form and copies: a variable, a parameter, or
 // whatever else made it.
 Inst *pointer_root(const Inst *pointer);

@@ -121,6 +121,12 @@ static inline Inst *type_element(const Inst *type, uint32_t index) {
     return operand(type, type->op == SpvOpTypeStruct ? index : 0);
 }
 
+static inline Inst *type_without_arrays(const Inst *type) {
+    while (type_is_array(type))
+        type = type_element(type, 0);
+    return (Inst *)type;
+}
+
 // How many of those a composite has; 0 if that is not fixed or the type is no composite.
 uint32_t type_element_count(const Inst *type);
 

@@ -7,7 +7,7 @@
 // at an arbitrary call.
 FunctionVector functions_bottom_up(Module *module);
 
-// A function and all that it can reach, itself first.
+// A function and all that it can reach, callers before their callees.
 FunctionVector function_call_tree(Function *root);
 
 // The OpFunctionCall instructions that call a function.

@@ -21,6 +21,9 @@ struct Cfg {
 // The function must have a body, and each block a terminator.
 const Cfg *function_cfg(Function *function);
 
+// Lists the blocks in structured order, if control flow has changed since that was last done.
+void function_order_blocks(Function *function);
+
 // A block dominates itself, and a function's signature dominates all its blocks. A block that never
 // runs neither dominates nor is dominated.
 static inline bool block_dominates(const Block *a, const Block *b) {

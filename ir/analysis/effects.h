@@ -4,7 +4,7 @@
 #include "ir/operands.h"
 
 // Whether a load or a store must happen exactly as written: it is Volatile, or takes part in the
-// memory model, or its variable or a member on the way is Volatile.
+// memory model, or its variable or block is Volatile or Coherent.
 bool access_is_volatile(const Inst *access);
 
 // Whether it can go when nothing uses its result.

@@ -106,5 +106,7 @@ const char *grammar_extension(const GrammarEntry *entry, uint32_t index);
 const char *opcode_name(uint32_t opcode);
 const char *enumerant_name(OperandKind kind, uint32_t value);
 
+// Sets without one take ids alone.
+bool ext_set_has_grammar(ExtSet set);
 ExtSet ext_set_named(const char *name);
 uint32_t ext_inst_traits(ExtSet set, uint32_t number);

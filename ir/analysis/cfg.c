@@ -1,0 +1,274 @@
+#include "ir/analysis/cfg.h"
+
+enum { UNSEEN = 0, SEEN = 1 };
+
+typedef struct Frame {
+    Block *block;
+    const Operand *next_merge, *next_edge;
+} Frame;
+
+static Frame frame_for(Block *block, bool structured) {
+    const Inst *last = block->last;
+    block->dominance_last = SEEN;
+    return (Frame){block, structured && block->merge ? block->merge->operands : NULL,
+                   last->operands + last->operand_count};
+}
+
+// The merge and continue targets come first, so that they end up after the construct's body.
+// Edges come backwards, so that the targets end up in the order of the branch.
+static Block *next_unseen_target(Frame *frame) {
+    while (frame->next_merge && frame->next_merge->def &&
+           frame->next_merge->def->op == SpvOpLabel) {
+        Block *target = (frame->next_merge++)->def->block;
+        if (target->dominance_last == UNSEEN)
+            return target;
+    }
+    while (frame->next_edge != frame->block->last->operands) {
+        const Inst *def = (--frame->next_edge)->def;
+        if (def && def->op == SpvOpLabel && def->block->dominance_last == UNSEEN)
+            return def->block;
+    }
+    return NULL;
+}
+
+// Fills the end of `order` with a reverse postorder, and returns where that starts.
+static Block **reverse_postorder(Function *function, bool structured, Block **order,
+                                 uint32_t block_count) {
+    FOR_EACH_BLOCK (block, function)
+        block->dominance_last = UNSEEN;
+    Frame *stack =
+        arena_alloc_uninitialized(function->module->scratch, block_count * sizeof(Frame));
+    Block **first = order + block_count;
+    uint32_t depth = 0;
+    stack[depth++] = frame_for(function->first, structured);
+    while (depth) {
+        Block *target = next_unseen_target(&stack[depth - 1]);
+        if (target)
+            stack[depth++] = frame_for(target, structured);
+        else
+            *--first = stack[--depth].block;
+    }
+    return first;
+}
+
+static void add_as_predecessor(Block *block) {
+    FOR_EACH_SUCCESSOR (successor, block) {
+        uint32_t count = successor->predecessor_count;
+        if (!count || successor->predecessors[count - 1] != block)
+            successor->predecessors[successor->predecessor_count++] = block;
+    }
+}
+
+// On entry each block's predecessor_count is its number of incoming edges.
+static void list_predecessors(Function *function, const Cfg *cfg, Block **storage) {
+    FOR_EACH_BLOCK (block, function) {
+        block->predecessors = storage;
+        storage += block->predecessor_count;
+        block->predecessor_count = 0;
+    }
+    for (uint32_t i = 0; i < cfg->count; i++)
+        add_as_predecessor(cfg->blocks[i]);
+    FOR_EACH_BLOCK (block, function)
+        if (block->order == NOT_IN_CFG)
+            add_as_predecessor(block);
+}
+
+// While dominators are being found, dominance_first is a block's place in the order.
+static Block *common_dominator(Block *a, Block *b) {
+    while (a != b) {
+        while (a->dominance_first > b->dominance_first)
+            a = a->dominator;
+        while (b->dominance_first > a->dominance_first)
+            b = b->dominator;
+    }
+    return a;
+}
+
+// One round of Cooper, Harvey and Kennedy's iteration. Taking predecessors from last to first
+// keeps the walk up the tree linear where many breaks meet.
+static bool improve_dominators(Block **order, uint32_t count, bool with_back_edges) {
+    bool changed = false;
+    for (uint32_t i = 1; i < count; i++) {
+        Block *block = order[i];
+        Block *dominator = NULL;
+        for (uint32_t p = block->predecessor_count; p-- > 0;) {
+            Block *predecessor = block->predecessors[p];
+            if (predecessor->reachable && (with_back_edges || predecessor->dominance_first < i))
+                dominator = dominator ? common_dominator(predecessor, dominator) : predecessor;
+        }
+        changed |= block->dominator != dominator;
+        block->dominator = dominator;
+        block->reachable = dominator != NULL;
+    }
+    return changed;
+}
+
+static void number_dominator_tree(Block **order, uint32_t count) {
+    // First dominance_last is the size of a block's subtree, less itself.
+    for (uint32_t i = count; i-- > 1;) {
+        Block *block = order[i];
+        if (!block->reachable) {
+            block->dominance_first = UINT32_MAX;
+            continue;
+        }
+        block->dominator->dominance_last += block->dominance_last + 1;
+        block->next_dominated = block->dominator->first_dominated;
+        block->dominator->first_dominated = block;
+    }
+    order[0]->dominance_first = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        Block *block = order[i];
+        if (!block->reachable)
+            continue;
+        uint32_t next = block->dominance_first + 1;
+        for (Block *child = block->first_dominated; child; child = child->next_dominated) {
+            child->dominance_first = next;
+            next += child->dominance_last + 1;
+        }
+        block->dominance_last += block->dominance_first;
+    }
+}
+
+static void find_dominators(Function *function, Block **order, uint32_t count, bool iterate) {
+    FOR_EACH_BLOCK (block, function) {
+        block->dominator = block->first_dominated = block->next_dominated = NULL;
+        block->dominance_first = UINT32_MAX;
+        block->dominance_last = 0;
+        block->reachable = block == function->first;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        order[i]->dominance_first = i;
+    while (improve_dominators(order, count, iterate) && iterate) {
+    }
+    number_dominator_tree(order, count);
+}
+
+// One round is exact if every edge that leads backwards ends at a dominator of its source.
+static bool survey_back_edges(Cfg *cfg) {
+    bool reducible = true;
+    cfg->has_loops = false;
+    for (uint32_t i = 0; i < cfg->count; i++) {
+        const Block *block = cfg->blocks[i];
+        for (uint32_t p = block->predecessor_count; p-- > 0;) {
+            const Block *source = block->predecessors[p];
+            if (source->order < i)
+                break;
+            cfg->has_loops |= source->order != NOT_IN_CFG;
+            reducible &= !source->reachable || block_dominates(block, source);
+        }
+    }
+    return reducible;
+}
+
+static void enter_construct(Block *block, Block *header) {
+    block->construct = header;
+    if (!header)
+        return;
+    bool is_loop = block_is_loop_header(header);
+    block->depth = (uint16_t)(header->depth + (header->depth < UINT16_MAX));
+    block->loop = is_loop ? header : header->loop;
+    block->breakable = is_loop || block_is_switch_header(header) ? header : header->breakable;
+    block->in_continue =
+        header->in_continue || (is_loop && block_continue_target(header)->order <= block->order);
+}
+
+static void find_constructs(const Cfg *cfg) {
+    Block *open = NULL;
+    for (uint32_t i = 0; i < cfg->count; i++) {
+        Block *block = cfg->blocks[i];
+        while (open && block_merge_target(open)->order <= i)
+            open = open->construct;
+        enter_construct(block, open);
+        if (block->merge) {
+            block->in_continue |= block_continue_target(block) == block;
+            block_merge_target(block)->merge_of = block;
+            open = block;
+        }
+    }
+}
+
+// Returns the number of blocks, and leaves room for the order and the predecessors.
+static uint32_t reset_blocks(Function *function, Cfg *cfg) {
+    uint32_t block_count = 0;
+    uint32_t edge_count = 0;
+    FOR_EACH_BLOCK (block, function) {
+        block->predecessor_count = 0;
+        block->order = NOT_IN_CFG;
+        block->construct = block->loop = block->breakable = block->merge_of = NULL;
+        block->depth = 0;
+        block->in_continue = false;
+        block_count++;
+    }
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_SUCCESSOR (successor, block) {
+            successor->predecessor_count++;
+            edge_count++;
+        }
+    }
+    if (block_count + edge_count > cfg->storage_size) {
+        cfg->storage_size = block_count + edge_count + cfg->storage_size / 2;
+        cfg->storage =
+            arena_alloc_uninitialized(function->module->arena, cfg->storage_size * sizeof(Block *));
+    }
+    return block_count;
+}
+
+const Cfg *function_cfg(Function *function) {
+    if (function->cfg_is_current)
+        return function->cfg;
+    Module *module = function->module;
+    if (!function->cfg)
+        function->cfg = NEW(module->arena, Cfg);
+    Cfg *cfg = function->cfg;
+    ArenaMark mark = arena_mark(module->scratch);
+
+    uint32_t block_count = reset_blocks(function, cfg);
+    cfg->blocks = reverse_postorder(function, true, cfg->storage, block_count);
+    cfg->count = (uint32_t)(cfg->storage + block_count - cfg->blocks);
+    for (uint32_t i = 0; i < cfg->count; i++)
+        cfg->blocks[i]->order = i;
+    list_predecessors(function, cfg, cfg->storage + block_count);
+    find_dominators(function, cfg->blocks, cfg->count, false);
+    if (!survey_back_edges(cfg)) {
+        Block **storage = NEW_ARRAY(module->scratch, Block *, block_count);
+        Block **order = reverse_postorder(function, false, storage, block_count);
+        find_dominators(function, order, (uint32_t)(storage + block_count - order), true);
+    }
+    find_constructs(cfg);
+    cfg->has_dead_blocks = function->first->dominance_last != block_count;
+
+    arena_release(module->scratch, mark);
+    function->cfg_is_current = true;
+    return cfg;
+}
+
+void function_order_blocks(Function *function) {
+    if (!function->blocks_need_ordering || !function->first)
+        return;
+    const Cfg *cfg = function_cfg(function);
+    for (uint32_t i = 1; i < cfg->count; i++) {
+        if (cfg->blocks[i]->prev != cfg->blocks[i - 1]) {
+            block_unlink(cfg->blocks[i]);
+            block_link(function, cfg->blocks[i - 1], cfg->blocks[i]);
+        }
+    }
+    function->cfg_is_current = true;
+    function->blocks_need_ordering = false;
+}
+
+void function_number_insts(Function *function) {
+    FOR_EACH_BLOCK (block, function) {
+        uint32_t position = 0;
+        for (Inst *inst = block->first; inst; inst = inst->next)
+            inst->position = position++;
+    }
+}
+
+bool value_is_available(const Inst *value, const Inst *place) {
+    if (inst_is_global(value) || value->op == SpvOpFunction)
+        return true;
+    if (value->block == place->block)
+        return value->position < place->position;
+    return inst_function(value) == inst_function(place) &&
+           block_dominates(value->block, place->block);
+}

@@ -1,0 +1,119 @@
+#include "ir/analysis/effects.h"
+
+#include "ir/annotations.h"
+#include "ir/constants.h"
+
+static bool is_marked_volatile(const Inst *inst) {
+    FOR_EACH_ANNOTATION (annotation, inst)
+        if (annotation->kind == SpvDecorationVolatile || annotation->kind == SpvDecorationCoherent)
+            return true;
+    return false;
+}
+
+// One such member makes the whole block count. So does a root that is out of sight, such as a
+// parameter. What a handle's decorations say is about its texels.
+static bool pointer_is_volatile(const Inst *pointer) {
+    const Inst *root = pointer_root(pointer);
+    SpvStorageClass storage_class = pointer_storage_class(pointer);
+    if (storage_class == SpvStorageClassUniformConstant)
+        return false;
+    if (is_marked_volatile(root))
+        return true;
+    if (storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate)
+        return false;
+    return root->op != SpvOpVariable ||
+           is_marked_volatile(type_without_arrays(variable_store_type(root)));
+}
+
+bool access_is_volatile(const Inst *access) {
+    const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    return (access_mask(access) & ~harmless) ||
+           (inst_module(access)->has_volatile && pointer_is_volatile(access_pointer(access)));
+}
+
+static bool image_read_is_volatile(const Inst *read) {
+    enum { IMAGE_OPERANDS = 2 };
+    const uint32_t ordered =
+        SpvImageOperandsVolatileTexelMask | SpvImageOperandsMakeTexelVisibleMask;
+    return inst_module(read)->has_volatile ||
+           (read->operand_count > IMAGE_OPERANDS && (literal(read, IMAGE_OPERANDS) & ordered));
+}
+
+bool inst_is_removable(const Inst *inst) {
+    if (inst_has(inst, TRAIT_WRITES | TRAIT_OBSERVABLE | TRAIT_TERMINATOR))
+        return false;
+    if (inst->op == SpvOpLoad)
+        return !access_is_volatile(inst);
+    if (inst->op == SpvOpImageRead || inst->op == SpvOpImageSparseRead)
+        return !image_read_is_volatile(inst);
+    return true;
+}
+
+static bool is_in_range(const Inst *chain) {
+    const Inst *type = pointer_pointee(chain_base(chain));
+    for (uint32_t i = 0; i < chain_index_count(chain); i++) {
+        uint32_t index;
+        if (!constant_index(chain_index(chain, i), &index) || index >= type_element_count(type))
+            return false;
+        type = type_element(type, index);
+    }
+    return true;
+}
+
+bool inst_is_speculatable(const Inst *inst) {
+    // An overflow that the program promises away would be undefined behaviour.
+    if (inst->decorated & (DECORATED_NO_SIGNED_WRAP | DECORATED_NO_UNSIGNED_WRAP))
+        return false;
+    if (inst->type && type_contains(inst->type, CONTAINS_COOPERATIVE | CONTAINS_HANDLE))
+        return false;
+    uint64_t bits;
+    switch (inst->op) {
+    case SpvOpUDiv:
+    case SpvOpUMod: return constant_splat_bits(operand(inst, 1), &bits) && bits;
+    case SpvOpSDiv:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return constant_splat_bits(operand(inst, 1), &bits) && bits &&
+               sign_extend(bits, type_width(inst->type)) != -1;
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return constant_splat_bits(operand(inst, 1), &bits) && bits < type_width(inst->type);
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return chain_base(inst)->op == SpvOpVariable && is_in_range(inst);
+    default: return inst_has(inst, TRAIT_SPECULATABLE);
+    }
+}
+
+bool pointer_is_read_only(const Inst *pointer) {
+    const Inst *root = NULL;
+    switch (pointer_storage_class(pointer)) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant: return true;
+    case SpvStorageClassInput:
+        // Demoting an invocation changes HelperInvocation. A ray-tracing call can change the other
+        // built-ins here, and reporting a hit changes RayTmax.
+        root = pointer_root(pointer);
+        switch (decoration_value(root, SpvDecorationBuiltIn, SpvBuiltInMax)) {
+        case SpvBuiltInHelperInvocation:
+        case SpvBuiltInRayTmaxKHR:
+        case SpvBuiltInSubgroupSize:
+        case SpvBuiltInSubgroupLocalInvocationId:
+        case SpvBuiltInSubgroupEqMask:
+        case SpvBuiltInSubgroupGeMask:
+        case SpvBuiltInSubgroupGtMask:
+        case SpvBuiltInSubgroupLeMask:
+        case SpvBuiltInSubgroupLtMask:
+        case SpvBuiltInSMIDNV:
+        case SpvBuiltInWarpIDNV: return false;
+        default: return true;
+        }
+    case SpvStorageClassUniform:
+        root = pointer_root(pointer);
+        return root->op == SpvOpVariable &&
+               !has_decoration(type_without_arrays(variable_store_type(root)),
+                               SpvDecorationBufferBlock);
+    default: return false;
+    }
+}

@@ -1,0 +1,16 @@
+// The generated tables that only grammar.c reads.
+#pragma once
+
+#include "ir/binary/grammar.h"
+
+// A run of grammar_entries, sorted by value. Aliases follow the first name of their value.
+typedef struct GrammarRange {
+    uint16_t first, count;
+    uint32_t name;
+} GrammarRange;
+
+extern const GrammarRange grammar_kinds[OPERAND_KIND_COUNT];
+extern const GrammarRange grammar_ext_sets[EXT_SET_OTHER + 1];
+extern const uint16_t grammar_capabilities[];
+extern const uint32_t grammar_extensions[];
+extern const char grammar_text[];

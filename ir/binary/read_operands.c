@@ -1,0 +1,221 @@
+// Follows the grammar through an instruction's words. It is the only place that does.
+
+#include "ir/annotations.h"
+#include "ir/binary/reading.h"
+#include "ir/entry_points.h"
+#include "ir/operands.h"
+
+static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first);
+
+static bool at_end(const Reader *reader) {
+    return reader->next_word == reader->inst_end;
+}
+
+static uint32_t take_word(Reader *reader) {
+    if (at_end(reader))
+        reader_fail(reader, "the instruction has too few operands");
+    return *reader->next_word++;
+}
+
+static uint32_t read_literal(Reader *reader) {
+    uint32_t word = take_word(reader);
+    if (reader->inst)
+        reader->inst->operands[reader->next_word - 1 - reader->first_operand].literal = word;
+    return word;
+}
+
+static void read_id(Reader *reader) {
+    Inst *def = reader_lookup(reader, take_word(reader));
+    uint32_t index = (uint32_t)(reader->next_word - 1 - reader->first_operand);
+    reader->saw_id = true;
+    if (!reader->inst)
+        return;
+    if (index < reader->first_weak_operand)
+        operand_link(&reader->inst->operands[index], def);
+    else
+        reader->inst->operands[index].def = def;
+}
+
+static void read_string(Reader *reader) {
+    do {
+        if (at_end(reader))
+            reader_fail(reader, "a string has no end");
+    } while (!word_ends_string(read_literal(reader)));
+}
+
+static void read_number(Reader *reader, const Inst *type) {
+    if (!type || (type->op != SpvOpTypeInt && type->op != SpvOpTypeFloat))
+        reader_fail(reader, "a literal number needs an integer or floating-point type");
+    for (uint64_t bits = 0; bits < literal(type, 0); bits += 32)
+        read_literal(reader);
+}
+
+static void read_enumerant(Reader *reader, OperandKind kind, uint32_t value) {
+    const GrammarEntry *entry = grammar_enumerant(kind, value);
+    if (!entry)
+        reader_fail_too_new(reader, grammar_kind_name(kind), value);
+    if (entry->operand_count)
+        read_listed(reader, entry, 0);
+}
+
+static void read_mask(Reader *reader, OperandKind kind) {
+    for (uint32_t mask = read_literal(reader); mask; mask &= mask - 1)
+        read_enumerant(reader, kind, mask & (0 - mask));
+}
+
+static void read_extended(Reader *reader) {
+    Inst *inst = reader->inst;
+    const Inst *import =
+        inst && reader->next_word > reader->first_operand ? operand(inst, EXT_SET) : NULL;
+    if (!import || import->op != SpvOpExtInstImport || !import->block)
+        reader_fail(reader, "the instruction set is not an earlier OpExtInstImport");
+    uint32_t number = read_literal(reader);
+    inst_refresh_traits(inst);
+    if (inst_has(inst, TRAIT_DEBUG)) {
+        inst_set_weak_operand(inst, EXT_SET, operand(inst, EXT_SET));
+        reader->first_weak_operand = 0;
+    }
+    if (!ext_set_has_grammar(inst->ext_set)) {
+        while (!at_end(reader))
+            read_id(reader);
+        return;
+    }
+    const GrammarEntry *entry = grammar_ext_inst(inst->ext_set, number);
+    if (!entry)
+        reader_fail_too_new(reader, "extended instruction", number);
+    read_listed(reader, entry, 0);
+    if (!at_end(reader))
+        reader_fail(reader, "%s has too many operands", grammar_name(entry));
+}
+
+static void read_embedded(Reader *reader) {
+    uint32_t op = read_literal(reader);
+    const GrammarEntry *entry = grammar_opcode(op);
+    if (!entry)
+        reader_fail_too_new(reader, "opcode", op);
+    if (!(entry->traits & TRAIT_HAS_TYPE) ||
+        (entry->traits & (TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT)) || op == SpvOpExtInst ||
+        op == SpvOpExtInstWithForwardRefsKHR)
+        reader_fail(reader, "%s cannot make a specialization constant", grammar_name(entry));
+    read_listed(reader, entry, 0);
+}
+
+static void read_case(Reader *reader) {
+    const Inst *type = operand(reader->inst, SWITCH_SELECTOR)->type;
+    if (!type || type->op != SpvOpTypeInt || type_width(type) > 64)
+        reader_fail(reader, "the selector is not an integer that was defined earlier");
+    read_number(reader, type);
+    read_id(reader);
+}
+
+static void read_one(Reader *reader, const GrammarOperand *expected) {
+    switch ((OperandForm)expected->form) {
+    case FORM_ID: read_id(reader); break;
+    case FORM_WORD: read_literal(reader); break;
+    case FORM_STRING: read_string(reader); break;
+    case FORM_NUMBER: read_number(reader, reader->inst ? reader->inst->type : NULL); break;
+    case FORM_VALUE_ENUM: read_enumerant(reader, expected->kind, read_literal(reader)); break;
+    case FORM_BIT_ENUM: read_mask(reader, expected->kind); break;
+    case FORM_EXT_NUMBER: read_extended(reader); break;
+    case FORM_EMBEDDED_OPCODE: read_embedded(reader); break;
+    case FORM_CASE_PAIR: read_case(reader); break;
+    case FORM_ID_ID_PAIR:
+        read_id(reader);
+        read_id(reader);
+        break;
+    case FORM_ID_WORD_PAIR:
+        read_id(reader);
+        read_literal(reader);
+        break;
+    }
+}
+
+static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first) {
+    const GrammarOperand *listed = &grammar_operands[entry->first_operand];
+    for (uint32_t i = first; i < entry->operand_count; i++) {
+        if (listed[i].quantifier != QUANTIFIER_ONE && at_end(reader))
+            return;
+        do
+            read_one(reader, &listed[i]);
+        while (listed[i].quantifier == QUANTIFIER_ANY && !at_end(reader));
+    }
+}
+
+static void expect_end(const Reader *reader) {
+    if (!at_end(reader))
+        reader_fail(reader, "the instruction has too many operands");
+}
+
+static uint32_t first_weak_operand(const Inst *inst) {
+    if (inst->op == SpvOpEntryPoint)
+        return ENTRY_POINT_NAME;
+    return inst->op == SpvOpLine ? 0 : UINT32_MAX;
+}
+
+void read_operands(Reader *reader, Inst *inst, const GrammarEntry *entry) {
+    reader->inst = inst;
+    reader->first_weak_operand = first_weak_operand(inst);
+    // Most operands are plain ids at the front, which need none of the general walk.
+    uint32_t plain = inst->op == SpvOpLine ? 0 : entry->leading_ids;
+    if (plain > inst->operand_count)
+        reader_fail(reader, "the instruction has too few operands");
+    for (uint32_t i = 0; i < plain; i++)
+        operand_link(&inst->operands[i], reader_lookup(reader, reader->first_operand[i]));
+    reader->next_word = reader->first_operand + plain;
+    if (plain < entry->operand_count)
+        read_listed(reader, entry, plain);
+    expect_end(reader);
+    if (inst->op == SpvOpImageGather || inst->op == SpvOpImageSparseGather)
+        inst_refresh_traits(inst);
+}
+
+// The parameters of a name or a decoration, or the targets of a group.
+static void read_parameters(Reader *reader, const Annotation *annotation) {
+    reader->next_word = reader->first_operand;
+    if (annotation->kind == ANNOTATION_NAME)
+        read_string(reader);
+    else if (annotation->kind != SpvDecorationMax)
+        read_enumerant(reader, OPERAND_KIND_DECORATION, annotation->kind);
+    else
+        read_listed(reader, grammar_opcode(annotation->op), 1);
+    expect_end(reader);
+}
+
+void read_annotation(Reader *reader, Inst *group) {
+    Module *module = reader->module;
+    Annotation *annotation = NEW(module->arena, Annotation);
+    uint32_t op = *reader->start & SpvOpCodeMask;
+    reader->next_word = reader->start + 1;
+    annotation->op = (uint16_t)op;
+    annotation->target = reader_lookup(reader, take_word(reader));
+    annotation->member = annotation_op_has_member(op) ? take_word(reader) : NO_MEMBER;
+    if (annotation_op_has_member(op) && annotation->member == NO_MEMBER)
+        reader_fail(reader, "the member number is out of range");
+    if (op == SpvOpName || op == SpvOpMemberName) {
+        annotation->kind = ANNOTATION_NAME;
+    } else if (group || op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate) {
+        if (annotation->target->op != SpvOpDecorationGroup)
+            reader_fail(reader, "%%%u is not a decoration group", annotation->target->id);
+        annotation->kind = SpvDecorationMax;
+        module->has_decoration_groups = true;
+    } else {
+        annotation->kind = (SpvDecoration)take_word(reader);
+        if (annotation->kind == ANNOTATION_NAME || annotation->kind == SpvDecorationMax)
+            reader_fail_too_new(reader, "Decoration", annotation->kind);
+    }
+
+    reader->first_operand = reader->next_word;
+    annotation->word_count = (uint16_t)(reader->inst_end - reader->first_operand);
+    annotation->words =
+        arena_copy(module->arena, reader->first_operand, annotation->word_count * sizeof(uint32_t));
+    reader->inst = NULL;
+    reader->saw_id = false;
+    read_parameters(reader, annotation);
+    if (reader->saw_id) {
+        annotation->ids = inst_create(module, SpvOpNop, NULL, annotation->word_count);
+        reader->inst = annotation->ids;
+        reader->first_weak_operand = 0;
+        read_parameters(reader, annotation);
+    }
+    annotation_attach(module, annotation);
+}

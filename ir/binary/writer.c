@@ -1,0 +1,262 @@
+#include "ir/binary/writer.h"
+
+#include "ir/annotations.h"
+#include "ir/binary/global_order.h"
+#include "ir/debug_info.h"
+#include "ir/entry_points.h"
+#include "ir/limits.h"
+#include "ir/operands.h"
+
+enum { HEADER_BOUND = 3, HEADER_WORDS = 5 };
+
+typedef struct Writer {
+    Module *module;
+    uint32_t *words;
+    size_t count, capacity;
+    uint32_t highest_id;
+    uint32_t next_marker_id;
+    const Inst *line, *scope; // in force
+} Writer;
+
+static void grow(Writer *writer, size_t needed) {
+    writer->capacity = 2 * writer->capacity + needed;
+    uint32_t *grown =
+        arena_alloc_uninitialized(writer->module->arena, writer->capacity * sizeof(uint32_t));
+    if (writer->count)
+        memcpy(grown, writer->words, writer->count * sizeof(uint32_t));
+    writer->words = grown;
+}
+
+// Returns where the words after the opcode go.
+static uint32_t *begin_inst(Writer *writer, uint32_t op, uint32_t length) {
+    if (length > MAX_INSTRUCTION_WORDS)
+        context_fail(writer->module->context, "an %s would pass the limit of %d words",
+                     opcode_name(op), MAX_INSTRUCTION_WORDS);
+    if (writer->capacity - writer->count < length)
+        grow(writer, length);
+    uint32_t *word = writer->words + writer->count;
+    writer->count += length;
+    *word = length << SpvWordCountShift | op;
+    return word + 1;
+}
+
+static void put_operands(uint32_t *word, const Inst *inst) {
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        word[i] = operand(inst, i) ? operand(inst, i)->id : literal(inst, i);
+}
+
+static void emit_as(Writer *writer, const Inst *inst, uint32_t id) {
+    uint32_t length = 1 + (inst->type != NULL) + (id != 0) + inst->operand_count;
+    uint32_t *word = begin_inst(writer, inst->op, length);
+    if (inst->type)
+        *word++ = inst->type->id;
+    if (id)
+        *word++ = id;
+    put_operands(word, inst);
+    writer->highest_id = id > writer->highest_id ? id : writer->highest_id;
+}
+
+static void emit(Writer *writer, const Inst *inst) {
+    emit_as(writer, inst, inst->id);
+}
+
+static void emit_original_markers(Writer *writer, const Location *location) {
+    for (const Inst *marker = location ? location->markers : NULL; marker; marker = marker->next)
+        emit(writer, marker);
+}
+
+static void emit_marker_end(Writer *writer, const Inst *marker, uint32_t number) {
+    if (marker->op == SpvOpLine) {
+        begin_inst(writer, SpvOpNoLine, 1);
+        return;
+    }
+    uint32_t *word = begin_inst(writer, SpvOpExtInst, 5);
+    word[0] = marker->type->id;
+    word[1] = writer->highest_id = writer->next_marker_id++;
+    word[2] = operand(marker, EXT_SET)->id;
+    word[3] = number;
+}
+
+static void change_marker(Writer *writer, const Inst **in_force, const Inst *wanted,
+                          uint32_t end_number) {
+    if (wanted == *in_force || (wanted && *in_force && inst_equal(wanted, *in_force)))
+        return;
+    if (wanted)
+        emit_as(writer, wanted, wanted->id ? writer->next_marker_id++ : 0);
+    else
+        emit_marker_end(writer, *in_force, end_number);
+    *in_force = wanted;
+}
+
+// Extended instructions can stand only in the body of a block, OpLine nearly anywhere.
+static void emit_location(Writer *writer, const Location *location, bool in_body) {
+    if (!writer->module->edited) {
+        emit_original_markers(writer, location);
+        return;
+    }
+    const Inst *line = location ? debug_marker_resolve(location->line) : NULL;
+    if (in_body)
+        change_marker(writer, &writer->scope,
+                      location ? debug_marker_resolve(location->scope) : NULL, DEBUG_NO_SCOPE);
+    if (in_body || !line || line->op == SpvOpLine)
+        change_marker(writer, &writer->line, line, DEBUG_NO_LINE);
+}
+
+static void emit_located(Writer *writer, const Inst *inst, bool in_body) {
+    if (writer->module->has_debug_info)
+        emit_location(writer, inst->location, in_body);
+    emit(writer, inst);
+}
+
+// For what has no source line of its own.
+static void emit_unlocated(Writer *writer, const Inst *inst) {
+    if (!writer->module->edited)
+        emit_original_markers(writer, inst->location);
+    emit(writer, inst);
+}
+
+static void emit_list(Writer *writer, const Block *list) {
+    for (const Inst *inst = list->first; inst; inst = inst->next)
+        emit_located(writer, inst, false);
+}
+
+static void emit_block(Writer *writer, const Block *block) {
+    emit_unlocated(writer, block->label);
+    const Inst *body = block_body(block);
+    bool in_body = false;
+    for (const Inst *inst = block->first; inst; inst = inst->next) {
+        in_body |= inst == body;
+        for (const Inst *note = note_first(inst); note; note = note_next(inst, note))
+            emit_located(writer, note, true);
+        if (inst != block->last || !block->merge) {
+            emit_located(writer, inst, in_body);
+            continue;
+        }
+        // Nothing may come between a merge and its branch.
+        if (writer->module->has_debug_info)
+            emit_location(writer, writer->module->edited ? inst->location : block->merge->location,
+                          true);
+        emit(writer, block->merge);
+        emit_unlocated(writer, inst);
+    }
+    writer->line = writer->scope = NULL;
+}
+
+static void emit_function(Writer *writer, const Function *function) {
+    if (function->preamble)
+        emit_list(writer, function->preamble);
+    emit_located(writer, function->def, false);
+    FOR_EACH_PARAMETER (parameter, function)
+        emit_unlocated(writer, parameter);
+    FOR_EACH_BLOCK (block, function)
+        emit_block(writer, block);
+    emit_unlocated(writer, function->end);
+}
+
+static bool is_written(const Module *module, const Annotation *annotation) {
+    if (!annotation->target || !module->edited)
+        return annotation->target != NULL;
+    return !inst_is_removed(annotation->target) &&
+           (!annotation->ids || inst_resolve_operands(annotation->ids));
+}
+
+static void emit_annotations(Writer *writer, const AnnotationList *list) {
+    for (const Annotation *each = list->first; each; each = each->next_written) {
+        if (!is_written(writer->module, each))
+            continue;
+        bool has_member = each->member != NO_MEMBER;
+        bool has_kind = each->kind != ANNOTATION_NAME && each->kind != SpvDecorationMax;
+        uint32_t *word =
+            begin_inst(writer, each->op, 2U + has_member + has_kind + each->word_count);
+        *word++ = each->target->id;
+        if (has_member)
+            *word++ = each->member;
+        if (has_kind)
+            *word++ = each->kind;
+        if (each->ids)
+            put_operands(word, each->ids);
+        else
+            for (uint32_t i = 0; i < each->word_count; i++)
+                word[i] = each->words[i];
+    }
+}
+
+static Binary emit_module(Module *module) {
+    enum { USUAL_WORDS_PER_INST = 6 };
+    Writer writer = {.module = module, .next_marker_id = module->next_id};
+    grow(&writer, HEADER_WORDS + (size_t)module->inst_count * USUAL_WORDS_PER_INST);
+    writer.count = HEADER_WORDS;
+
+    for (int section = 0; section <= SECTION_SOURCES; section++)
+        emit_list(&writer, &module->sections[section]);
+    emit_annotations(&writer, &module->names);
+    emit_list(&writer, &module->sections[SECTION_PROCESSED]);
+    emit_annotations(&writer, &module->decorations);
+    emit_list(&writer, module_globals(module));
+    FOR_EACH_FUNCTION (function, module)
+        emit_function(&writer, function);
+    emit_list(&writer, &module->sections[SECTION_TRAILER]);
+    if (!module->edited)
+        emit_original_markers(&writer, module->final_location);
+
+    uint32_t bound = module->edited ? writer.highest_id + 1 : module->next_id;
+    uint32_t header[] = {SpvMagicNumber, module->version, module->generator, bound, module->schema};
+    memcpy(writer.words, header, sizeof header);
+    return (Binary){writer.words, writer.count};
+}
+
+Binary write_module(Module *module) {
+    if (!module->edited)
+        return emit_module(module);
+    ArenaMark mark = arena_mark(module->scratch);
+    module_order_blocks(module);
+    module_prune_interfaces(module);
+    if (module->has_debug_info)
+        debug_info_settle(module);
+    module_order_globals(module);
+    arena_release(module->scratch, mark);
+
+    Binary binary = emit_module(module);
+    if (binary.words[HEADER_BOUND] > module->max_id_bound && module_compact_ids(module))
+        binary = emit_module(module);
+    if (binary.words[HEADER_BOUND] > module->max_id_bound)
+        context_fail(module->context, "the output needs an id bound of %u, above the limit of %u",
+                     binary.words[HEADER_BOUND], module->max_id_bound);
+    return binary;
+}
+
+static bool renumber(Module *module, Inst *inst) {
+    if (!inst->id)
+        return false;
+    bool changed = inst->id != module->next_id;
+    inst->id = module->next_id++;
+    return changed;
+}
+
+static bool renumber_list(Module *module, const Block *list) {
+    bool changed = false;
+    for (Inst *inst = list->first; inst; inst = inst->next) {
+        for (Inst *note = note_first(inst); note; note = note_next(inst, note))
+            changed |= renumber(module, note);
+        changed |= renumber(module, inst);
+    }
+    return changed;
+}
+
+bool module_compact_ids(Module *module) {
+    uint32_t old_bound = module->next_id;
+    bool changed = false;
+    module->next_id = 1;
+    for (int section = 0; section < SECTION_TRAILER; section++)
+        changed |= renumber_list(module, &module->sections[section]);
+    FOR_EACH_FUNCTION (function, module) {
+        changed |= renumber(module, function->def);
+        changed |= renumber_list(module, &function->signature);
+        FOR_EACH_BLOCK (block, function) {
+            changed |= renumber(module, block->label);
+            changed |= renumber_list(module, block);
+        }
+    }
+    changed |= renumber_list(module, &module->sections[SECTION_TRAILER]);
+    return changed || module->next_id != old_bound;
+}

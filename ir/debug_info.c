@@ -3,6 +3,8 @@
 #include "ir/analysis/cfg.h"
 #include "ir/constants.h"
 
+enum { DEBUG_LINE_SOURCE = 2, DEBUG_LINE_START };
+
 void note_append(Inst *anchor, Inst *note) {
     Inst *last = anchor->notes;
     note->next = last ? last->next : note;

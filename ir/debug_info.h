@@ -35,7 +35,6 @@ enum {
 // Operands of DebugDeclare and DebugValue, and of DebugScope.
 enum { NOTE_VARIABLE = 2, NOTE_SUBJECT, NOTE_EXPRESSION, NOTE_FIRST_INDEX };
 enum { SCOPE_LEXICAL = 2, SCOPE_INLINED_AT };
-enum { DEBUG_LINE_SOURCE = 2, DEBUG_LINE_START };
 
 static inline bool is_debug(const Inst *inst, uint32_t number) {
     return inst_has(inst, TRAIT_DEBUG) && inst->op != SpvOpLine && inst->op != SpvOpNoLine &&

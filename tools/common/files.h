@@ -1,0 +1,27 @@
+// Whole files in and out. "-" is a standard stream. Each function returns 0 or an errno value.
+#pragma once
+
+#include <signal.h>
+#include <stddef.h>
+
+// `data` is the caller's to free, and has a zero byte after its end.
+typedef struct Bytes {
+    char *data;
+    size_t size;
+} Bytes;
+
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+int read_file(const char *path, Bytes *bytes);
+
+// The file gets all of the data or stays as it was, even if the process is interrupted.
+int write_file(const char *path, const void *data, size_t size);
+
+// Makes the folders that lead to a file.
+int make_parent_folders(const char *path);
+
+// strerror, with the limit stated for a file that read_file finds too large.
+const char *read_error_text(int error);
+
+// Those with which a user or a build tool ends a process.
+sigset_t interrupt_signals(void);

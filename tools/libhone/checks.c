@@ -1,0 +1,164 @@
+// The validator takes most of a default run, so the input's turn overlaps the passes and the
+// output's turn. That is safe because the passes rely on our own verifier alone.
+#include "ir/analysis/verifier.h"
+#include "ir/binary/reader.h"
+#include "tools/libhone/flags.h"
+#include "tools/libhone/run.h"
+#include "tools/libhone/words.h"
+
+#include <inttypes.h>
+
+// The input
+
+static const char *flags_that_would_help(Run *run) {
+    Arena *arena = &run->context->arena;
+    ValidatorRules rules = run->input_rules;
+    const char *flags = "";
+    uint32_t id_bound = run->input.words[HEADER_ID_BOUND];
+    if (id_bound > rules.max_id_bound) // not tried: the validator allocates by the bound
+        return arena_format(arena, " --max-id-bound=%u", id_bound);
+    uint32_t needed = relaxations_needed(rules, run->input);
+    for (const Option *option = option_table; option != option_table + option_table_size; option++)
+        if (option->group == OPTIONS_VALIDATOR && option->bits & needed)
+            flags = arena_format(arena, "%s %s", flags, option->flag);
+    return flags;
+}
+
+static _Noreturn void fail_for_input(Run *run) {
+    Context *context = run->context;
+    context->first_diagnostic = context->last_diagnostic = NULL;
+    context->error_count = 0;
+    run->result->status = HONE_STATUS_FAILED;
+    report_invalid(context, run->input_rules, run->input, "invalid module");
+    const char *flags = flags_that_would_help(run);
+    if (*flags)
+        context_report(context, SEVERITY_NOTE, "it is accepted with%s", flags);
+    context_stop(context);
+}
+
+void check_input_start(Run *run) {
+    const Settings *settings = run->settings;
+    if (run->input_has_signatures && !settings_have(settings, SWITCH_ACCEPT_SIGNATURES))
+        context_fail(run->context, "invalid module: an entry point has parameters or a result; "
+                                   "--hoist-entry-point-io turns them into variables");
+    if (!settings_have(settings, SWITCH_VALIDATE_INPUT) || run->input_has_signatures)
+        return;
+    run->input_validated = true;
+    if (settings->steps.count && !settings_have(settings, SWITCH_SINGLE_THREAD) &&
+        validation_start(&run->input_validation, run->input_rules, run->input))
+        return;
+    if (!is_valid(run->input_rules, run->input))
+        fail_for_input(run);
+    observe_stage(run, "validate input");
+}
+
+void check_input_finish(Run *run) {
+    if (!run->input_validation.running)
+        return;
+    if (!validation_finish(&run->input_validation))
+        fail_for_input(run);
+    observe_stage(run, "wait for the input's validation");
+}
+
+// Before a pass is blamed, the input must be known to be sound.
+static void check_input_now(Run *run) {
+    check_input_finish(run);
+    if (!run->input_validated && !run->input_has_signatures &&
+        !is_valid(run->input_rules, run->input))
+        fail_for_input(run);
+}
+
+// After a pass
+
+typedef struct Rereading {
+    Context context;
+    Binary binary;
+    bool has_signatures;
+} Rereading;
+
+static void reread(void *argument) {
+    Rereading *rereading = argument;
+    Binary binary = rereading->binary;
+    Module *module = read_module(&rereading->context, binary.words, binary.word_count);
+    verify_module(module);
+    rereading->has_signatures = has_entry_point_signature(module);
+}
+
+static const char *blame(Run *run, const char *flag) {
+    if (run->input_has_signatures)
+        return arena_format(&run->context->arena, "invalid module, as seen after %s", flag);
+    return arena_format(&run->context->arena,
+                        "a fault in spirv-hone, not in the input: %s made the module invalid",
+                        flag);
+}
+
+void check_after_pass(Run *run, const char *flag, Binary binary) {
+    Rereading rereading = {.binary = binary};
+    context_init(&rereading.context);
+    bool verified = context_try(&rereading.context, reread, &rereading);
+    char reason[512] = "";
+    if (!verified)
+        strncat(reason, rereading.context.last_diagnostic->message, sizeof reason - 1);
+    context_destroy(&rereading.context);
+    if (verified && (rereading.has_signatures || is_valid(run->input_rules, binary)))
+        return;
+
+    check_input_now(run);
+    if (!verified)
+        context_fail(run->context, "%s: %s", blame(run, flag), reason);
+    report_invalid(run->context, run->input_rules, binary, blame(run, flag));
+    context_stop(run->context);
+}
+
+// The output
+
+// Runs the passes again with a check after each, which fails the context at the first bad one.
+static void find_pass_at_fault(Run *run, uint32_t check) {
+    Settings settings = *run->settings;
+    settings.switches &= ~(uint32_t)(SWITCH_PRINT_ALL | SWITCH_PRINT_CHANGED | SWITCH_TIME_REPORT);
+    settings.switches |= check;
+    Run again = run_create(&settings, run->result);
+    again.input = run->input;
+    again.input_validated = true;
+    run->context->first_diagnostic = run->context->last_diagnostic = NULL; // they will come again
+    run_read(&again);
+    run_passes(&again);
+}
+
+static bool is_known_valid(const Run *run, Binary output) {
+    return run->input_validated && (output.words == run->input.words || !run->module->edited) &&
+           run->input_rules.relaxations == run->output_rules.relaxations;
+}
+
+void check_output(Run *run, Binary output) {
+    if (!settings_have(run->settings, SWITCH_VALIDATE_OUTPUT) || is_known_valid(run, output))
+        return;
+    if (is_valid(run->output_rules, output)) {
+        observe_stage(run, "validate output");
+        return;
+    }
+    check_input_now(run);
+    find_pass_at_fault(run, SWITCH_VALIDATE_EACH_PASS);
+    bool is_illegal_hlsl = settings_have(run->settings, SWITCH_ACCEPT_HLSL);
+    report_invalid(run->context, run->output_rules, output,
+                   is_illegal_hlsl ? "the module could not be made legal" : blame(run, "the run"));
+    context_stop(run->context);
+}
+
+static void check_budget(Run *run, const char *unit, size_t size, uint64_t budget) {
+    if (size > budget)
+        context_report(run->context, SEVERITY_ERROR,
+                       "the module has %zu %s, more than --max-%s=%" PRIu64 " allows", size, unit,
+                       unit, budget);
+}
+
+void check_budgets(Run *run, Binary output) {
+    const Settings *settings = run->settings;
+    if (settings->max_bytes == UNLIMITED && settings->max_instructions == UNLIMITED)
+        return;
+    ModuleSize size = measure_words(output);
+    check_budget(run, "bytes", size.bytes, settings->max_bytes);
+    check_budget(run, "instructions", size.instructions, settings->max_instructions);
+    if (run->context->error_count)
+        context_stop(run->context);
+}

@@ -1,0 +1,120 @@
+/* libhone, a SPIR-V optimizer.
+ *
+ *     hone_optimizer *optimizer = hone_optimizer_create();
+ *     hone_optimizer_add_flag(optimizer, "-O");
+ *     hone_result *result = hone_optimizer_run(optimizer, words, word_count);
+ *     const uint32_t *optimized = hone_result_words(result, &word_count);
+ *     ...
+ *     hone_result_destroy(result);
+ *     hone_optimizer_destroy(optimizer);
+ *
+ * The library never prints or exits, and has no global state. Once its flags are added, one
+ * optimizer serves any number of runs, from any number of threads at once.
+ *
+ * Functions that return an optimizer or a result return NULL when out of memory. Every function
+ * takes that NULL, and treats it as an object that has failed. */
+#ifndef HONE_H
+#define HONE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define HONE_API __attribute__((visibility("default")))
+#else
+#define HONE_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct hone_optimizer hone_optimizer;
+typedef struct hone_result hone_result;
+typedef struct hone_diagnostic hone_diagnostic;
+
+/* The library's version, such as "1.2.3", and that of the SPIRV-Tools that it validates with. */
+HONE_API const char *hone_version(void);
+HONE_API const char *hone_validator_version(void);
+
+/* Setting up */
+
+/* An optimizer with no passes, which validates its input and its output. */
+HONE_API hone_optimizer *hone_optimizer_create(void);
+/* Results outlive the optimizer that made them. */
+HONE_API void hone_optimizer_destroy(hone_optimizer *optimizer);
+
+/* Takes any pass or option as the command line spells it: "-O", "--target-env=vulkan1.2". Passes
+ * run in the order added. On failure the optimizer stays as it was. */
+HONE_API bool hone_optimizer_add_flag(hone_optimizer *optimizer, const char *flag);
+/* The same for the first of `count` words of a command line, whose argument may be the next word.
+ * Returns how many words it used, or 0 on failure. */
+HONE_API size_t hone_optimizer_add_arguments(hone_optimizer *optimizer, const char *const *words,
+                                             size_t count);
+/* Why the latest flag was refused, or NULL if it was not. */
+HONE_API const char *hone_optimizer_error(const hone_optimizer *optimizer);
+
+/* Running. The input is not changed, and is not needed once the call has returned. */
+
+/* Takes a module in either byte order. */
+HONE_API hone_result *hone_optimizer_run(const hone_optimizer *optimizer, const uint32_t *words,
+                                         size_t word_count);
+/* Takes the contents of a file: a binary module, its words as hexadecimal text, or assembly. */
+HONE_API hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, const void *bytes,
+                                               size_t size);
+
+/* Results. Whatever these return lasts until the result is destroyed. */
+
+typedef enum hone_status {
+    HONE_STATUS_OK = 0,
+    HONE_STATUS_FAILED = 1,
+    HONE_STATUS_DIFFERENT = 2,   /* a comparison, or --verify, found a difference */
+    HONE_STATUS_INCONCLUSIVE = 3 /* a comparison could not tell */
+} hone_status;
+
+typedef enum hone_text {
+    HONE_TEXT_LOG = 0,     /* what --stats, --time-report and the --print flags ask for */
+    HONE_TEXT_ASSEMBLY = 1 /* the module, under -S */
+} hone_text;
+
+HONE_API hone_status hone_result_status(const hone_result *result);
+/* The module, in the host's byte order. NULL, with a count of 0, if the run failed. */
+HONE_API const uint32_t *hone_result_words(const hone_result *result, size_t *word_count);
+/* NULL if the run made no such text. */
+HONE_API const char *hone_result_text(const hone_result *result, hone_text kind);
+HONE_API void hone_result_destroy(hone_result *result);
+
+/* Diagnostics. A run that failed has at least one error, and one that succeeded has none. */
+
+typedef enum hone_severity {
+    HONE_SEVERITY_NOTE = 0,
+    HONE_SEVERITY_WARNING = 1,
+    HONE_SEVERITY_ERROR = 2
+} hone_severity;
+
+/* The first and the next; NULL when there are no more. */
+HONE_API const hone_diagnostic *hone_result_diagnostics(const hone_result *result);
+HONE_API const hone_diagnostic *hone_diagnostic_next(const hone_diagnostic *diagnostic);
+HONE_API hone_severity hone_diagnostic_severity(const hone_diagnostic *diagnostic);
+/* It may span lines, and may quote names from the module, which need not be valid UTF-8. */
+HONE_API const char *hone_diagnostic_message(const hone_diagnostic *diagnostic);
+/* The place in the shader's source. NULL and 0 where the module has no line information. */
+HONE_API const char *hone_diagnostic_file(const hone_diagnostic *diagnostic);
+HONE_API uint32_t hone_diagnostic_line(const hone_diagnostic *diagnostic);
+
+/* The flags that hone_optimizer_add_flag takes, for help screens. Those of a group are adjacent.
+ * Each string is static, and is NULL for an index past the last flag. */
+
+HONE_API const char *hone_flag_name(size_t index);
+HONE_API const char *hone_flag_group(size_t index);
+HONE_API const char *hone_flag_help(size_t index);
+/* What stands for the argument, such as "ENV"; NULL for a flag that takes none. */
+HONE_API const char *hone_flag_argument(size_t index);
+HONE_API bool hone_flag_needs_argument(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

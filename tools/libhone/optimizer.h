@@ -1,0 +1,50 @@
+// What an optimizer's flags add up to.
+#pragma once
+
+#include "passes/table.h"
+#include "tools/libhone/hone.h"
+#include "tools/libhone/validator.h"
+
+enum {
+    SWITCH_VALIDATE_INPUT = 1 << 0,
+    SWITCH_VALIDATE_OUTPUT = 1 << 1,
+    SWITCH_VALIDATE_EACH_PASS = 1 << 2,
+    SWITCH_VERIFY = 1 << 3,
+    SWITCH_SINGLE_THREAD = 1 << 4,
+    SWITCH_PRINT_ALL = 1 << 5,
+    SWITCH_PRINT_CHANGED = 1 << 6,
+    SWITCH_TIME_REPORT = 1 << 7,
+    SWITCH_STATS = 1 << 8,
+    SWITCH_ASSEMBLY = 1 << 9,
+    SWITCH_PRESERVE_BINDINGS = 1 << 10,
+    SWITCH_PRESERVE_INTERFACE = 1 << 11,
+    SWITCH_PRESERVE_SPEC_CONSTANTS = 1 << 12,
+    SWITCH_FAST_MATH = 1 << 13,
+    // These two come with the passes that make such input valid.
+    SWITCH_ACCEPT_SIGNATURES = 1 << 14,
+    SWITCH_ACCEPT_HLSL = 1 << 15,
+};
+
+#define UNLIMITED UINT64_MAX
+
+typedef struct Step {
+    const PassRow *row;
+    const char *argument;
+} Step;
+
+typedef struct Settings {
+    VECTOR(Step) steps;
+    uint32_t switches;
+    ValidatorRules rules;
+    uint64_t max_rewrites, max_bytes, max_instructions;
+} Settings;
+
+struct hone_optimizer {
+    Context context; // holds the steps and the errors
+    Settings settings;
+    const char *error;
+};
+
+static inline bool settings_have(const Settings *settings, uint32_t any_of_switches) {
+    return (settings->switches & any_of_switches) != 0;
+}

@@ -1,0 +1,162 @@
+// The flags that are not passes. Unlike a pass, each holds for the whole run wherever it stands.
+#include "tools/libhone/flags.h"
+
+#include "ir/limits.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static uint64_t number(const FlagParser *parser, const Option *option, const char *argument,
+                       uint64_t least, uint64_t most) {
+    char *end = NULL;
+    errno = 0;
+    bool is_hexadecimal = argument[0] == '0' && tolower((unsigned char)argument[1]) == 'x';
+    uint64_t value = strtoull(argument, &end, is_hexadecimal ? 16 : 10);
+    if (!isdigit((unsigned char)argument[0]) || *end || errno || value < least || value > most)
+        flag_fail(parser, "%s=%.200s: expected a whole number from %" PRIu64 " to %" PRIu64,
+                  option->flag, argument, least, most);
+    return value;
+}
+
+static uint64_t limit(const FlagParser *parser, const Option *option, const char *argument) {
+    return number(parser, option, argument, 0, INT64_MAX);
+}
+
+static void switch_on(FlagParser *parser, const Option *option, const char *argument) {
+    (void)argument;
+    parser->settings->switches |= option->bits;
+}
+
+static void switch_off(FlagParser *parser, const Option *option, const char *argument) {
+    (void)argument;
+    parser->settings->switches &= ~option->bits;
+}
+
+static void relax(FlagParser *parser, const Option *option, const char *argument) {
+    (void)argument;
+    parser->settings->rules.relaxations |= option->bits;
+}
+
+static void choose_validation(FlagParser *parser, const Option *option, const char *argument) {
+    uint32_t *switches = &parser->settings->switches;
+    *switches &= ~option->bits;
+    if (!strcmp(argument, "input"))
+        *switches |= SWITCH_VALIDATE_INPUT;
+    else if (!strcmp(argument, "output"))
+        *switches |= SWITCH_VALIDATE_OUTPUT;
+    else if (!strcmp(argument, "both"))
+        *switches |= option->bits;
+    else if (strcmp(argument, "none") != 0)
+        flag_fail(parser, "--validate=%.200s: expected input, output, both or none", argument);
+}
+
+static void set_environment(FlagParser *parser, const Option *option, const char *argument) {
+    (void)option;
+    const char *fault = parse_environment(argument, &parser->settings->rules.environment);
+    if (fault)
+        flag_fail(parser, "--target-env=%.200s: %s", argument, fault);
+}
+
+static void set_max_id_bound(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->rules.max_id_bound =
+        (uint32_t)number(parser, option, argument, DEFAULT_MAX_ID_BOUND, UINT32_MAX);
+}
+
+static void set_max_rewrites(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->max_rewrites = limit(parser, option, argument);
+}
+
+static void set_max_bytes(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->max_bytes = limit(parser, option, argument);
+}
+
+static void set_max_instructions(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->max_instructions = limit(parser, option, argument);
+}
+
+static void read_config(FlagParser *parser, const Option *option, const char *argument) {
+    (void)option;
+    parse_config_file(parser, argument);
+}
+
+static void refuse(FlagParser *parser, const Option *option, const char *argument) {
+    (void)argument;
+    flag_fail(parser, "%s is a flag of spirv-opt that spirv-hone does not have", option->flag);
+}
+
+enum { VALIDATE_BOTH = SWITCH_VALIDATE_INPUT | SWITCH_VALIDATE_OUTPUT };
+
+const Option option_table[] = {
+    {"--target-env", "ENV", set_environment, 0, OPTIONS_OPTIMIZER,
+     "Validate for an environment: vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 (the "
+     "default), opengl4.0 to opengl4.5, or opencl1.2 to opencl2.2, each also with 'embedded'."},
+    {"--preserve-bindings", NULL, switch_on, SWITCH_PRESERVE_BINDINGS, OPTIONS_OPTIMIZER,
+     "Keep unused descriptor bindings."},
+    {"--preserve-interface", NULL, switch_on, SWITCH_PRESERVE_INTERFACE, OPTIONS_OPTIMIZER,
+     "Keep unused variables in the interfaces of entry points."},
+    {"--preserve-spec-constants", NULL, switch_on, SWITCH_PRESERVE_SPEC_CONSTANTS,
+     OPTIONS_OPTIMIZER, "Keep unused specialization constants."},
+    {"--fast-math", NULL, switch_on, SWITCH_FAST_MATH, OPTIONS_OPTIMIZER,
+     "Allow rewrites that change float results, unless NoContraction, Invariant or float controls "
+     "forbid them."},
+    {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
+     "Take flags from a file, in which # starts a comment."},
+    {"-S", NULL, switch_on, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},
+    {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
+     "Do not start a second thread to validate the input."},
+
+    {"--validate", "WHICH", choose_validation, VALIDATE_BOTH, OPTIONS_CHECKING,
+     "What SPIRV-Tools validates: input, output, both (the default) or none."},
+    {"--skip-validation", NULL, switch_off, VALIDATE_BOTH, OPTIONS_CHECKING,
+     "The same as --validate=none."},
+    {"--validate-after-all", NULL, switch_on, SWITCH_VALIDATE_EACH_PASS, OPTIONS_CHECKING,
+     "Validate after each pass that changes the module."},
+    {"--max-bytes", "N", set_max_bytes, 0, OPTIONS_CHECKING,
+     "Fail if the resulting module has more than N bytes."},
+    {"--max-instructions", "N", set_max_instructions, 0, OPTIONS_CHECKING,
+     "Fail if the resulting module has more than N instructions."},
+
+    {"--relax-block-layout", NULL, relax, RELAX_BLOCK_LAYOUT, OPTIONS_VALIDATOR,
+     "Allow the layouts of VK_KHR_relaxed_block_layout."},
+    {"--uniform-buffer-standard-layout", NULL, relax, RELAX_UNIFORM_LAYOUT, OPTIONS_VALIDATOR,
+     "Allow std430 in uniform buffers."},
+    {"--scalar-block-layout", NULL, relax, RELAX_SCALAR_LAYOUT, OPTIONS_VALIDATOR,
+     "Allow the layouts of VK_EXT_scalar_block_layout."},
+    {"--workgroup-scalar-block-layout", NULL, relax, RELAX_WORKGROUP_LAYOUT, OPTIONS_VALIDATOR,
+     "Allow scalar layout in Workgroup blocks."},
+    {"--allow-localsizeid", NULL, relax, RELAX_LOCAL_SIZE_ID, OPTIONS_VALIDATOR,
+     "Allow LocalSizeId before Vulkan 1.3."},
+    {"--relax-struct-store", NULL, relax, RELAX_STRUCT_STORE, OPTIONS_VALIDATOR,
+     "Allow storing a struct to another struct type of the same layout."},
+    {"--relax-logical-pointer", NULL, relax, RELAX_LOGICAL_POINTER, OPTIONS_VALIDATOR,
+     "Allow pointers in variables and as results of functions."},
+    {"--skip-block-layout", NULL, relax, RELAX_ANY_LAYOUT, OPTIONS_VALIDATOR,
+     "Do not check the layout of blocks."},
+    {"--before-hlsl-legalization", NULL, relax, RELAX_FOR_HLSL, OPTIONS_VALIDATOR,
+     "Allow what HLSL front ends emit before --legalize-hlsl."},
+    {"--max-id-bound", "N", set_max_id_bound, 0, OPTIONS_VALIDATOR,
+     "Allow an id bound above 4194303."},
+
+    {"--stats", NULL, switch_on, SWITCH_STATS, OPTIONS_INSPECTION,
+     "Print bytes and instructions, before and after."},
+    {"--time-report", NULL, switch_on, SWITCH_TIME_REPORT, OPTIONS_INSPECTION,
+     "Print the time of each stage and pass."},
+    {"--print-changed", NULL, switch_on, SWITCH_PRINT_CHANGED, OPTIONS_INSPECTION,
+     "Print a diff for each pass that changes the module."},
+    {"--print-all", NULL, switch_on, SWITCH_PRINT_ALL, OPTIONS_INSPECTION,
+     "Print the module before each pass and after the last."},
+    {"--max-rewrites", "N", set_max_rewrites, 0, OPTIONS_INSPECTION,
+     "Stop after N rewrites and name the last, to bisect a fault."},
+
+    {"--amd-ext-to-khr", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--convert-to-untyped", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--loop-fission", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--loop-fusion", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--loop-peeling", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--loop-peeling-threshold", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--workaround-1209", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+};
+
+const size_t option_table_size = COUNT_OF(option_table);

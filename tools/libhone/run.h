@@ -1,0 +1,50 @@
+// One module's way through an optimizer.
+#pragma once
+
+#include "passes/runner.h"
+#include "tools/libhone/optimizer.h"
+#include "tools/libhone/result.h"
+
+typedef struct Run {
+    const Settings *settings;
+    hone_result *result;
+    Context *context; // the result's
+
+    Binary input; // in the host's byte order
+    ValidatorRules input_rules, output_rules;
+    bool input_has_signatures; // an entry point has parameters or a result, so it cannot be valid
+    Validation input_validation;
+    bool input_validated;
+    Module *module;
+
+    // For the observer.
+    const char *listing; // the module as the latest pass left it, once asked for
+    uint64_t started_at, stage_started_at;
+} Run;
+
+Run run_create(const Settings *settings, hone_result *result);
+
+// Reads and verifies `run->input`, or fails the context.
+void run_read(Run *run);
+// Runs the passes and returns the output, which is `run->input` itself if they changed nothing.
+Binary run_passes(Run *run);
+
+bool has_entry_point_signature(Module *module);
+
+// observer.c: what the flags ask to have printed, timed or checked along the way.
+
+void observe_passes(Run *run, Runner *runner);
+void observe_start(Run *run);
+// Ends a stage of --time-report.
+void observe_stage(Run *run, const char *name);
+void observe_output(Run *run, Binary output);
+void observe_end(Run *run);
+
+// checks.c: SPIRV-Tools' validation, as the flags ask for it. Each fails the context on a fault.
+
+void check_input_start(Run *run);
+// Waits for the input's validation. If it has failed, what the passes reported is dropped.
+void check_input_finish(Run *run);
+void check_output(Run *run, Binary output);
+void check_after_pass(Run *run, const char *flag, Binary binary);
+void check_budgets(Run *run, Binary output);

@@ -1,0 +1,70 @@
+#include "tools/spirv-hone/outcome.h"
+
+#include "tools/common/files.h"
+
+#include <stdlib.h>
+
+static void add_finding(Outcome *outcome, Finding finding) {
+    size_t size = (outcome->finding_count + 1) * sizeof finding;
+    outcome->findings = must_have(realloc(outcome->findings, size));
+    outcome->findings[outcome->finding_count++] = finding;
+}
+
+static void fail(Outcome *outcome, char *message) {
+    outcome->failed = true;
+    outcome->own_message = message;
+    outcome->output_bytes = 0;
+    add_finding(outcome, (Finding){.severity = HONE_SEVERITY_ERROR, .message = message});
+}
+
+Outcome process_file(const hone_optimizer *optimizer, const char *path) {
+    Outcome outcome = {.name = input_name(path)};
+    Bytes input;
+    int error = read_file(path, &input);
+    if (error) {
+        fail(&outcome, format_string("cannot read: %s", read_error_text(error)));
+        return outcome;
+    }
+    outcome.result = hone_optimizer_run_bytes(optimizer, input.data, input.size);
+    free(input.data);
+
+    size_t word_count = 0;
+    outcome.failed = !hone_result_words(outcome.result, &word_count);
+    outcome.input_bytes = input.size;
+    outcome.output_bytes = word_count * sizeof(uint32_t);
+    for (const hone_diagnostic *diagnostic = hone_result_diagnostics(outcome.result); diagnostic;
+         diagnostic = hone_diagnostic_next(diagnostic))
+        add_finding(&outcome, finding_of(diagnostic));
+    return outcome;
+}
+
+void outcome_write(Outcome *outcome, const char *path, bool make_folders) {
+    if (outcome->failed)
+        return;
+    const void *data = hone_result_text(outcome->result, HONE_TEXT_ASSEMBLY);
+    if (data)
+        outcome->output_bytes = strlen(data);
+    else
+        data = hone_result_words(outcome->result, NULL);
+    int error = make_folders ? make_parent_folders(path) : 0;
+    if (!error)
+        error = write_file(path, data, outcome->output_bytes);
+    if (error)
+        fail(outcome, format_string("cannot write %s: %s",
+                                    is_standard_stream(path) ? "to standard output" : path,
+                                    strerror(error)));
+}
+
+void outcome_print(FILE *stream, const Outcome *outcome) {
+    const char *log = hone_result_text(outcome->result, HONE_TEXT_LOG);
+    if (log)
+        fputs(log, stream);
+    for (size_t i = 0; i < outcome->finding_count; i++)
+        print_finding(stream, outcome->name, outcome->findings[i]);
+}
+
+void outcome_destroy(Outcome *outcome) {
+    hone_result_destroy(outcome->result);
+    free(outcome->findings);
+    free(outcome->own_message);
+}

@@ -34,6 +34,8 @@ Problem operand_problem(const Verifier *verifier, const Inst *def, const char *c
 // Whether an operand may be a type, a function, a string or the like.
 static bool may_be_no_value(const Inst *inst, uint32_t index) {
     const Inst *def = operand(inst, index);
+    if (is_non_semantic(def) && !is_non_semantic(inst))
+        return false;
     switch (inst->op) {
     case SpvOpBranch: return true;
     case SpvOpBranchConditional:
@@ -87,10 +89,9 @@ static Problem check_result_type(const Inst *inst) {
     return inst->type->op == SpvOpTypeVoid && !may_be_void ? "its result is void" : NULL;
 }
 
-// `previous` is the last instruction before it in its block that is no debug instruction.
-static Problem check_position(const Inst *inst, const Inst *previous) {
-    if (inst_has(inst, TRAIT_TYPE | TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT))
-        return "types and constants must be declared outside functions";
+static Problem check_position(const Inst *inst) {
+    const Inst *previous = inst->prev;
+
     if (inst->op == SpvOpPhi && previous && previous->op != SpvOpPhi)
         return "phis must come first in their block";
     if (is_any_variable(inst) &&
@@ -100,9 +101,9 @@ static Problem check_position(const Inst *inst, const Inst *previous) {
 }
 
 static void verify_block(Verifier *verifier, const Block *block) {
-    const Inst *previous = NULL;
+
     for (Inst *inst = block->first; inst; inst = inst->next) {
-        verify_that(verifier, inst, check_position(inst, previous));
+        verify_that(verifier, inst, check_position(inst));
         if (inst->type)
             verify_that(verifier, inst, check_result_type(inst));
         if (inst->op == SpvOpPhi)
@@ -113,8 +114,6 @@ static void verify_block(Verifier *verifier, const Block *block) {
         if (inst->location || inst->notes)
             verify_attached_debug_info(verifier, inst);
         inst_mark(inst, verifier->defined, NULL);
-        if (!inst_has(inst, TRAIT_DEBUG))
-            previous = inst;
     }
 }
 
@@ -167,9 +166,6 @@ void verify_module(Module *module) {
         .defined = module_new_mark(module),
         .is_shader = module_has_capability(module, SpvCapabilityShader),
     };
-    const Block *memory_model = &module->sections[SECTION_MEMORY_MODEL];
-    if (!memory_model->first || memory_model->first->op != SpvOpMemoryModel)
-        context_fail(module->context, "the module has no OpMemoryModel");
 
     verify_globals(&verifier, module_globals(module));
     // A call may come before its callee, and is checked against the callee's header.

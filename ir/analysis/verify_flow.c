@@ -59,8 +59,7 @@ static void verify_merges_are_distinct(const Verifier *verifier, const Function 
             verify_fail(verifier, block->merge, "its merge block is another header's too");
         if (merge == block || merge == block_continue_target(block))
             verify_fail(verifier, block->merge, "its merge block is its header or continue target");
-        if (block->last->op == (block_is_loop_header(block) ? SpvOpSwitch : SpvOpBranch))
-            verify_fail(verifier, block->merge, "it does not suit the branch that follows");
+
         inst_mark(merge->label, taken, NULL);
     }
 }

@@ -152,6 +152,8 @@ static Problem check_global_operands(const Verifier *verifier, const Inst *inst)
         const Inst *def = use->def;
         if (def->op != SpvOpFunction && def->block && !inst_is_global(def))
             return operand_problem(verifier, def, "belongs to a function");
+        if (is_non_semantic(def) && !is_non_semantic(inst))
+            return operand_problem(verifier, def, "is non-semantic");
         bool may_come_later = !def->type || def->op == SpvOpFunction ||
                               inst_has(def, TRAIT_DEBUG) ||
                               inst->op == SpvOpExtInstWithForwardRefsKHR;
@@ -169,8 +171,7 @@ static Problem check_global(Verifier *verifier, const Inst *inst) {
     Problem problem = check_global_operands(verifier, inst);
     if (problem)
         return problem;
-    if (inst->op == SpvOpTypeForwardPointer)
-        return type_is_pointer(operand(inst, 0)) ? NULL : "it does not name a pointer type";
+
     if (inst_has(inst, TRAIT_TYPE))
         return check_type(verifier, inst);
     if (inst->op == SpvOpExtInst)

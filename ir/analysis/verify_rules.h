@@ -20,8 +20,13 @@ static inline bool is_from_extension(const Inst *inst) {
     return inst->op >= FIRST_EXTENSION_OPCODE;
 }
 
+static inline bool is_non_semantic(const Inst *inst) {
+    return inst->ext_set == EXT_SET_NON_SEMANTIC || inst_has(inst, TRAIT_DEBUG);
+}
+
 static inline bool is_value(const Inst *inst) {
-    return inst->type && inst->op != SpvOpFunction && inst->type->op != SpvOpTypeVoid;
+    return inst->type && inst->op != SpvOpFunction && inst->type->op != SpvOpTypeVoid &&
+           !is_non_semantic(inst);
 }
 
 static inline bool is_any_variable(const Inst *inst) {

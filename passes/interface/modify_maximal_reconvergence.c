@@ -11,7 +11,7 @@ const char *check_modify_maximal_reconvergence(const char *argument) {
 }
 
 static bool add_mode(Module *module) {
-    if (!grammar_enumerant(OPERAND_KIND_ExecutionMode, MODE))
+    if (!grammar_enumerant(OPERAND_KIND_EXECUTION_MODE, MODE))
         context_fail(module->context,
                      EXTENSION " is newer than the SPIRV-Headers of this build; "
                                "point PKG_CONFIG_PATH at newer ones and build again");

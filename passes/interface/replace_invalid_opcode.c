@@ -40,7 +40,7 @@ bool replace_invalid_opcode(Module *module, const PassOptions *options) {
         if (is_derivative ? has_derivatives : inst->op != SpvOpControlBarrier || has_barriers)
             continue;
         module_warn(module, inst, "removed %s, which the %s stage may not have",
-                    opcode_name(inst->op), enumerant_name(OPERAND_KIND_ExecutionModel, stage));
+                    opcode_name(inst->op), enumerant_name(OPERAND_KIND_EXECUTION_MODEL, stage));
         if (inst->uses)
             inst_replace(inst, conspicuous_constant(module, inst->type));
         else

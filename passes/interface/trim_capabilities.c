@@ -115,7 +115,7 @@ static uint32_t scan_operands(Needs *needs, const GrammarEntry *entry, const Ins
 }
 
 static void scan_decoration(Needs *needs, const Annotation *decoration) {
-    const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_Decoration, decoration->kind);
+    const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_DECORATION, decoration->kind);
     need_feature(needs, entry);
     if (entry && entry->operand_count && decoration->word_count) {
         GrammarOperand parameter = grammar_operands[entry->first_operand];
@@ -249,7 +249,7 @@ static bool extension_is_needed(const Needs *needs, const char *name) {
         if (lists_extension(feature, name))
             return true;
     FOR_EACH_INST (declared, &needs->module->sections[SECTION_CAPABILITIES])
-        if (lists_extension(grammar_enumerant(OPERAND_KIND_Capability, literal(declared, 0)), name))
+        if (lists_extension(grammar_enumerant(OPERAND_KIND_CAPABILITY, literal(declared, 0)), name))
             return true;
     FOR_EACH_INST (import, &needs->module->sections[SECTION_IMPORTS])
         if (inst_string_equals(import, 0, name))
@@ -266,7 +266,7 @@ static void keep_implied(Needs *needs, const GrammarEntry *removed) {
         if (is_needed(needs, implied) || implied == SpvCapabilityShader)
             module_add_capability(needs->module, implied);
         else
-            keep_implied(needs, grammar_enumerant(OPERAND_KIND_Capability, implied));
+            keep_implied(needs, grammar_enumerant(OPERAND_KIND_CAPABILITY, implied));
     }
 }
 
@@ -278,7 +278,7 @@ bool trim_capabilities(Module *module, const PassOptions *options) {
     for (size_t i = 0; i < COUNT_OF(trimmable); i++)
         if (!is_needed(&needs, trimmable[i]) && module_remove_capability(module, trimmable[i]))
             PUSH(module->scratch, &removed,
-                 grammar_enumerant(OPERAND_KIND_Capability, trimmable[i]));
+                 grammar_enumerant(OPERAND_KIND_CAPABILITY, trimmable[i]));
     FOR_EACH (const GrammarEntry, capability, &removed)
         keep_implied(&needs, capability);
     FOR_EACH (const GrammarEntry, capability, &removed)

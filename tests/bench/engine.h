@@ -1,7 +1,6 @@
 // The optimizer that timer.c times: ours (engine_hone.c) or spirv-opt (engine_peer.cpp).
 // Neither validates.
-#ifndef HONE_TESTS_BENCH_ENGINE_H
-#define HONE_TESTS_BENCH_ENGINE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -16,5 +15,3 @@ const uint32_t *engine_run(Engine *engine, const uint32_t *words, size_t word_co
                            size_t *result_count);
 
 void engine_destroy(Engine *engine);
-
-#endif

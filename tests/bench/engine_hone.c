@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "hone.h"
+#include "tools/libhone/hone.h"
 
 struct Engine {
     hone_optimizer *optimizer;

@@ -1,0 +1,64 @@
+"""The programs that the execution tests drive."""
+
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Sequence
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("HONE_BUILD", ROOT / "build"))
+VULKAN_RUNNER = BUILD / "execution" / "run-on-vulkan"
+INTERPRETER_RUNNER = BUILD / "execution" / "run-in-interpreter"
+TIME_LIMIT_SECONDS = 120
+
+
+class ToolFailed(Exception):
+    pass
+
+
+def run_tool(command: Sequence[object], data: bytes = b"", folder: str = ".") -> bytes:
+    words = [str(word) for word in command]
+    try:
+        done = subprocess.run(words, input=data, capture_output=True, cwd=folder,
+                              timeout=TIME_LIMIT_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise ToolFailed(f"{Path(words[0]).name} hung") from error
+    if done.returncode != 0:
+        message = (done.stderr or done.stdout).decode(errors="replace").strip()
+        raise ToolFailed(f"{Path(words[0]).name} ended with status {done.returncode}: {message}")
+    return done.stdout
+
+
+def compile_glsl(source: str, stage: str, environment: str = "vulkan1.1",
+                 flags: Sequence[str] = ()) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, f"shader.{stage}").write_text(source)
+        run_tool(["glslangValidator", "--quiet", "-V", "--target-env", environment, *flags,
+                  f"shader.{stage}", "-o", "shader.spv"], folder=folder)
+        return Path(folder, "shader.spv").read_bytes()
+
+
+def compile_file(path: Path, flags: Sequence[str] = ()) -> bytes:
+    if path.suffix == ".spvasm":
+        return run_tool(["spirv-as", "--target-env", "vulkan1.1", path, "-o", "-"])
+    return compile_glsl(path.read_text(), path.suffix[1:], flags=flags)
+
+
+def validate(module: bytes, environment: str) -> None:
+    run_tool(["spirv-val", "--target-env", environment, "-"], module)
+
+
+def disassemble(module: bytes, *flags: str) -> str:
+    return run_tool(["spirv-dis", "--no-header", *flags, "-"], module).decode()
+
+
+def optimize(module: bytes, flags: Sequence[str]) -> bytes:
+    return run_tool([BUILD / "spirv-hone", *flags, "-", "-o", "-"], module)
+
+
+def pass_flags(group: str) -> list[str]:
+    """The flags of one folder's passes, from its table."""
+    table = (ROOT / "passes" / group / "passes.def").read_text()
+    return [f"--{name}" for name in re.findall(r'^PASS\(\s*"(?:--)?([a-z0-9-]+)"', table, re.M)]

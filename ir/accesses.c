@@ -4,6 +4,14 @@
 #include "ir/lets.h"
 #include "ir/specialize.h"
 
+InstVector global_variables_in(Module *module, SpvStorageClass storage_class) {
+    InstVector variables = {0};
+    FOR_EACH_GLOBAL (global, module)
+        if (is_variable_in(global, storage_class))
+            PUSH(module->scratch, &variables, global);
+    return variables;
+}
+
 // A pointer and the chains from it, each after its base.
 static InstVector derived_pointers(const Inst *root) {
     Arena *scratch = inst_module(root)->scratch;

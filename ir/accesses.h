@@ -13,6 +13,9 @@
 
 typedef VECTOR(Operand *) UseVector;
 
+// The global variables of a storage class, in order.
+InstVector global_variables_in(Module *module, SpvStorageClass storage_class);
+
 // Has the accesses to these variables name them directly, as far as that can be done: pointer lets
 // are replaced, callees are specialized on pointers into global variables, and OpCopyMemory becomes
 // a load and a store. Returns whether anything changed.

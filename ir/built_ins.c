@@ -55,13 +55,17 @@ static Inst *workgroup_size_constant(Module *module) {
     return NULL;
 }
 
+bool has_workgroup_size(const Inst *entry) {
+    return entry_point_mode(entry, SpvExecutionModeLocalSize) ||
+           entry_point_mode(entry, SpvExecutionModeLocalSizeId) ||
+           workgroup_size_constant(inst_module(entry));
+}
+
 Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry) {
     Module *module = builder->module;
     Inst *constant = workgroup_size_constant(module); // which overrides any mode
     const Inst *literals = entry_point_mode(entry, SpvExecutionModeLocalSize);
     const Inst *ids = entry_point_mode(entry, SpvExecutionModeLocalSizeId);
-    if (!constant && !literals && !ids)
-        return NULL;
     Inst *count = constant_u32(module, 1);
     for (uint32_t axis = 0; axis < 3; axis++) {
         Inst *size = NULL;
@@ -87,6 +91,24 @@ Inst *build_workgroup_barrier(Builder *builder, uint32_t memory) {
     Inst *scope = memory ? workgroup : constant_u32(module, SpvScopeInvocation);
     Inst *semantics = constant_u32(module, memory ? memory | order : 0);
     return BUILD(builder, SpvOpControlBarrier, NULL, workgroup, scope, semantics);
+}
+
+EntryGroups entry_points_by_function(Module *module) {
+    EntryGroups groups = {0};
+    InstMap group_of = inst_map_create(module);
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        const Function *function = entry_point_function(entry);
+        InstVector *group = inst_map_get(&group_of, function->def);
+        if (!function->first)
+            continue;
+        if (!group) {
+            group = NEW(module->scratch, InstVector);
+            inst_map_set(&group_of, function->def, group);
+            PUSH(module->scratch, &groups, group);
+        }
+        PUSH(module->scratch, group, entry);
+    }
+    return groups;
 }
 
 bool stage_shares_outputs(SpvExecutionModel model) {

@@ -7,12 +7,17 @@
 // point has none.
 Inst *build_built_in_u32(Builder *builder, Inst *entry, SpvBuiltIn built_in);
 
+bool has_workgroup_size(const Inst *entry);
 // The invocations in a workgroup, as a 32-bit unsigned value: a constant unless specialization
-// decides it. NULL if the module does not say.
+// decides it.
 Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry);
 
 // A control barrier for the workgroup that also orders memory of the given SpvMemorySemanticsMask.
 Inst *build_workgroup_barrier(Builder *builder, uint32_t memory);
+
+// The entry points that share each entry function, in order.
+typedef VECTOR(InstVector *) EntryGroups;
+EntryGroups entry_points_by_function(Module *module);
 
 // Whether the invocations of a stage write to the same Output variables.
 bool stage_shares_outputs(SpvExecutionModel model);

@@ -33,6 +33,10 @@ Threader threader_create(Module *module) {
     return threader;
 }
 
+bool threader_is_entry(const Threader *threader, const Function *function) {
+    return carrier_of(threader, function)->is_entry;
+}
+
 static void route_add(Threader *threader, Route *route, const Inst *user, uint32_t max_parameters) {
     Function *function = inst_function(user);
     Carrier *carrier = function ? carrier_of(threader, function) : NULL;

@@ -35,6 +35,9 @@ typedef struct Route {
 
 Threader threader_create(Module *module);
 
+// Whether routes end at this function.
+bool threader_is_entry(const Threader *threader, const Function *function);
+
 Route thread_route(Threader *threader, Inst *global, uint32_t max_parameters);
 
 // What an entry function uses and passes on in place of the global. It may be the global itself.

@@ -1,0 +1,298 @@
+// Makes valid SPIR-V of a shader entry point that has parameters and a result, as front ends for
+// WGSL-like languages write it. docs/passes.md has the convention.
+//
+// Leaves a function with neither, which loads Input variables at its start and stores Output
+// variables at each return. It ignores --max-rewrites, since half of it would be no valid module.
+
+#include "passes/pass.h"
+
+#include "ir/analysis/layout.h"
+
+// One direction of one entry point.
+typedef struct Hoister {
+    Module *module;
+    Layouts *layouts;
+    InstVector *structs; // whose members gave up their decorations
+    Inst *entry;
+    SpvStorageClass storage_class;
+    uint32_t next_location; // for members without one; NO_LOCATION where nothing gave a start
+} Hoister;
+
+#define NO_LOCATION UINT32_MAX
+
+// Where decorations sit: on a parameter, on a function or on a member within the one before.
+typedef struct Site {
+    const Inst *target;
+    uint32_t member;
+    const struct Site *outer;
+} Site;
+
+// A parameter, a result or a member of one. Only those that are no struct have a variable.
+typedef struct Port {
+    Inst *type;
+    Inst *variable;
+    struct Port *members;
+} Port;
+
+static bool is_interpolation(SpvDecoration kind) {
+    return kind == SpvDecorationFlat || kind == SpvDecorationNoPerspective ||
+           kind == SpvDecorationCentroid || kind == SpvDecorationSample;
+}
+
+// Whether a struct's decoration holds for each member.
+static bool is_inherited(SpvDecoration kind) {
+    return is_interpolation(kind) || kind == SpvDecorationInvariant || kind == SpvDecorationPatch ||
+           kind == SpvDecorationPerPrimitiveNV || kind == SpvDecorationPerVertexNV ||
+           kind == SpvDecorationStream;
+}
+
+static bool is_interface_decoration(SpvDecoration kind) {
+    return is_inherited(kind) || kind == SpvDecorationLocation || kind == SpvDecorationComponent ||
+           kind == SpvDecorationIndex || kind == SpvDecorationBuiltIn ||
+           kind == SpvDecorationUserSemantic;
+}
+
+static bool is_stage_side(const Hoister *hoister, SpvExecutionModel model, SpvStorageClass side) {
+    return entry_point_model(hoister->entry) == model && hoister->storage_class == side;
+}
+
+static void copy_decorations(const Hoister *hoister, const Site *site, Inst *variable) {
+    // A struct may serve several stages, but these two sides must not be interpolated.
+    bool interpolates = !is_stage_side(hoister, SpvExecutionModelVertex, SpvStorageClassInput) &&
+                        !is_stage_side(hoister, SpvExecutionModelFragment, SpvStorageClassOutput);
+    for (const Site *from = site; from; from = from->outer) {
+        FOR_EACH_ANNOTATION (annotation, from->target) {
+            SpvDecoration kind = annotation->kind;
+            bool applies = from == site ? is_interface_decoration(kind) : is_inherited(kind);
+            if (annotation->member == from->member &&
+                (applies || kind == SpvDecorationRelaxedPrecision) &&
+                (interpolates || !is_interpolation(kind)) && !has_decoration(variable, kind))
+                annotation_copy(hoister->module, annotation, variable, NO_MEMBER);
+        }
+    }
+}
+
+static const char *site_name(const Site *site) {
+    if (site->member != NO_MEMBER)
+        return member_name(site->target, site->member);
+    return site->target->op == SpvOpFunction ? NULL : inst_name(site->target);
+}
+
+static void report_unplaced(const Hoister *hoister, const Site *site) {
+    Module *module = hoister->module;
+    const char *target = inst_describe(module, site->target);
+    const char *what = "the result";
+    if (site->member != NO_MEMBER)
+        what = arena_format(module->scratch, "member %u of %s", site->member, target);
+    else if (site->target->op != SpvOpFunction)
+        what = arena_format(module->scratch, "parameter %s", target);
+    module_error(module, NULL, "entry point '%s': %s has neither a Location nor a BuiltIn",
+                 entry_point_name(hoister->entry), what);
+}
+
+static void adapt_to_fragment_stage(const Hoister *hoister, Inst *variable) {
+    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    if (built_in == SpvBuiltInFragDepth &&
+        !entry_point_mode(hoister->entry, SpvExecutionModeDepthReplacing))
+        entry_point_add_mode(hoister->entry, SpvExecutionModeDepthReplacing, NULL, 0);
+    if (hoister->storage_class != SpvStorageClassInput)
+        return;
+    if (built_in == SpvBuiltInPosition) {
+        decorate_with(variable, SpvDecorationBuiltIn, SpvBuiltInFragCoord);
+        undecorate(variable, SpvDecorationInvariant);
+    }
+    const Inst *type = variable_store_type(variable);
+    while (type_is_array(type))
+        type = type_element(type, 0);
+    if ((type_is_int(type) || type_width(type) == 64) &&
+        !has_decoration(variable, SpvDecorationPerVertexNV))
+        decorate(variable, SpvDecorationFlat);
+}
+
+static Inst *create_variable(Hoister *hoister, const Site *site, Inst *type) {
+    Module *module = hoister->module;
+    uint32_t built_in =
+        member_decoration_value(site->target, site->member, SpvDecorationBuiltIn, SpvBuiltInMax);
+    if (built_in == SpvBuiltInSampleMask && type_is_scalar(type))
+        type = type_array(module, type, constant_u32(module, 1));
+    Inst *variable = global_variable_create(module, hoister->storage_class, type);
+    if (site_name(site))
+        set_name(variable, site_name(site));
+    copy_decorations(hoister, site, variable);
+    if (entry_point_model(hoister->entry) == SpvExecutionModelFragment)
+        adapt_to_fragment_stage(hoister, variable);
+    entry_point_add_interface(hoister->entry, variable);
+
+    if (built_in == SpvBuiltInMax && hoister->next_location == NO_LOCATION) {
+        report_unplaced(hoister, site);
+    } else if (built_in == SpvBuiltInMax) {
+        decorate_with(variable, SpvDecorationLocation, hoister->next_location);
+        hoister->next_location += (uint32_t)type_location_count(hoister->layouts, type);
+    }
+    return variable;
+}
+
+static Port create_port(Hoister *hoister, const Site *site, Inst *type) {
+    Module *module = hoister->module;
+    uint32_t location =
+        member_decoration_value(site->target, site->member, SpvDecorationLocation, NO_LOCATION);
+    bool continues = hoister->next_location != NO_LOCATION;
+    if (location != NO_LOCATION)
+        hoister->next_location = location;
+
+    Port port = {.type = type};
+    if (type->op == SpvOpTypeStruct) {
+        PUSH(module->scratch, hoister->structs, type);
+        port.members = NEW_ARRAY(module->scratch, Port, type->operand_count);
+        for (uint32_t at = 0; at < type->operand_count; at++)
+            port.members[at] = create_port(hoister, &(Site){type, at, site}, type_element(type, at));
+    } else {
+        port.variable = create_variable(hoister, site, type);
+    }
+    if (!continues)
+        hoister->next_location = NO_LOCATION;
+    return port;
+}
+
+static Inst *build_port_pointer(Builder *builder, const Port *port) {
+    if (variable_store_type(port->variable) == port->type)
+        return port->variable;
+    return build_access_chain(builder, port->variable, INSTS(constant_u32(builder->module, 0)));
+}
+
+static Inst *build_port_load(Builder *builder, const Port *port) {
+    if (port->variable)
+        return build_load(builder, build_port_pointer(builder, port));
+    uint32_t count = port->type->operand_count;
+    Inst **members = NEW_ARRAY(builder->module->scratch, Inst *, count);
+    for (uint32_t at = 0; at < count; at++)
+        members[at] = build_port_load(builder, &port->members[at]);
+    return build_ids(builder, SpvOpCompositeConstruct, port->type, members, count);
+}
+
+static void build_port_store(Builder *builder, const Port *port, Inst *value) {
+    if (port->variable) {
+        build_store(builder, build_port_pointer(builder, port), value);
+        return;
+    }
+    for (uint32_t at = 0; at < port->type->operand_count; at++)
+        build_port_store(builder, &port->members[at], build_extract(builder, value, at));
+}
+
+static void remove_interface_decorations(Inst *target) {
+    FOR_EACH_ANNOTATION (annotation, target)
+        if (is_interface_decoration(annotation->kind))
+            annotation_remove(annotation);
+}
+
+static void hoist_parameters(Hoister hoister, Function *function) {
+    hoister.storage_class = SpvStorageClassInput;
+    Builder builder = builder_at_start(function->first);
+    FOR_EACH_PARAMETER (parameter, function) {
+        Port port = create_port(&hoister, &(Site){parameter, NO_MEMBER, NULL}, parameter->type);
+        Inst *value = build_port_load(&builder, &port);
+        decorate_with_bits(value, parameter->decorated & DECORATED_RELAXED);
+        inst_replace(parameter, value);
+    }
+}
+
+static void hoist_result(Hoister hoister, Function *function) {
+    hoister.storage_class = SpvStorageClassOutput;
+    Port port = create_port(&hoister, &(Site){function->def, NO_MEMBER, NULL},
+                            function_return_type(function));
+    FOR_EACH_BLOCK (block, function) {
+        if (block->last->op != SpvOpReturnValue)
+            continue;
+        Builder builder = builder_before(block->last);
+        build_port_store(&builder, &port, operand(block->last, 0));
+        inst_rewrite(block->last, SpvOpReturn, NULL, 0);
+    }
+    remove_interface_decorations(function->def);
+    undecorate(function->def, SpvDecorationRelaxedPrecision);
+}
+
+// Nested structs can have exponentially many members, so this stops counting at the limit.
+static bool fits_interface(const Inst *type, uint32_t *room) {
+    if (!*room)
+        return false;
+    --*room;
+    for (uint32_t at = 0; type->op == SpvOpTypeStruct && at < type->operand_count; at++)
+        if (!fits_interface(type_element(type, at), room))
+            return false;
+    return !type_contains(type, CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE | CONTAINS_OTHER |
+                                    CONTAINS_RUNTIME_ARRAY);
+}
+
+enum { MAX_PORTS = 4096 };
+
+static bool has_result(const Function *function) {
+    return function_return_type(function)->op != SpvOpTypeVoid;
+}
+
+// NULL if there is none.
+static const char *find_obstacle(Module *module, const Inst *entry) {
+    const Function *function = entry_point_function(entry);
+    FOR_EACH_ENTRY_POINT (other, module)
+        if (entry_point_function(other) == function &&
+            entry_point_model(other) != entry_point_model(entry))
+            return "its function serves two stages";
+    FOR_EACH_USE (use, function->def)
+        if (use->user->op == SpvOpFunctionCall)
+            return "its function is also called";
+    uint32_t room = MAX_PORTS;
+    bool fits = !has_result(function) || fits_interface(function_return_type(function), &room);
+    FOR_EACH_PARAMETER (parameter, function)
+        fits = fits && fits_interface(parameter->type, &room);
+    if (fits)
+        return NULL;
+    return room ? "a parameter or the result holds a pointer or an opaque type"
+                : "it has more than 4096 inputs and outputs";
+}
+
+// Marks the structs in interface variables, whose members must stay as they are.
+static void mark_structs(Inst *type, uint32_t mark) {
+    if (!type_is_aggregate(type) || inst_is_marked(type, mark))
+        return;
+    inst_mark(type, mark, NULL);
+    for (uint32_t at = 0; at < (type_is_array(type) ? 1 : type->operand_count); at++)
+        mark_structs(type_element(type, at), mark);
+}
+
+static void undecorate_structs(Module *module, const InstVector *structs) {
+    uint32_t mark = module_new_mark(module);
+    FOR_EACH_GLOBAL (global, module)
+        if (is_variable_in(global, SpvStorageClassInput) ||
+            is_variable_in(global, SpvStorageClassOutput))
+            mark_structs(variable_store_type(global), mark);
+    FOR_EACH (Inst, type, structs)
+        if (!inst_is_marked(type, mark))
+            remove_interface_decorations(type);
+}
+
+bool hoist_entry_point_io(Module *module, const PassOptions *options) {
+    (void)options;
+    bool changed = false;
+    Layouts layouts = layouts_create(module);
+    InstVector structs = {0};
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        Function *function = entry_point_function(entry);
+        if (entry_point_model(entry) == SpvExecutionModelKernel || !function->first ||
+            (!function->signature.first && !has_result(function)))
+            continue;
+        const char *obstacle = find_obstacle(module, entry);
+        if (obstacle) {
+            module_error(module, NULL, "entry point '%s' cannot have parameters or a result: %s",
+                         entry_point_name(entry), obstacle);
+            continue;
+        }
+        Hoister hoister = {module, &layouts, &structs, entry, .next_location = NO_LOCATION};
+        hoist_parameters(hoister, function);
+        if (has_result(function))
+            hoist_result(hoister, function);
+        function_update_type(function, type_void(module));
+        changed = true;
+    }
+    if (structs.count)
+        undecorate_structs(module, &structs);
+    return changed;
+}

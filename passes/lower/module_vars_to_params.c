@@ -1,0 +1,209 @@
+// Takes module-scope variables out of helper functions, as Metal has none that are mutable.
+//
+// Each Private variable becomes a local of the entry functions that reach it. Workgroup variables,
+// textures and samplers must stay global in SPIR-V, but only entry functions name them. Just the
+// functions that need one of these get a pointer to it as a parameter.
+
+#include "passes/pass.h"
+
+#include "ir/accesses.h"
+#include "ir/retype.h"
+#include "ir/thread.h"
+
+enum { MAX_STRUCT_MEMBERS = 16383 }; // SPIR-V's limit
+
+typedef struct Mover {
+    Module *module;
+    Threader threader;
+    Retyper retyper;
+    InstVector crowded; // Private variables for which some function has no parameter left
+} Mover;
+
+// Whether a decoration says how memory is used, and so must follow a pointer to it.
+static bool follows_pointer(SpvDecoration kind) {
+    switch ((uint32_t)kind) {
+    case SpvDecorationRelaxedPrecision:
+    case SpvDecorationRestrict:
+    case SpvDecorationAliased:
+    case SpvDecorationRestrictPointer:
+    case SpvDecorationAliasedPointer:
+    case SpvDecorationVolatile:
+    case SpvDecorationCoherent:
+    case SpvDecorationNonWritable:
+    case SpvDecorationNonReadable: return true;
+    default: return kind == ANNOTATION_NAME;
+    }
+}
+
+static void copy_annotations(Module *module, const Inst *variable, Inst *pointer) {
+    bool is_handle = is_variable_in(variable, SpvStorageClassUniformConstant);
+    FOR_EACH_ANNOTATION (annotation, variable) {
+        // A parameter may be NonWritable only if it points to a resource.
+        bool fits = is_handle || annotation->kind != SpvDecorationNonWritable;
+        if (fits && follows_pointer(annotation->kind) &&
+            !annotation_find(pointer, NO_MEMBER, annotation->kind))
+            annotation_copy(module, annotation, pointer, NO_MEMBER);
+    }
+}
+
+static Inst *create_local(Function *entry, Inst *variable, void *locals) {
+    Inst *local = local_variable_create(entry, variable_store_type(variable));
+    variable_set_initializer(local, variable_initializer(variable));
+    undecorate(local, SpvDecorationAliasedPointer); // the variable's own choice follows
+    copy_annotations(entry->module, variable, local);
+    PUSH(entry->module->scratch, (InstVector *)locals, local);
+    return local;
+}
+
+static Inst *the_variable_itself(Function *entry, Inst *variable, void *unused) {
+    (void)entry;
+    (void)unused;
+    return variable;
+}
+
+static bool leave(Module *module, const Inst *variable, const Inst *where, const char *reason) {
+    module_warn(module, where, "%s is not passed as a parameter, as %s",
+                inst_describe(module, variable), reason);
+    return false;
+}
+
+static const char *describe_obstacle(RouteObstacle obstacle) {
+    return obstacle == ROUTE_FULL ? "a function that needs it has 255 already"
+                                  : "more than entry points and their callees can reach it";
+}
+
+static bool move_private(Mover *mover, Inst *variable, bool is_last) {
+    Module *module = mover->module;
+    const Inst *escape = variable_escape(variable);
+    if (escape)
+        return leave(module, variable, escape,
+                     arena_format(module->scratch, "%s takes its address", opcode_name(escape->op)));
+    if (has_decoration(variable, SpvDecorationLinkageAttributes))
+        return leave(module, variable, NULL, "other modules link to it");
+    Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS - !is_last);
+    if (route.obstacle == ROUTE_FULL && !is_last && mover->crowded.count < MAX_STRUCT_MEMBERS) {
+        PUSH(module->scratch, &mover->crowded, variable);
+        return false;
+    }
+    if (route.obstacle)
+        return leave(module, variable, NULL, describe_obstacle(route.obstacle));
+    if (!may_rewrite(module, "make a variable a parameter", variable))
+        return false;
+
+    Inst *type = type_pointer(module, SpvStorageClassFunction, variable_store_type(variable));
+    InstVector locals = {0};
+    InstVector parameters = thread_along(&mover->threader, &route, type, create_local, &locals);
+    FOR_EACH (Inst, local, &locals)
+        pointer_retype_uses(&mover->retyper, local);
+    FOR_EACH (Inst, parameter, &parameters) {
+        copy_annotations(module, variable, parameter);
+        pointer_retype_uses(&mover->retyper, parameter);
+    }
+    inst_remove(variable);
+    return true;
+}
+
+// NULL if no variable has one. Members without one get undef.
+static Inst *bundle_initializer(Module *module, Inst *type, const InstVector *variables) {
+    bool any = false;
+    SpvOp op = SpvOpConstantComposite;
+    FOR_EACH (Inst, variable, variables) {
+        const Inst *initializer = variable_initializer(variable);
+        any |= initializer != NULL;
+        if (initializer && is_spec_constant(initializer))
+            op = SpvOpSpecConstantComposite;
+    }
+    if (!any)
+        return NULL;
+    Inst *bundle = inst_create(module, op, type, 0);
+    FOR_EACH (Inst, variable, variables) {
+        Inst *part = variable_initializer(variable);
+        inst_append(module, bundle,
+                    ID(part ? part : constant_undef(module, variable_store_type(variable))));
+    }
+    inst_insert(module_globals(module), NULL, bundle);
+    return bundle;
+}
+
+// Makes the variables that found no parameter the members of one struct, which needs only one.
+static Inst *bundle_variables(Module *module, const InstVector *variables) {
+    InstVector types = {0};
+    FOR_EACH (Inst, variable, variables)
+        PUSH(module->scratch, &types, variable_store_type(variable));
+    Inst *type = type_new_struct(module, types.items, types.count);
+    Inst *bundle = global_variable_create(module, SpvStorageClassPrivate, type);
+    set_name(bundle, "module_variables");
+    variable_set_initializer(bundle, bundle_initializer(module, type, variables));
+
+    uint32_t member = 0;
+    FOR_EACH (Inst, variable, variables) {
+        Inst *index = constant_u32(module, member++);
+        FOR_EACH_USE (use, variable) {
+            Builder builder = builder_before(use->user);
+            use_set(use, build_access_chain(&builder, bundle, INSTS(index)));
+        }
+        inst_remove(variable);
+    }
+    return bundle;
+}
+
+static bool move_crowded(Mover *mover) {
+    Module *module = mover->module;
+    InstVector members = {0};
+    FOR_EACH (Inst, variable, &mover->crowded) {
+        if (type_is_plain_value(variable_store_type(variable)))
+            PUSH(module->scratch, &members, variable);
+        else
+            leave(module, variable, NULL, describe_obstacle(ROUTE_FULL));
+    }
+    if (!members.count || !may_rewrite(module, "bundle variables", members.items[0]))
+        return false;
+    move_private(mover, bundle_variables(module, &members), true);
+    return true;
+}
+
+static bool is_named_by_helper(const Mover *mover, const Inst *variable) {
+    FOR_EACH_USE (use, variable)
+        if (!inst_is_global(use->user) &&
+            !threader_is_entry(&mover->threader, inst_function(use->user)))
+            return true;
+    return false;
+}
+
+static bool pass_global(Mover *mover, Inst *variable) {
+    Module *module = mover->module;
+    if (!is_named_by_helper(mover, variable))
+        return false;
+    Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS);
+    if (route.obstacle)
+        return leave(module, variable, NULL, describe_obstacle(route.obstacle));
+    if (!may_rewrite(module, "make a variable a parameter", variable))
+        return false;
+    InstVector parameters =
+        thread_along(&mover->threader, &route, variable->type, the_variable_itself, NULL);
+    FOR_EACH (Inst, parameter, &parameters)
+        copy_annotations(module, variable, parameter);
+    return true;
+}
+
+static bool is_passed_global(const Inst *inst) {
+    return is_variable_in(inst, SpvStorageClassWorkgroup) ||
+           (is_variable_in(inst, SpvStorageClassUniformConstant) &&
+            type_contains(variable_store_type(inst), CONTAINS_HANDLE));
+}
+
+bool module_vars_to_params(Module *module, const PassOptions *options) {
+    (void)options;
+    InstVector privates = global_variables_in(module, SpvStorageClassPrivate);
+    bool changed = expose_accesses(module, &privates);
+
+    Mover mover = {module, threader_create(module), retyper_create(module), {0}};
+    FOR_EACH (Inst, variable, &privates)
+        changed |= move_private(&mover, variable, false);
+    changed |= move_crowded(&mover);
+    FOR_EACH_GLOBAL (global, module)
+        if (is_passed_global(global))
+            changed |= pass_global(&mover, global);
+    threader_finish(&mover.threader);
+    return changed;
+}

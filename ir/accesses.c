@@ -93,8 +93,7 @@ void remove_unused_chains(Inst *variable) {
 // Memory operands
 
 enum {
-    SCOPED_ACCESS =
-        SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask,
+    SCOPED_ACCESS = SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask,
     // Any other bit is a vendor's hint about aliasing.
     KNOWN_ACCESS = SCOPED_ACCESS | SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask |
                    SpvMemoryAccessNontemporalMask | SpvMemoryAccessNonPrivatePointerMask,
@@ -109,7 +108,8 @@ static MemoryOperands read_operands(const Inst *inst, uint32_t *at, bool for_sto
     operands.mask = mask & KNOWN_ACCESS;
     if (mask & SpvMemoryAccessAlignedMask)
         operands.alignment = literal(inst, (*at)++);
-    Inst *available = mask & SpvMemoryAccessMakePointerAvailableMask ? operand(inst, (*at)++) : NULL;
+    Inst *available =
+        mask & SpvMemoryAccessMakePointerAvailableMask ? operand(inst, (*at)++) : NULL;
     Inst *visible = mask & SpvMemoryAccessMakePointerVisibleMask ? operand(inst, (*at)++) : NULL;
     operands.scope = for_store ? available : visible;
     while (*at < inst->operand_count && operand(inst, *at))
@@ -179,11 +179,6 @@ static bool split_copies(const Inst *variable) {
     return changed;
 }
 
-static bool is_pointer_let(Module *module, const Inst *let) {
-    (void)module;
-    return type_is_pointer(let->type);
-}
-
 static bool any_escapes(const InstVector *variables) {
     FOR_EACH (Inst, variable, variables)
         if (variable_escape(variable))
@@ -195,7 +190,7 @@ bool expose_accesses(Module *module, const InstVector *variables) {
     bool changed = false;
     // Specializing can turn a select between two parameters into a let.
     for (bool again = true; again && any_escapes(variables);) {
-        again = module_replace_lets(module, is_pointer_let);
+        again = module_replace_lets(module, POINTER_LETS);
         again |= specialize_pointer_arguments(module, variables);
         changed |= again;
     }

@@ -66,7 +66,7 @@ static bool may_be_let(const Inst *inst) {
            (is_access_chain(inst) && !chain_index_count(inst));
 }
 
-bool module_replace_lets(Module *module, bool (*accept)(Module *module, const Inst *let)) {
+bool module_replace_lets(Module *module, LetKinds kinds) {
     // Sources come before their lets, so that each use moves once.
     InstVector queue = {0};
     InstMap queued = inst_map_create(module);
@@ -81,7 +81,8 @@ bool module_replace_lets(Module *module, bool (*accept)(Module *module, const In
     FOR_EACH (Inst, let, &queue) {
         inst_map_set(&queued, let, NULL);
         Inst *source = inst_is_removed(let) ? NULL : let_source(let);
-        if (!source || !let_is_replaceable(let, source) || !accept(module, let))
+        if (!source || !let_is_replaceable(let, source) ||
+            (kinds == POINTER_LETS && !type_is_pointer(let->type)))
             continue;
         FOR_EACH_USE (use, let) {
             if (may_be_let(use->user) && !inst_map_get(&queued, use->user)) {

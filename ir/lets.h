@@ -10,5 +10,7 @@ void let_replace(Inst *let, Inst *source);
 // Whether the source may stand wherever the let does.
 bool let_is_replaceable(const Inst *let, const Inst *source);
 
-// Replaces the lets that `accept` agrees to, through any depth, and returns whether there were any.
-bool module_replace_lets(Module *module, bool (*accept)(Module *module, const Inst *let));
+typedef enum LetKinds { ALL_LETS, POINTER_LETS } LetKinds;
+
+// Goes through any depth, and returns whether there were any.
+bool module_replace_lets(Module *module, LetKinds kinds);

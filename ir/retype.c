@@ -11,8 +11,11 @@ typedef struct Converter {
 
 Retyper retyper_create(Module *module) {
     InstMap empty = inst_map_create(module);
-    return (Retyper){
-        .module = module, .bare_types = empty, .constants = empty, .converters = empty, .logical_matches = empty};
+    return (Retyper){.module = module,
+                     .bare_types = empty,
+                     .constants = empty,
+                     .converters = empty,
+                     .logical_matches = empty};
 }
 
 // Types and constants
@@ -59,9 +62,12 @@ Inst *type_bare(Retyper *retyper, Inst *type) {
 
 bool type_is_storage_only(const Inst *type) {
     const Module *module = inst_module(type);
-    return (type_contains(type, CONTAINS_INT8) && !module_has_capability(module, SpvCapabilityInt8)) ||
-           (type_contains(type, CONTAINS_INT16) && !module_has_capability(module, SpvCapabilityInt16)) ||
-           (type_contains(type, CONTAINS_FLOAT16) && !module_has_capability(module, SpvCapabilityFloat16));
+    return (type_contains(type, CONTAINS_INT8) &&
+            !module_has_capability(module, SpvCapabilityInt8)) ||
+           (type_contains(type, CONTAINS_INT16) &&
+            !module_has_capability(module, SpvCapabilityInt16)) ||
+           (type_contains(type, CONTAINS_FLOAT16) &&
+            !module_has_capability(module, SpvCapabilityFloat16));
 }
 
 Inst *constant_convert(Retyper *retyper, Inst *type, Inst *constant) {
@@ -93,11 +99,20 @@ Inst *constant_convert(Retyper *retyper, Inst *type, Inst *constant) {
 
 // Arrays in local variables
 
+// A variable or a parameter of such a type must say whether its pointers alias.
+static bool is_physical_pointers(const Inst *type) {
+    return type_is_pointer(type_without_arrays(type)) &&
+           type_contains(type, CONTAINS_PHYSICAL_POINTER);
+}
+
 Inst *array_local_create(Retyper *retyper, Function *function, Inst *array_type) {
     // Before 1.4 any variable may have a layout, and there is no cheap way to shed one.
     bool keeps_layout = retyper->module->version < SPIRV_VERSION(1, 4);
-    return local_variable_create(function,
-                                 keeps_layout ? array_type : type_bare(retyper, array_type));
+    Inst *local =
+        local_variable_create(function, keeps_layout ? array_type : type_bare(retyper, array_type));
+    if (is_physical_pointers(array_type))
+        decorate(local, SpvDecorationAliasedPointer);
+    return local;
 }
 
 Inst *build_array_spill(Retyper *retyper, Builder *builder, Inst *array) {
@@ -154,13 +169,9 @@ Builder helper_function_create(Module *module, const char *name, Inst *result_ty
     Function *function =
         function_create(module, type_function(module, result_type, parameter_types, count));
     set_name(function->def, name);
-    FOR_EACH_PARAMETER (parameter, function) {
-        const Inst *type = parameter->type;
-        while (type_is_array(type))
-            type = type_element(type, 0);
-        if (type_is_pointer(type) && type_contains(type, CONTAINS_PHYSICAL_POINTER))
+    FOR_EACH_PARAMETER (parameter, function)
+        if (is_physical_pointers(parameter->type))
             decorate(parameter, SpvDecorationAliased);
-    }
     return builder_at_end(block_create(function, NULL));
 }
 

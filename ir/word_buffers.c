@@ -23,9 +23,7 @@ Inst *buffer_block_type(const Inst *variable) {
     if (!is_variable_in(variable, SpvStorageClassUniform) &&
         !is_variable_in(variable, SpvStorageClassStorageBuffer))
         return NULL;
-    Inst *type = variable_store_type(variable);
-    while (type_is_array(type))
-        type = type_element(type, 0);
+    Inst *type = type_without_arrays(variable_store_type(variable));
     return type->op == SpvOpTypeStruct ? type : NULL;
 }
 
@@ -111,8 +109,7 @@ typedef struct Qualifiers {
 } Qualifiers;
 
 static Qualifiers qualifiers_within(BufferLowerer *lowerer, const Inst *type) {
-    while (type_is_array(type))
-        type = type_element(type, 0);
+    type = type_without_arrays(type);
     if (type->op != SpvOpTypeStruct)
         return (Qualifiers){0};
     Qualifiers *found = inst_map_get(&lowerer->qualifiers, type);
@@ -163,7 +160,8 @@ static Inst *uniform_length(BufferLowerer *lowerer, Inst *block) {
         offset += last.offset;
     }
     if (type_is_array(last.type) && is_spec_constant(array_length(last.type))) {
-        Inst *bytes = spec_operation(module, SpvOpIMul, array_length(last.type), placed_stride(last));
+        Inst *bytes =
+            spec_operation(module, SpvOpIMul, array_length(last.type), placed_stride(last));
         bytes = spec_operation(module, SpvOpIAdd, bytes, offset + WORD_VECTOR_BYTES - 1);
         return spec_operation(module, SpvOpSDiv, bytes, WORD_VECTOR_BYTES);
     }
@@ -191,7 +189,8 @@ static Inst *words_block(BufferLowerer *lowerer, const Inst *variable) {
     FOR_EACH_ANNOTATION (annotation, old)
         if (annotation->member == NO_MEMBER)
             annotation_copy(module, annotation, block, NO_MEMBER);
-    // A block with no instance name puts its members in GLSL's global scope, where they must differ.
+    // A block with no instance name puts its members in GLSL's global scope, where they must
+    // differ.
     if (inst_name(variable))
         set_member_name(block, 0, "words");
     decorate_member_with(block, 0, SpvDecorationOffset, 0);
@@ -213,7 +212,8 @@ static Inst *with_block(Module *module, const Inst *type, Inst *block) {
     if (!type_is_array(type))
         return block;
     Inst *element = with_block(module, type_element(type, 0), block);
-    return type_new_array(module, element, type->op == SpvOpTypeArray ? array_length(type) : NULL, 0);
+    return type_new_array(module, element, type->op == SpvOpTypeArray ? array_length(type) : NULL,
+                          0);
 }
 
 // Accesses

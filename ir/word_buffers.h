@@ -1,7 +1,7 @@
 // Turns a buffer into plain words over the same bytes, with all its accesses.
 //
-// A storage buffer's struct becomes `{ uint words[]; }` and a uniform buffer's `{ uvec4 words[N]; }`.
-// Arrays of buffers stay arrays. Call expose_accesses on the variables first.
+// A storage buffer's struct becomes `{ uint words[]; }` and a uniform buffer's `{ uvec4 words[N];
+// }`. Arrays of buffers stay arrays. Call expose_accesses on the variables first.
 #pragma once
 
 #include "ir/analysis/layout.h"

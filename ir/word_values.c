@@ -56,8 +56,9 @@ static Function *create_helper(BufferLowerer *lowerer, const Helper *helper) {
     if (helper->value_type)
         PUSH(module->scratch, &types, helper->value_type);
     Inst *result = helper->value_type ? type_void(module) : helper->placed.type;
-    Builder builder = helper_function_create(
-        module, helper->value_type ? "store_words" : "load_words", result, types.items, types.count);
+    Builder builder =
+        helper_function_create(module, helper->value_type ? "store_words" : "load_words", result,
+                               types.items, types.count);
 
     Function *function = builder.block->function;
     InstVector parameters = {0};

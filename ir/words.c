@@ -69,8 +69,8 @@ static bool remainder_is_known(Address address, uint32_t modulus) {
 static Inst *build_position(Builder *builder, Address address, uint32_t size, uint32_t modulus) {
     if (remainder_is_known(address, modulus))
         return constant_u32(builder->module, address.bytes % modulus / size);
-    return build_with_constant(builder, SpvOpBitwiseAnd, build_address_quotient(builder, address, size),
-                               modulus / size - 1);
+    return build_with_constant(builder, SpvOpBitwiseAnd,
+                               build_address_quotient(builder, address, size), modulus / size - 1);
 }
 
 static bool is_aligned(Address address, uint32_t alignment) {
@@ -159,7 +159,8 @@ static Inst *build_wide_load(Builder *builder, const WordBuffer *buffer, Address
 static Inst *build_half_from_word(Builder *builder, Inst *half, Inst *word) {
     Module *module = builder->module;
     if (!type_is_storage_only(half))
-        return build_extract(builder, build_bitcast(builder, type_vector(module, half, 2), word), 0);
+        return build_extract(builder, build_bitcast(builder, type_vector(module, half, 2), word),
+                             0);
     Inst *pair = type_vector(module, type_float(module, 32), 2);
     return build_extract(builder, BUILD_GLSL(builder, GLSLstd450UnpackHalf2x16, pair, word), 0);
 }
@@ -265,7 +266,8 @@ static void build_narrow_store(Builder *builder, const WordBuffer *buffer, Addre
     for (uint32_t lane = 0; lane < count; lane++) {
         Inst *next = build_lane(builder, value, lane);
         next = is_float ? build_word_from_half(builder, next) : next;
-        next = build_shift(builder, SpvOpShiftLeftLogical, next, constant_u32(module, 8 * gathered));
+        next =
+            build_shift(builder, SpvOpShiftLeftLogical, next, constant_u32(module, 8 * gathered));
         bits = gathered ? BUILD(builder, SpvOpBitwiseOr, next->type, bits, next) : next;
         gathered += size;
         Address end = address_plus(address, lane * stride + size);

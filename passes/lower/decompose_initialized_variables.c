@@ -31,12 +31,11 @@ typedef struct Decomposer {
     uint32_t mark; // on initialized globals, with their Global
 } Decomposer;
 
-static bool decompose_locals(Module *module, Function *function) {
+static bool decompose_locals(Function *function) {
     bool changed = false;
     Builder builder = builder_at_start(function->first);
     FOR_EACH_LOCAL_VARIABLE (variable, function) {
-        if (!variable_initializer(variable) ||
-            !may_rewrite(module, "store an initializer", variable))
+        if (!variable_initializer(variable))
             continue;
         build_store(&builder, variable, variable_initializer(variable));
         variable_set_initializer(variable, NULL);
@@ -104,9 +103,7 @@ static void keep_what_exports_reach(const Decomposer *decomposer) {
 // Shared outputs
 
 static bool is_decorated_within(const Inst *variable, SpvDecoration kind) {
-    const Inst *type = variable_store_type(variable);
-    while (type_is_array(type))
-        type = type_element(type, 0);
+    const Inst *type = type_without_arrays(variable_store_type(variable));
     return has_decoration(variable, kind) || any_member_has_decoration(type, kind);
 }
 
@@ -182,8 +179,8 @@ static void store_mesh(Decomposer *decomposer, Inst *set_counts, Inst *entry,
     Inst *zero = constant_u32(decomposer->module, 0);
     Inst *one = constant_u32(decomposer->module, 1);
     FOR_EACH (Inst, variable, outputs) {
-        Inst *count = operand(set_counts,
-                              is_per_primitive(variable) ? MESH_PRIMITIVE_COUNT : MESH_VERTEX_COUNT);
+        Inst *count = operand(set_counts, is_per_primitive(variable) ? MESH_PRIMITIVE_COUNT
+                                                                     : MESH_VERTEX_COUNT);
         CountedLoop loop = build_counted_loop(&first, zero, count, one);
         Builder body = builder_at_end(loop.body);
         store_element(decomposer, &body, variable, loop.counter);
@@ -242,12 +239,11 @@ static void store_at_start(Decomposer *decomposer, const Start *start) {
 static bool take_initializer(const Decomposer *decomposer, Inst *variable) {
     Module *module = decomposer->module;
     if (global_of(decomposer, variable)->must_stay) {
-        module_warn(module, NULL, "%s keeps its initializer, as no entry point can store it for all",
+        module_warn(module, NULL,
+                    "%s keeps its initializer, as no entry point can store it for all",
                     inst_describe(module, variable));
         return false;
     }
-    if (!may_rewrite(module, "store an initializer", variable))
-        return false;
     variable_set_initializer(variable, NULL);
     return true;
 }
@@ -290,6 +286,6 @@ bool decompose_initialized_variables(Module *module, const PassOptions *options)
     bool changed = false;
     FOR_EACH_FUNCTION (function, module)
         if (function->first)
-            changed |= decompose_locals(module, function);
+            changed |= decompose_locals(function);
     return decompose_globals(module) || changed;
 }

@@ -26,7 +26,7 @@ bool decompose_memory_access(Module *module, const PassOptions *options) {
         if (obstacle) {
             module_warn(module, where, "buffer %s is left whole, as %s",
                         inst_describe(module, buffer), obstacle);
-        } else if (may_rewrite(module, "decompose a buffer", buffer)) {
+        } else {
             buffer_lower_to_words(&lowerer, buffer);
             changed = true;
         }

@@ -21,7 +21,7 @@ bool generate_webgpu_initializers(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = false;
     FOR_EACH_VARIABLE (variable, module) {
-        if (!needs_initializer(variable) || !may_rewrite(module, "add an initializer", variable))
+        if (!needs_initializer(variable))
             continue;
         variable_set_initializer(variable, constant_null(module, variable_store_type(variable)));
         changed = true;

@@ -2,7 +2,7 @@
 // WGSL-like languages write it. docs/passes.md has the convention.
 //
 // Leaves a function with neither, which loads Input variables at its start and stores Output
-// variables at each return. It ignores --max-rewrites, since half of it would be no valid module.
+// variables at each return.
 
 #include "passes/pass.h"
 
@@ -101,9 +101,7 @@ static void adapt_to_fragment_stage(const Hoister *hoister, Inst *variable) {
         decorate_with(variable, SpvDecorationBuiltIn, SpvBuiltInFragCoord);
         undecorate(variable, SpvDecorationInvariant);
     }
-    const Inst *type = variable_store_type(variable);
-    while (type_is_array(type))
-        type = type_element(type, 0);
+    const Inst *type = type_without_arrays(variable_store_type(variable));
     if ((type_is_int(type) || type_width(type) == 64) &&
         !has_decoration(variable, SpvDecorationPerVertexNV))
         decorate(variable, SpvDecorationFlat);
@@ -145,7 +143,8 @@ static Port create_port(Hoister *hoister, const Site *site, Inst *type) {
         PUSH(module->scratch, hoister->structs, type);
         port.members = NEW_ARRAY(module->scratch, Port, type->operand_count);
         for (uint32_t at = 0; at < type->operand_count; at++)
-            port.members[at] = create_port(hoister, &(Site){type, at, site}, type_element(type, at));
+            port.members[at] =
+                create_port(hoister, &(Site){type, at, site}, type_element(type, at));
     } else {
         port.variable = create_variable(hoister, site, type);
     }

@@ -234,12 +234,11 @@ static bool create_shadow(Hoister *hoister, Output *output) {
         return false;
     }
     if (type_is_storage_only(type)) {
-        module_warn(module, NULL, "output %s is not hoisted, as its type is enabled for storage only",
+        module_warn(module, NULL,
+                    "output %s is not hoisted, as its type is enabled for storage only",
                     inst_describe(module, variable));
         return false;
     }
-    if (!may_rewrite(module, "hoist an output", variable))
-        return false;
 
     Inst *shadow = global_variable_create(module, SpvStorageClassPrivate, type);
     if (inst_name(variable))

@@ -88,8 +88,6 @@ static bool lower_variable(Lowerer *lowerer, Inst *variable) {
                     inst_describe(module, variable), reason);
         return false;
     }
-    if (!may_rewrite(module, "lower workgroup matrices", variable))
-        return false;
     variable_retype(&lowerer->retyper, variable, SpvStorageClassWorkgroup, type);
     return true;
 }

@@ -49,7 +49,7 @@ static void copy_annotations(Module *module, const Inst *variable, Inst *pointer
 static Inst *create_local(Function *entry, Inst *variable, void *locals) {
     Inst *local = local_variable_create(entry, variable_store_type(variable));
     variable_set_initializer(local, variable_initializer(variable));
-    undecorate(local, SpvDecorationAliasedPointer); // the variable's own choice follows
+
     copy_annotations(entry->module, variable, local);
     PUSH(entry->module->scratch, (InstVector *)locals, local);
     return local;
@@ -76,8 +76,9 @@ static bool move_private(Mover *mover, Inst *variable, bool is_last) {
     Module *module = mover->module;
     const Inst *escape = variable_escape(variable);
     if (escape)
-        return leave(module, variable, escape,
-                     arena_format(module->scratch, "%s takes its address", opcode_name(escape->op)));
+        return leave(
+            module, variable, escape,
+            arena_format(module->scratch, "%s takes its address", opcode_name(escape->op)));
     if (has_decoration(variable, SpvDecorationLinkageAttributes))
         return leave(module, variable, NULL, "other modules link to it");
     Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS - !is_last);
@@ -87,8 +88,6 @@ static bool move_private(Mover *mover, Inst *variable, bool is_last) {
     }
     if (route.obstacle)
         return leave(module, variable, NULL, describe_obstacle(route.obstacle));
-    if (!may_rewrite(module, "make a variable a parameter", variable))
-        return false;
 
     Inst *type = type_pointer(module, SpvStorageClassFunction, variable_store_type(variable));
     InstVector locals = {0};
@@ -156,7 +155,7 @@ static bool move_crowded(Mover *mover) {
         else
             leave(module, variable, NULL, describe_obstacle(ROUTE_FULL));
     }
-    if (!members.count || !may_rewrite(module, "bundle variables", members.items[0]))
+    if (!members.count)
         return false;
     move_private(mover, bundle_variables(module, &members), true);
     return true;
@@ -177,8 +176,6 @@ static bool pass_global(Mover *mover, Inst *variable) {
     Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS);
     if (route.obstacle)
         return leave(module, variable, NULL, describe_obstacle(route.obstacle));
-    if (!may_rewrite(module, "make a variable a parameter", variable))
-        return false;
     InstVector parameters =
         thread_along(&mover->threader, &route, variable->type, the_variable_itself, NULL);
     FOR_EACH (Inst, parameter, &parameters)

@@ -15,15 +15,11 @@ typedef struct Cast {
 
 typedef struct Polyfiller {
     Module *module;
-    const char *name; // of the running polyfill
-    bool is_kernel;   // and so has neither signed types nor GLSL's instructions
+
+    bool is_kernel; // and so has neither signed types nor GLSL's instructions
     bool has_tessellation_control;
     VECTOR(Cast) casts;
 } Polyfiller;
-
-static bool may_polyfill(const Polyfiller *polyfiller, const Inst *inst) {
-    return may_rewrite(polyfiller->module, polyfiller->name, inst);
-}
 
 static void replace_with(Inst *inst, Inst *value) {
     decorate_with_bits(value, inst->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
@@ -35,7 +31,8 @@ static void replace_with(Inst *inst, Inst *value) {
 enum { ATOMIC_VALUE = 3, EXCHANGE_VALUE = 4, EXCHANGE_COMPARATOR };
 
 static bool polyfill_atomic_sub(Polyfiller *polyfiller, Inst *inst) {
-    if (inst->op != SpvOpAtomicISub || !may_polyfill(polyfiller, inst))
+    (void)polyfiller;
+    if (inst->op != SpvOpAtomicISub)
         return false;
     Builder builder = builder_before(inst);
     inst_set_operand(inst, ATOMIC_VALUE,
@@ -73,8 +70,6 @@ static bool polyfill_atomic_load(Polyfiller *polyfiller, Inst *inst) {
                     type_is_int(inst->type) ? "writable memory" : "an integer");
         return false;
     }
-    if (!may_polyfill(polyfiller, inst))
-        return false;
     inst_append(module, inst, ID(constant_scalar(module, inst->type, 0)));
     inst_set_op(inst, SpvOpAtomicOr);
     return true;
@@ -82,7 +77,8 @@ static bool polyfill_atomic_load(Polyfiller *polyfiller, Inst *inst) {
 
 // The validator already holds the operands of both forms to the pointee's type.
 static bool polyfill_compare_exchange(Polyfiller *polyfiller, Inst *inst) {
-    if (inst->op != SpvOpAtomicCompareExchangeWeak || !may_polyfill(polyfiller, inst))
+    (void)polyfiller;
+    if (inst->op != SpvOpAtomicCompareExchangeWeak)
         return false;
     Builder builder = builder_before(inst);
     for (uint32_t at = EXCHANGE_VALUE; at <= EXCHANGE_COMPARATOR; at++)
@@ -118,8 +114,7 @@ static void give_signed_result(Module *module, Inst *inst) {
 }
 
 static bool polyfill_bit_count(Polyfiller *polyfiller, Inst *inst) {
-    if (inst->op != SpvOpBitCount || polyfiller->is_kernel || is_signed_32(inst->type) ||
-        !may_polyfill(polyfiller, inst))
+    if (inst->op != SpvOpBitCount || polyfiller->is_kernel || is_signed_32(inst->type))
         return false;
     give_signed_result(polyfiller->module, inst);
     return true;
@@ -133,7 +128,7 @@ static bool polyfill_image_size(Polyfiller *polyfiller, Inst *inst) {
         return false;
     Inst *level = has_level ? operand(inst, QUERY_LEVEL) : NULL;
     bool casts_level = level && type_is_int(level->type) && !is_signed_32(level->type);
-    if ((!casts_level && is_signed_32(inst->type)) || !may_polyfill(polyfiller, inst))
+    if (!casts_level && is_signed_32(inst->type))
         return false;
     if (casts_level) {
         Builder builder = builder_before(inst);
@@ -147,8 +142,7 @@ static bool polyfill_image_size(Polyfiller *polyfiller, Inst *inst) {
 // Selects
 
 static bool polyfill_vector_select(Polyfiller *polyfiller, Inst *inst) {
-    if (inst->op != SpvOpSelect || select_condition(inst)->type->op != SpvOpTypeVector ||
-        !may_polyfill(polyfiller, inst))
+    if (inst->op != SpvOpSelect || select_condition(inst)->type->op != SpvOpTypeVector)
         return false;
     Builder builder = builder_before(inst);
     uint32_t count = type_lane_count(inst->type);
@@ -196,8 +190,7 @@ static bool polyfill_barriers(Polyfiller *polyfiller, Inst *inst) {
     if (inst->op != SpvOpControlBarrier ||
         !constant_index(operand(inst, BARRIER_EXECUTION), &execution) ||
         !constant_index(operand(inst, BARRIER_SEMANTICS), &semantics) ||
-        execution != SpvScopeWorkgroup || !(semantics & (BUFFERS | IMAGES)) ||
-        !may_polyfill(polyfiller, inst))
+        execution != SpvScopeWorkgroup || !(semantics & (BUFFERS | IMAGES)))
         return false;
     build_memory_barriers(builder_before(inst), operand(inst, BARRIER_SCOPE), semantics);
     // That model is strict about an acquire coming after the invocations have met.
@@ -236,7 +229,8 @@ static Inst *build_unpacking(Builder *builder, Inst *type, Inst *value) {
     Inst *pairs[2] = {0};
     for (uint32_t at = 0; at < count; at++) {
         Inst *word = count == 1 ? words : build_extract(builder, words, at);
-        pairs[at] = BUILD_GLSL(builder, GLSLstd450UnpackHalf2x16, type_vector(module, f32, 2), word);
+        pairs[at] =
+            BUILD_GLSL(builder, GLSLstd450UnpackHalf2x16, type_vector(module, f32, 2), word);
     }
     Inst *floats = build_vector_of(builder, type_vector(module, f32, 2 * count), pairs, count);
     return BUILD(builder, SpvOpFConvert, type, floats);
@@ -281,14 +275,14 @@ static bool polyfill_bitcast(Polyfiller *polyfiller, Inst *inst) {
         return false;
     Inst *value = operand(inst, 0);
     if (value->type == inst->type) {
-        if (!let_is_replaceable(inst, value) || !may_polyfill(polyfiller, inst))
+        if (!let_is_replaceable(inst, value))
             return false;
         let_replace(inst, value);
         return true;
     }
     bool is_packing = (is_half_vector(inst->type) && type_width(value->type) == 32) ||
                       (is_half_vector(value->type) && type_width(inst->type) == 32);
-    if (!is_packing || polyfiller->is_kernel || !may_polyfill(polyfiller, inst))
+    if (!is_packing || polyfiller->is_kernel)
         return false;
     Function *cast = cast_function(polyfiller, inst->type, value->type);
     Builder builder = builder_before(inst);
@@ -332,9 +326,10 @@ static uint32_t parse_names(const char *list) {
 }
 
 const char *check_polyfill_names(const char *argument) {
-    return parse_names(argument) ? NULL
-                                 : "the names are atomic-sub, atomic-load, atomic-compare-exchange, "
-                                   "bit-count, vector-select, barriers, image-size and bitcast";
+    return parse_names(argument)
+               ? NULL
+               : "the names are atomic-sub, atomic-load, atomic-compare-exchange, "
+                 "bit-count, vector-select, barriers, image-size and bitcast";
 }
 
 bool polyfill_builtins(Module *module, const PassOptions *options) {
@@ -347,7 +342,7 @@ bool polyfill_builtins(Module *module, const PassOptions *options) {
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
         for (uint32_t row = 0; row < COUNT_OF(polyfills); row++) {
-            polyfiller.name = polyfills[row].name;
+
             if (chosen >> row & 1 && polyfills[row].apply(&polyfiller, inst)) {
                 changed = true;
                 break;

@@ -10,16 +10,11 @@
 
 enum { MAX_CHAIN_INDICES = 255 }; // SPIR-V's limit
 
-static bool accept_let(Module *module, const Inst *let) {
-    return may_rewrite(module, "replace a let", let);
-}
-
 // The base has been merged already, as it comes first.
-static bool merge_with_base(Module *module, Inst *chain) {
+static bool merge_with_base(Inst *chain) {
     const Inst *base = chain_base(chain);
     if (!is_access_chain(base) || inst_is_global(base) ||
-        chain_index_count(base) + chain_index_count(chain) > MAX_CHAIN_INDICES ||
-        !may_rewrite(module, "merge access chains", chain))
+        chain_index_count(base) + chain_index_count(chain) > MAX_CHAIN_INDICES)
         return false;
     Word words[MAX_CHAIN_INDICES + 1];
     uint32_t count = 0;
@@ -37,7 +32,7 @@ static bool sink_chain(Module *module, Operand *use, uint32_t mark) {
     Inst *chain = use->def;
     Inst *user = use->user;
     if (!is_access_chain(chain) || chain->block == user->block || user->op == SpvOpPhi ||
-        is_access_chain(user) || !may_rewrite(module, "sink an access chain", chain))
+        is_access_chain(user))
         return false;
     Inst *copy = inst_scratch(chain, mark);
     if (!copy || copy->block != user->block) {
@@ -56,7 +51,7 @@ static bool sink_chains(Module *module, Function *function) {
     InstVector chains = {0};
     FOR_EACH_FUNCTION_INST (inst, function) {
         if (is_access_chain(inst)) {
-            changed |= merge_with_base(module, inst);
+            changed |= merge_with_base(inst);
             PUSH(module->scratch, &chains, inst);
         }
         FOR_EACH_ID_OPERAND (use, inst)
@@ -64,7 +59,7 @@ static bool sink_chains(Module *module, Function *function) {
     }
     while (chains.count) {
         Inst *chain = POP(&chains);
-        if (!chain->uses && may_rewrite(module, "remove an access chain", chain)) {
+        if (!chain->uses) {
             inst_remove(chain);
             changed = true;
         }
@@ -74,7 +69,7 @@ static bool sink_chains(Module *module, Function *function) {
 
 bool sink_lets(Module *module, const PassOptions *options) {
     (void)options;
-    bool changed = module_replace_lets(module, accept_let);
+    bool changed = module_replace_lets(module, ALL_LETS);
     FOR_EACH_FUNCTION (function, module)
         changed |= sink_chains(module, function);
     return changed;

@@ -71,8 +71,8 @@ static void store_zero(Builder *builder, const Region *region, Inst *element) {
 }
 
 static Builder build_if_index_below(Clearer *clearer, Inst *count) {
-    Inst *is_below = BUILD(&clearer->builder, SpvOpULessThan, type_bool(clearer->module),
-                           clearer->index, count);
+    Inst *is_below =
+        BUILD(&clearer->builder, SpvOpULessThan, type_bool(clearer->module), clearer->index, count);
     return builder_at_end(build_if(&clearer->builder, is_below, false).then_block);
 }
 
@@ -266,10 +266,8 @@ bool zero_init_workgroup_memory(Module *module, const PassOptions *options) {
                         "with a workgroup size",
                         entry_point_name(entry));
             all_cleared = false;
-        } else if (may_rewrite(module, "clear workgroup memory", entry_point_function(entry)->def)) {
-            changed |= clear_entry(&matcher, entry, &variables);
         } else {
-            all_cleared = false;
+            changed |= clear_entry(&matcher, entry, &variables);
         }
     }
 

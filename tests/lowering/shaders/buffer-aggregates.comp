@@ -17,7 +17,7 @@ layout(std430, binding = 1) buffer Data {
     layout(row_major) Outer second;
     layout(row_major) mat3x4 rows;
     mat4x3 columns;
-    uint length;
+    uint count;
     Inner rest[];
 } data;
 
@@ -30,7 +30,7 @@ void main() {
     data.rows[i][j] += constants.rows[1][j][i];
     data.columns = transpose(data.rows);
     data.second.inner[i].m[i][j] = constants.outer.inner[i].v[j];
-    data.length = data.rest.length();
+    data.count = data.rest.length();
     if (data.rest.length() > 1)
         data.rest[i] = data.second.inner[0];
 }

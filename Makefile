@@ -107,7 +107,7 @@ all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard tools/*.mk tools/*/*.mk)
+include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint.mk
 
 # Each folder of tests adds what `make test` must run to TEST_TARGETS.
 -include $(wildcard tests/*/*.mk)

@@ -1,6 +1,6 @@
 # `make lint` checks every source file; `make lint FILES='a.c b.py'` checks those.
 
-FILES ?= $(sort $(shell find ir passes tools tests -name '*.[ch]' -o -name '*.py'))
+FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py'))
 C_FILES = $(filter %.c %.h,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))

@@ -1,0 +1,28 @@
+# glslang-hone is built where glslang is installed beside SPIRV-Tools. GLSLANG=no leaves it out.
+
+GLSLANG_HEADER := $(shell $(PKG_CONFIG) --silence-errors --variable=includedir \
+	SPIRV-Tools)/glslang/Include/glslang_c_interface.h
+GLSLANG ?= $(if $(wildcard $(GLSLANG_HEADER)),yes,no)
+
+ifeq ($(GLSLANG),yes)
+GLSLANG_FLAGS := $(addprefix -DHAVE_,$(sort $(shell grep -Eo \
+	'glslang_shader_set_(source_entry_point|entry_point|preprocessed_code)' $(GLSLANG_HEADER))))
+# Which libraries make up glslang differs between versions, and its own .pc files are not reliable.
+GLSLANG_PARTS := glslang-default-resource-limits SPIRV glslang MachineIndependent GenericCodeGen \
+	OSDependent OGLCompiler
+GLSLANG_LIBS := $(foreach part,$(GLSLANG_PARTS),\
+	$(if $(wildcard $(TOOLS_LIBDIR)/lib$(part).so $(TOOLS_LIBDIR)/lib$(part).a),-l$(part)))
+# As archives, they refer to SPIRV-Tools' optimizer, though the driver never has it run.
+GLSLANG_LIBS += $(if $(wildcard $(TOOLS_LIBDIR)/libglslang.so),,-lSPIRV-Tools-opt -lstdc++)
+
+DRIVER_OBJECTS := $(call objects_of,$(wildcard tools/glslang-hone/*.c))
+$(DRIVER_OBJECTS): private OBJECT_FLAGS := $(GLSLANG_FLAGS)
+
+$(BUILD)/glslang-hone: $(DRIVER_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/libhone.a
+	$(LINK) $(TOOLS_SEARCH) $(GLSLANG_LIBS) $(LIBS)
+
+all: $(BUILD)/glslang-hone
+PROGRAMS += glslang-hone
+else
+TIDY_SKIPPED += tools/glslang-hone/% docs/examples/embed.c
+endif

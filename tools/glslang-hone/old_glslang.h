@@ -1,0 +1,14 @@
+// Three calls that glslang's C interface has only in recent versions, made to work in all.
+#pragma once
+
+#include <glslang/Include/glslang_c_interface.h>
+#include <glslang/build_info.h>
+
+enum { NEWEST_VULKAN_MINOR = GLSLANG_VERSION_MAJOR * 100 + GLSLANG_VERSION_MINOR >= 1501 ? 4 : 3 };
+
+void shader_set_entry_point(glslang_shader_t *shader, const char *name);
+void shader_set_source_entry_point(glslang_shader_t *shader, const char *name);
+
+// Has the shader parse `input->code` as it is. The only other way is through the preprocessor's
+// output, which garbles pragmas such as `STDGL invariant(all)`.
+void shader_set_text(glslang_shader_t *shader, glslang_input_t *input);

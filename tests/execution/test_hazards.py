@@ -14,6 +14,7 @@ from runners import Job, Kind, Resource, Runner
 from toolchain import (INTERPRETER_RUNNER, VULKAN_RUNNER, compile_file, disassemble, optimize,
                        validate)
 
+NOTE = re.compile(r"^(?://|;) (expect|keep|count): (.*)$", re.M)
 WORDS = 64
 JOB = Job((Resource(Kind.STORAGE, struct.pack(f"<{WORDS}I", *range(WORDS)), binding=0),
            Resource(Kind.STORAGE, bytes(4 * WORDS), binding=1)))
@@ -45,7 +46,7 @@ class Hazards(unittest.TestCase):
 
     def test_hazards(self):
         for path in sorted((Path(__file__).parent / "hazards").iterdir()):
-            notes = dict(re.findall(r"^(?://|;) (expect|keep|count): (.*)$", path.read_text(), re.M))
+            notes = dict(NOTE.findall(path.read_text()))
             original = compile_file(path)
             for flags in ([], ["-O"], ["-Os"]):
                 with self.subTest(path.name, flags=flags):

@@ -62,7 +62,8 @@ class Statements:
         """Makes some of a variable's scalars count in the result, and leaves the others dead."""
         terms = _digest(variable.name, variable.type)
         terms = self.random.sample(terms, min(len(terms), self.random.randint(1, 4)))
-        target = "trace" if self.scope.chance(0.7) else f"dst[me * 8u + {self.random.randrange(8)}u]"
+        target = ("trace" if self.scope.chance(0.7)
+                  else f"dst[me * 8u + {self.random.randrange(8)}u]")
         mixed = " + ".join(f"{term} * {2 * i + 1}u" if i else term for i, term in enumerate(terms))
         return [f"{target} = {target} * 31u + {mixed};"]
 

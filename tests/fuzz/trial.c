@@ -1,0 +1,97 @@
+#include "tests/fuzz/trial.h"
+
+#include "tests/fuzz/mutate.h"
+
+#include <stdio.h>
+
+static const char *const options[] = {"--preserve-bindings", "--preserve-interface",
+                                      "--preserve-spec-constants", "--fast-math", "--verify"};
+
+// Each pass that needs an argument takes at least one of these.
+static const char *const arguments[] = {
+    "0:1",    "1:0",   "0:2,1:3,2:1", "0:true", "1:-1",         "2:0.5",        "add",
+    "remove", "1",     "2",           "100",    "Block:std140", "Block:scalar", "Block:hlslCbuffer",
+    "webgpu", "metal", "hlsl",        "glsl",   "main"};
+
+void spell_flag(const PassRow *row, uint64_t *random, char *text, size_t size) {
+    (void)snprintf(text, size, "%s", row->flag);
+    if (row->argument_use == ARGUMENT_NONE ||
+        (row->argument_use == ARGUMENT_OPTIONAL && random_below(random, 2)))
+        return;
+    size_t first = random_below(random, COUNT_OF(arguments));
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        const char *argument = arguments[(first + i) % COUNT_OF(arguments)];
+        if (!row->check_argument(argument)) {
+            (void)snprintf(text, size, "%s=%s", row->flag, argument);
+            return;
+        }
+    }
+}
+
+static bool is_allowed(const char *flag) {
+    size_t length = strcspn(flag, "=");
+    for (const PassRow *row = pass_table; row != pass_table + pass_table_size; row++)
+        if (row->flag && strlen(row->flag) == length && !strncmp(row->flag, flag, length))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (!strcmp(options[i], flag))
+            return true;
+    return false;
+}
+
+hone_result *run_trial(const uint8_t *data, size_t size, const char *validation) {
+    if (size < FLAGS_BYTES)
+        return NULL;
+    char flags[FLAGS_BYTES + 1] = {0};
+    memcpy(flags, data, FLAGS_BYTES);
+    hone_optimizer *optimizer = hone_optimizer_create();
+    hone_optimizer_add_flag(optimizer, validation);
+    char *rest = NULL;
+    for (char *flag = strtok_r(flags, " \n", &rest); flag; flag = strtok_r(NULL, " \n", &rest))
+        if (is_allowed(flag))
+            hone_optimizer_add_flag(optimizer, flag);
+    hone_result *result = hone_optimizer_run(optimizer, (const uint32_t *)(data + FLAGS_BYTES),
+                                             (size - FLAGS_BYTES) / sizeof(uint32_t));
+    hone_optimizer_destroy(optimizer);
+    return result;
+}
+
+static void draw_flag(uint64_t *random, char *text, size_t size) {
+    const PassRow *row = NULL;
+    do
+        row = &pass_table[random_below(random, pass_table_size)];
+    while (!row->flag || row->is_alias);
+    switch (random_below(random, 8)) {
+    case 0: (void)snprintf(text, size, "-O"); break;
+    case 1:
+        (void)snprintf(text, size, "%s", options[random_below(random, COUNT_OF(options))]);
+        break;
+    default: spell_flag(row, random, text, size);
+    }
+}
+
+// Puts a flag before the others or in their place.
+static void mutate_flags(char *flags, uint64_t *random) {
+    char flag[FLAGS_BYTES];
+    draw_flag(random, flag, sizeof flag);
+    size_t length = strlen(flag);
+    if (random_below(random, 3))
+        memset(flags, ' ', FLAGS_BYTES);
+    memmove(flags + length + 1, flags, FLAGS_BYTES - length - 1);
+    flag[length] = ' ';
+    memcpy(flags, flag, length + 1);
+    flags[FLAGS_BYTES - 1] = '\n';
+}
+
+size_t mutate_trial(uint8_t *data, size_t size, size_t capacity, uint64_t random) {
+    if (size < FLAGS_BYTES)
+        return size;
+    if (!random_below(&random, 5)) {
+        mutate_flags((char *)data, &random);
+        return size;
+    }
+    size_t count =
+        mutate_module((uint32_t *)(data + FLAGS_BYTES), (size - FLAGS_BYTES) / sizeof(uint32_t),
+                      (capacity - FLAGS_BYTES) / sizeof(uint32_t), &random);
+    return FLAGS_BYTES + count * sizeof(uint32_t);
+}

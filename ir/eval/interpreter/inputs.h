@@ -1,0 +1,57 @@
+// The values that a trial feeds a shader. Each is a function of the seed and of its place alone.
+#pragma once
+
+#include "ir/eval/eval.h"
+
+// What a value that has no parts holds. The first three are the NumberKinds.
+typedef enum LeafKind {
+    LEAF_BOOL = NUMBER_BOOL,
+    LEAF_INT = NUMBER_INT,
+    LEAF_FLOAT = NUMBER_FLOAT,
+    LEAF_ADDRESS, // a physical pointer
+    LEAF_POINTER,
+    LEAF_HANDLE, // an image, a sampler or an acceleration structure
+    LEAF_OPAQUE,
+} LeafKind;
+
+typedef struct Leaf {
+    uint8_t kind; // a LeafKind
+    uint8_t width;
+} Leaf;
+
+#define LEAF_U32 ((Leaf){LEAF_INT, 32})
+
+// What the original module shows of the inputs that would matter to it.
+typedef struct Hints {
+    VECTOR(uint64_t) ints; // the constants that it compares with
+    VECTOR(double) floats;
+    bool asks_array_lengths;
+    bool has_addresses;
+} Hints;
+
+typedef struct Inputs {
+    const Hints *hints;
+    uint64_t seed;
+    bool inexact; // floats may differ a little, so none should sit on a threshold
+} Inputs;
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
+    return hash ^ hash >> 29;
+}
+
+// From 0 up to 1.
+static inline double hash_fraction(uint64_t hash) {
+    return (double)(hash >> 11) * 0x1p-53;
+}
+
+Hints hints_gather(Arena *arena, Module *module);
+
+static inline uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
+    return hash_mix(hash_mix(0, inputs->seed), place);
+}
+
+uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf);
+// How many elements a runtime array has.
+uint64_t inputs_array_length(const Inputs *inputs, uint64_t place);

@@ -1,10 +1,6 @@
 // The text that gives specialization constants their values.
 #include "ir/constants.h"
-#define width_mask eval_width_mask
-#define sign_extend eval_sign_extend
 #include "ir/eval/eval.h"
-#undef width_mask
-#undef sign_extend
 #include "ir/ir.h"
 #include "ir/specialization.h"
 

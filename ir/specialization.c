@@ -1,11 +1,7 @@
 #include "ir/specialization.h"
 
 #include "ir/constants.h"
-#define width_mask eval_width_mask
-#define sign_extend eval_sign_extend
 #include "ir/eval/eval.h"
-#undef width_mask
-#undef sign_extend
 #include "ir/intern.h"
 #include "ir/ir.h"
 #include "ir/limits.h"

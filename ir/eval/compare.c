@@ -102,7 +102,7 @@ static void load_specialized(Comparer *comparer, const Inputs *inputs, Machine m
         constants[count] = comparer->pinned.items[count];
     for (uint32_t i = 0; i < comparer->open.count; i++) {
         OpenConstant open = comparer->open.items[i];
-        uint64_t place = hash_mix(SpvDecorationSpecId, open.spec_id);
+        uint64_t place = hash_with(SpvDecorationSpecId, open.spec_id);
         if (inputs_hash(inputs, ~place) % 4)
             constants[count++] =
                 (PinnedConstant){open.spec_id, inputs_value(inputs, place, open.leaf)};
@@ -121,7 +121,7 @@ static Launch plan_launch(const Comparer *comparer, World *world, const Machine 
             machines[side].has_barriers || machines[side].has_subgroup_operations;
     bool is_first = inputs_hash(&world->inputs, SpvBuiltInWorkgroupId) % 3 != 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        uint64_t hash = inputs_hash(&world->inputs, hash_mix(SpvBuiltInNumWorkgroups, axis));
+        uint64_t hash = inputs_hash(&world->inputs, hash_with(SpvBuiltInNumWorkgroups, axis));
         launch.workgroup_count[axis] = 1 + (uint32_t)(hash % 4);
         launch.workgroup[axis] =
             is_first ? 0 : (uint32_t)(hash >> 32) % launch.workgroup_count[axis];
@@ -152,7 +152,6 @@ static Trial run_both(Comparer *comparer, Machine machines[2], World *world) {
     Machine *original = &machines[SIDE_ORIGINAL];
     Machine *changed = &machines[SIDE_CHANGED];
     Launch launch = plan_launch(comparer, world, machines);
-    original->executed = comparer->options->executed;
     machine_run(original, &launch, SIDE_ORIGINAL, comparer->step_limit);
     comparer->steps += original->steps;
     if (original->outcome != OUTCOME_FINISHED)
@@ -201,7 +200,7 @@ static bool is_convincing(const Comparer *comparer, uint32_t different, uint32_t
 
 static const char *describe_entry(const Comparer *comparer, const Inst *entry) {
     return arena_format(comparer->arena, "%s entry point '%s'",
-                        enumerant_name(OPERAND_KIND_ExecutionModel, entry_point_model(entry)),
+                        enumerant_name(OPERAND_KIND_EXECUTION_MODEL, entry_point_model(entry)),
                         entry_point_name(entry));
 }
 

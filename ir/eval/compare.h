@@ -23,8 +23,6 @@ typedef struct CompareOptions {
     bool constants_were_frozen;
     // How the changed module's resources stand for the original's. NULL for its own record.
     const HostChanges *host_changes;
-    // Unless NULL, gets a 1 at the Inst.index of each instruction of the original that runs.
-    uint8_t *executed;
 } CompareOptions;
 
 #define FAST_MATH_TOLERANCE 1e-3

@@ -106,13 +106,14 @@ static void absorb(const Numeric *operands, uint64_t absorbing, Numeric *result)
 
 bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
     result->undefined = 0;
-    switch (op) {
+    switch ((uint32_t)op) {
     case SpvOpSelect:
         if (count != 3 || numeric_lane_count(&operands[1]) != numeric_lane_count(result) ||
             numeric_lane_count(&operands[2]) != numeric_lane_count(result))
             return false;
         eval_select(operands, result);
         return true;
+    case SpvOpFmaKHR: return eval_glsl(GLSLstd450Fma, operands, count, result);
     case SpvOpBitcast: return count == 1 && eval_bitcast(operands, result);
     case SpvOpAny:
     case SpvOpAll:

@@ -2,6 +2,7 @@
 // interpreter share this, so that they agree to the bit.
 #pragma once
 
+#include "ir/constants.h"
 #include "ir/operands.h"
 
 typedef enum NumberKind { NUMBER_BOOL, NUMBER_INT, NUMBER_FLOAT } NumberKind;
@@ -34,16 +35,6 @@ bool eval_glsl_pair(enum GLSLstd450 op, const Numeric *x, Numeric results[2]);
 
 static inline uint32_t numeric_lane_count(const Numeric *value) {
     return (uint32_t)value->rows * value->columns;
-}
-
-// `width` is from 1 to 64.
-static inline uint64_t width_mask(uint32_t width) {
-    return UINT64_MAX >> (64 - width);
-}
-
-static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
-    uint64_t mask = width_mask(width);
-    return bits >> (width - 1) & 1 ? -(int64_t)(~bits & mask) - 1 : (int64_t)(bits & mask);
 }
 
 // Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.

@@ -2,11 +2,7 @@
 // value enters or leaves it, and removes every RelaxedPrecision decoration. Memory, matrices and
 // the interface keep their types.
 #include "ir/constants.h"
-#define width_mask eval_width_mask
-#define sign_extend eval_sign_extend
 #include "ir/eval/eval.h"
-#undef width_mask
-#undef sign_extend
 #include "passes/pass.h"
 
 typedef struct Halver {

@@ -38,8 +38,8 @@ static uint64_t made_up_value(const Machine *machine, SpvBuiltIn built_in, uint3
                               Leaf leaf) {
     const Inputs *inputs = &machine->launch.world->inputs;
     bool is_shared = machine->workgroup_size[0] || is_draw_parameter(built_in);
-    uint64_t place = hash_mix(hash_mix(built_in, is_shared ? 0 : machine->invocation->index),
-                              (uint64_t)component << 32);
+    uint64_t place = hash_with(hash_with(built_in, is_shared ? 0 : machine->invocation->index),
+                               (uint64_t)component << 32);
     if (built_in == SpvBuiltInFragCoord && leaf.kind == LEAF_FLOAT)
         return fragment_coordinate(inputs_hash(inputs, place), component, leaf.width);
     uint64_t bits = inputs_value(inputs, place, leaf);

@@ -149,8 +149,6 @@ void invocation_resume(Machine *machine) {
         const Inst *inst = invocation->next;
         invocation->next = inst->next;
         machine_spend(machine, 1);
-        if (machine->executed)
-            machine->executed[inst->index] = true;
         step(machine, inst);
         if (machine->launch.world->granules.count > MAX_GRANULES)
             machine_stop(machine, OUTCOME_UNSUPPORTED, "it touches too much memory");

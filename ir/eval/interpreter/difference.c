@@ -34,7 +34,7 @@ static const char *describe_output(Arena *arena, Address address) {
     PortName name = port_name_unpack(address.offset);
     const char *text =
         name.is_built_in
-            ? arena_format(arena, "output %s", enumerant_name(OPERAND_KIND_BuiltIn, name.number))
+            ? arena_format(arena, "output %s", enumerant_name(OPERAND_KIND_BUILT_IN, name.number))
             : arena_format(arena, "output location %u", name.number);
     text = arena_format(arena, "%s, component %u", text, name.component);
     if (name.vertex)
@@ -66,7 +66,7 @@ static const char *describe_place(Arena *arena, Address address) {
             describe_descriptor(arena, address));
     case SPACE_OTHER:
         return arena_format(arena, "offset %" PRIu64 " of %s", offset,
-                            enumerant_name(OPERAND_KIND_StorageClass, address.major));
+                            enumerant_name(OPERAND_KIND_STORAGE_CLASS, address.major));
     case SPACE_OUTPUT: return describe_output(arena, address);
     case SPACE_EVENT:
         return offset

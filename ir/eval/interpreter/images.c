@@ -119,7 +119,7 @@ static Cell lane_or_zero(Value value, uint32_t lane, bool *undefined) {
 
 static uint64_t int_lane(Value value, uint32_t lane, bool *undefined) {
     uint64_t bits = lane_or_zero(value, lane, undefined).bits;
-    return bits ? (uint64_t)int_from_bits(bits, value.shape->leaf.width) : 0;
+    return bits ? (uint64_t)sign_extend(bits, value.shape->leaf.width) : 0;
 }
 
 static double number_lane(Value value, uint32_t lane, bool *undefined) {
@@ -128,7 +128,7 @@ static double number_lane(Value value, uint32_t lane, bool *undefined) {
         return 0;
     Leaf leaf = value.shape->leaf;
     return leaf.kind == LEAF_FLOAT ? float_from_bits(bits, leaf.width)
-                                   : (double)int_from_bits(bits, leaf.width);
+                                   : (double)sign_extend(bits, leaf.width);
 }
 
 static uint64_t fragment_pixel(const Machine *machine, uint32_t axis) {
@@ -191,7 +191,7 @@ static Digest digest_sample(const Machine *machine, const ImageAccess *access) {
     Digest digest = digest_start(machine, access->flags & (COMPARES | GATHERS));
     bool *undefined = &digest.undefined;
     *undefined = access->handle.undefined;
-    digest.hash = hash_mix(hash_mix(digest.hash, access->handle.bits), access->handle.object);
+    digest.hash = hash_with(hash_with(digest.hash, access->handle.bits), access->handle.object);
     uint32_t count = coordinate_count(access->type);
     double divisor =
         access->flags & PROJECTS ? number_lane(access->coordinate, count, undefined) : 1;
@@ -208,7 +208,7 @@ static Digest digest_sample(const Machine *machine, const ImageAccess *access) {
         digest_float(&digest, number_lane(access->bias, 0, undefined));
     // A gather can have four offsets of two lanes.
     for (uint32_t lane = 0; lane < 8; lane++)
-        digest.hash = hash_mix(digest.hash, int_lane(access->offset, lane, undefined));
+        digest.hash = hash_with(digest.hash, int_lane(access->offset, lane, undefined));
     return digest;
 }
 
@@ -253,7 +253,7 @@ static void query(Machine *machine, const Inst *inst) {
     Cell level = inst->op == SpvOpImageQuerySizeLod ? operand_scalar(machine, inst, 1) : (Cell){0};
     Value result = value_of(machine, inst);
     for (uint32_t i = 0; i < result.shape->cell_count; i++) {
-        uint64_t place = hash_mix(image.cells->bits, is_size ? i : inst->op);
+        uint64_t place = hash_with(image.cells->bits, is_size ? i : inst->op);
         uint64_t hash = inputs_hash(&machine->launch.world->inputs, place);
         uint64_t value = (uint64_t)1 << hash % 3;
         if (is_size && i < axes)

@@ -2,7 +2,6 @@
 // its integers in one style and its floats in another, and most styles are tame.
 #include "ir/eval/interpreter/inputs.h"
 
-#include "ir/constants.h"
 #include "ir/features.h"
 
 #include <math.h>
@@ -33,7 +32,7 @@ static void hint_constant(Arena *arena, Hints *hints, const Inst *value) {
     if (!constant_splat_bits(value, &bits) || type_contains(value->type, CONTAINS_ODD_NUMBER))
         return;
     if (type_is_int(value->type))
-        PUSH(arena, &hints->ints, (uint64_t)int_from_bits(bits, type_width(value->type)));
+        PUSH(arena, &hints->ints, (uint64_t)sign_extend(bits, type_width(value->type)));
     else if (type_is_float(value->type))
         PUSH(arena, &hints->floats, float_from_bits(bits, type_width(value->type)));
 }
@@ -55,7 +54,7 @@ Hints hints_gather(Arena *arena, Module *module) {
 
 // Takes a choice among `count` out of a hash.
 static uint32_t draw(uint64_t *hash, uint32_t count) {
-    *hash = hash_mix(*hash, count);
+    *hash = hash_with(*hash, count);
     return (uint32_t)((*hash >> 32) * count >> 32);
 }
 

@@ -35,7 +35,7 @@ typedef struct Inputs {
     bool inexact; // floats may differ a little, so none should sit on a threshold
 } Inputs;
 
-static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
+static inline uint64_t hash_with(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
     hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
     return hash ^ hash >> 29;
@@ -49,7 +49,7 @@ static inline double hash_fraction(uint64_t hash) {
 Hints hints_gather(Arena *arena, Module *module);
 
 static inline uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
-    return hash_mix(hash_mix(0, inputs->seed), place);
+    return hash_with(hash_with(0, inputs->seed), place);
 }
 
 uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf);

@@ -142,7 +142,7 @@ static uint64_t input_value(const Machine *machine, const Port *port) {
         return built_in_value(machine, (SpvBuiltIn)name.number, name.component, port->leaf);
     // Invocations that form a workgroup share their inputs.
     uint32_t owner = machine->workgroup_size[0] ? 0 : machine->invocation->index;
-    return inputs_value(&machine->launch.world->inputs, hash_mix(owner, port_name_pack(name)),
+    return inputs_value(&machine->launch.world->inputs, hash_with(owner, port_name_pack(name)),
                         port->leaf);
 }
 

@@ -138,7 +138,6 @@ typedef struct Machine {
     uint32_t spare_cell_count;
     Invocation *invocation;
     uint64_t steps, step_limit;
-    uint8_t *executed; // if not NULL, gets a 1 at the index of each instruction run
     jmp_buf *on_stop;
     Outcome outcome;
     const char *reason; // for any outcome but OUTCOME_FINISHED

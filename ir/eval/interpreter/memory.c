@@ -15,7 +15,7 @@ Cell handle_at(const Object *object, uint64_t element) {
     uint64_t bits = (uint64_t)address.major << HANDLE_SET |
                     (uint64_t)address.minor << HANDLE_BINDING |
                     (element & width_mask(HANDLE_BINDING));
-    return (Cell){.bits = bits, .object = (uint32_t)hash_mix(0, bits)};
+    return (Cell){.bits = bits, .object = (uint32_t)hash_with(0, bits)};
 }
 
 Address handle_address(Cell handle) {
@@ -99,7 +99,7 @@ static uint64_t signed_operand(Machine *machine, const Inst *inst, uint32_t at, 
     Value value = operand_value(machine, inst, at);
     Cell index = value_lane(value, 0);
     pointer->undefined |= index.undefined;
-    return (uint64_t)int_from_bits(index.bits, value.shape->leaf.width);
+    return (uint64_t)sign_extend(index.bits, value.shape->leaf.width);
 }
 
 // How far apart the elements are that OpPtrAccessChain steps over.
@@ -235,7 +235,7 @@ static void compare_pointers(Machine *machine, const Inst *inst) {
         uint64_t stride = shape ? element_stride(machine, operand(inst, 0), a, shape) : 0;
         if (!stride || stride > INT64_MAX)
             machine_refuse(machine, inst);
-        result.bits = (uint64_t)(int_from_bits(a.bits - b.bits, 64) / (int64_t)stride);
+        result.bits = (uint64_t)(sign_extend(a.bits - b.bits, 64) / (int64_t)stride);
         result.undefined |= a.object != b.object;
     }
     value_fill(machine, value_of(machine, inst), result);
@@ -253,7 +253,10 @@ bool execute_memory(Machine *machine, const Inst *inst) {
     case SpvOpInBoundsAccessChain: access_chain(machine, inst, false, false); break;
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain: access_chain(machine, inst, false, true); break;
-    case SpvOpUntypedAccessChainKHR: access_chain(machine, inst, true, false); break;
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR: access_chain(machine, inst, true, false); break;
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR: access_chain(machine, inst, true, true); break;
     case SpvOpVariable:
         object_initialize(machine, object_of(machine, value_of(machine, inst).cells[0]));
         break;

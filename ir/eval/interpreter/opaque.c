@@ -10,10 +10,10 @@ Digest digest_start(const Machine *machine, uint64_t operation) {
 
 void digest_float(Digest *digest, double value) {
     if (!digest->inputs->inexact) {
-        digest->hash = hash_mix(digest->hash, float_to_bits(value + 0.0, 64));
+        digest->hash = hash_with(digest->hash, float_to_bits(value + 0.0, 64));
         return;
     }
-    digest->hash = hash_mix(digest->hash, 0);
+    digest->hash = hash_with(digest->hash, 0);
     if (!isnan(value))
         digest->phase += (0.5 + hash_fraction(digest->hash)) * atan(value / 2);
 }
@@ -26,7 +26,7 @@ void digest_leaf(Digest *digest, Leaf leaf, Cell cell) {
     if (leaf.kind == LEAF_FLOAT)
         digest_float(digest, float_from_bits(cell.bits, leaf.width));
     else
-        digest->hash = hash_mix(digest->hash, cell.bits & width_mask(leaf.width));
+        digest->hash = hash_with(digest->hash, cell.bits & width_mask(leaf.width));
 }
 
 void digest_value(Digest *digest, Value value) {
@@ -37,7 +37,7 @@ void digest_value(Digest *digest, Value value) {
 }
 
 Cell digest_result(const Digest *digest, uint32_t lane, Leaf leaf) {
-    uint64_t hash = hash_mix(digest->hash, lane);
+    uint64_t hash = hash_with(digest->hash, lane);
     Cell cell = {.bits = hash, .undefined = digest->undefined};
     if (leaf.kind == LEAF_FLOAT) {
         // Shaders test for texels of exactly 0 and 1, so some are.
@@ -80,7 +80,7 @@ Digest digest_operands(Machine *machine, const Inst *inst) {
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const Inst *def = operand(inst, i);
         if (!def) {
-            digest.hash = hash_mix(digest.hash, literal(inst, i));
+            digest.hash = hash_with(digest.hash, literal(inst, i));
         } else if (is_value(def) && value_of(machine, def).shape->leaf.kind != LEAF_POINTER) {
             machine_spend(machine, value_of(machine, def).shape->cell_count);
             digest_value(&digest, value_of(machine, def));
@@ -89,7 +89,7 @@ Digest digest_operands(Machine *machine, const Inst *inst) {
         }
     }
     if (inst_has(inst, TRAIT_OBSERVABLE))
-        digest.hash = hash_mix(digest.hash, machine->invocation->event_count);
+        digest.hash = hash_with(digest.hash, machine->invocation->event_count);
     return digest;
 }
 

@@ -167,8 +167,7 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
         Address address = {SPACE_OUTPUT, machine->invocation->index, event,
                            port_name_pack(port->name)};
         machine_spend(machine, 1);
-        if (!cell->undefined || machine->side == SIDE_CHANGED)
-            world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
+        world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
         // Emitting a vertex leaves the outputs undefined.
         cell->undefined = true;
     }

@@ -1,0 +1,12 @@
+# `make mutation-score CORPUS=dir` measures how many seeded faults --compare catches.
+
+MUTANTS ?= 10
+
+$(BUILD)/mutation-score: $(call objects_of,$(wildcard tests/compare/*.c)) $(COMMON_OBJECTS) \
+		$(BUILD)/libcore.a
+	$(LINK) $(LIBS)
+
+.PHONY: mutation-score
+mutation-score: $(BUILD)/mutation-score
+	@test -n '$(CORPUS)' || { echo 'Name a folder of modules with CORPUS=dir.' >&2; exit 2; }
+	@$< $(MUTANTS) 80 $(sort $(if $(CORPUS),$(shell find $(CORPUS) -name '*.spv')))

@@ -10,6 +10,12 @@ from toolchain import pass_flags
 
 Flags = list[str]
 
+# The passes of passes/interface/ that leave a compute shader's results and bindings as they were.
+HARMLESS_INTERFACE_PASSES = [
+    "--canonicalize-ids", "--compact-ids", "--fold-spec-const-op-composite",
+    "--graphics-robust-access", "--remove-duplicates", "--remove-unused-interface-variables",
+    "--strip-debug", "--strip-nonsemantic", "--trim-capabilities"]
+
 
 def pipelines(case: Case, random: Random) -> list[Flags]:
     return [["-O"], ["-Os"]]
@@ -17,7 +23,8 @@ def pipelines(case: Case, random: Random) -> list[Flags]:
 
 def shuffled(case: Case, random: Random) -> list[Flags]:
     """Any passes in any order, so that none relies on what another leaves."""
-    pool = pass_flags("optimize") * 3 + pass_flags("lower") + ["-O", "-Os"]
+    pool = (pass_flags("optimize") + ["-O", "-Os"]) * 3
+    pool += pass_flags("lower") + HARMLESS_INTERFACE_PASSES
     return [random.choices(pool, k=random.randint(2, 10))]
 
 

@@ -59,6 +59,7 @@ def optimize(module: bytes, flags: Sequence[str]) -> bytes:
 
 
 def pass_flags(group: str) -> list[str]:
-    """The flags of one folder's passes, from its table."""
+    """The flags of one folder's passes that need no argument, from its table."""
     table = (ROOT / "passes" / group / "passes.def").read_text()
-    return [f"--{name}" for name in re.findall(r'^PASS\(\s*"(?:--)?([a-z0-9-]+)"', table, re.M)]
+    rows = re.findall(r'^PASS(?:_WITH)?\(\s*"(--[a-z0-9-]+)",\s*\w+,\s*(\w*)', table, re.M)
+    return [flag for flag, argument_use in rows if argument_use != "ARGUMENT_REQUIRED"]

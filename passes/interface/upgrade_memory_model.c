@@ -5,6 +5,10 @@
 
 enum { COHERENT = 1 << 0, VOLATILE = 1 << 1, SUMMED = 1 << 2 };
 enum { ATOMIC_SCOPE = 1, ATOMIC_SEMANTICS, ATOMIC_UNEQUAL_SEMANTICS };
+enum {
+    ORDERINGS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+                SpvMemorySemanticsAcquireReleaseMask,
+};
 enum { BARRIER_MEMORY_SCOPE = 1, BARRIER_SEMANTICS };
 
 typedef struct Upgrade {
@@ -182,41 +186,46 @@ static void upgrade_two_results(Upgrade *upgrade, Inst *inst) {
     inst_rewrite(inst, SpvOpCompositeExtract, WORDS(ID(both), LITERAL(0)));
 }
 
-static void add_semantics(Module *module, Inst *inst, uint32_t at, uint32_t bits) {
-    uint64_t semantics = 0;
-    if (constant_bits(operand(inst, at), &semantics))
-        inst_set_operand(inst, at,
-                         constant_scalar(module, operand(inst, at)->type, semantics | bits));
+static bool compares_and_exchanges(const Inst *inst) {
+    return inst->op == SpvOpAtomicCompareExchange || inst->op == SpvOpAtomicCompareExchangeWeak;
 }
 
-// What GLSL450 calls the device, Vulkan's model calls the queue family. That model also lacks
-// sequential consistency, which Vulkan has always taken for acquire and release.
-static void upgrade_ordering(Module *module, Inst *inst, uint32_t scope_at) {
+// Vulkan has always taken sequential consistency for acquire and release, and its model lacks it.
+// Nor does it allow storage classes with no ordering, which mean nothing.
+static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t added) {
+    uint64_t bits = 0;
+    if (!constant_bits(operand(inst, at), &bits))
+        return;
+    if (bits & SpvMemorySemanticsSequentiallyConsistentMask) {
+        bits &= ~(uint64_t)SpvMemorySemanticsSequentiallyConsistentMask;
+        if (inst->op == SpvOpAtomicLoad ||
+            (compares_and_exchanges(inst) && at == ATOMIC_UNEQUAL_SEMANTICS))
+            bits |= SpvMemorySemanticsAcquireMask;
+        else if (inst->op == SpvOpAtomicStore)
+            bits |= SpvMemorySemanticsReleaseMask;
+        else
+            bits |= SpvMemorySemanticsAcquireReleaseMask;
+    }
+    if (!(bits & ORDERINGS))
+        bits = 0;
+    inst_set_operand(inst, at, constant_scalar(module, operand(inst, at)->type, bits | added));
+}
+
+// What GLSL450 calls the device, Vulkan's model calls the queue family. The semantics come next.
+static void upgrade_ordering(Module *module, Inst *inst, uint32_t scope_at, uint32_t added) {
     uint64_t bits = 0;
     Inst *scope = operand(inst, scope_at);
     if (constant_bits(scope, &bits) && bits == SpvScopeDevice)
         inst_set_operand(inst, scope_at, constant_scalar(module, scope->type, SpvScopeQueueFamily));
-    Inst *semantics = operand(inst, scope_at + 1);
-    if (!constant_bits(semantics, &bits) || !(bits & SpvMemorySemanticsSequentiallyConsistentMask))
-        return;
-    bits &= ~(uint64_t)SpvMemorySemanticsSequentiallyConsistentMask;
-    if (inst->op == SpvOpAtomicLoad)
-        bits |= SpvMemorySemanticsAcquireMask;
-    else if (inst->op == SpvOpAtomicStore)
-        bits |= SpvMemorySemanticsReleaseMask;
-    else
-        bits |= SpvMemorySemanticsAcquireReleaseMask;
-    inst_set_operand(inst, scope_at + 1, constant_scalar(module, semantics->type, bits));
+    upgrade_semantics(module, inst, scope_at + 1, added);
 }
 
 static void upgrade_atomic(Upgrade *upgrade, Inst *atomic) {
-    upgrade_ordering(upgrade->module, atomic, ATOMIC_SCOPE);
-    if (!(pointer_qualifiers(upgrade, access_pointer(atomic)) & VOLATILE))
-        return;
-    add_semantics(upgrade->module, atomic, ATOMIC_SEMANTICS, SpvMemorySemanticsVolatileMask);
-    if (atomic->op == SpvOpAtomicCompareExchange || atomic->op == SpvOpAtomicCompareExchangeWeak)
-        add_semantics(upgrade->module, atomic, ATOMIC_UNEQUAL_SEMANTICS,
-                      SpvMemorySemanticsVolatileMask);
+    bool is_volatile = pointer_qualifiers(upgrade, access_pointer(atomic)) & VOLATILE;
+    uint32_t added = is_volatile ? SpvMemorySemanticsVolatileMask : 0;
+    upgrade_ordering(upgrade->module, atomic, ATOMIC_SCOPE, added);
+    if (compares_and_exchanges(atomic))
+        upgrade_semantics(upgrade->module, atomic, ATOMIC_UNEQUAL_SEMANTICS, added);
 }
 
 static void upgrade_inst(Upgrade *upgrade, Inst *inst) {
@@ -229,8 +238,10 @@ static void upgrade_inst(Upgrade *upgrade, Inst *inst) {
     case SpvOpImageRead:
     case SpvOpImageSparseRead: upgrade_texel_access(upgrade, inst, 2); break;
     case SpvOpImageWrite: upgrade_texel_access(upgrade, inst, 3); break;
-    case SpvOpControlBarrier: upgrade_ordering(upgrade->module, inst, BARRIER_MEMORY_SCOPE); break;
-    case SpvOpMemoryBarrier: upgrade_ordering(upgrade->module, inst, 0); break;
+    case SpvOpControlBarrier:
+        upgrade_ordering(upgrade->module, inst, BARRIER_MEMORY_SCOPE, 0);
+        break;
+    case SpvOpMemoryBarrier: upgrade_ordering(upgrade->module, inst, 0, 0); break;
     default:
         if (inst_has(inst, TRAIT_ATOMIC))
             upgrade_atomic(upgrade, inst);
@@ -241,14 +252,13 @@ static void upgrade_inst(Upgrade *upgrade, Inst *inst) {
 
 // Under GLSL450 a barrier in a tessellation control shader orders its outputs without saying so.
 static void order_outputs(Module *module, Inst *barrier) {
-    const uint32_t orderings = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
-                               SpvMemorySemanticsAcquireReleaseMask;
+
     uint64_t bits = 0;
     if (!constant_bits(operand(barrier, BARRIER_SEMANTICS), &bits))
         return;
-    add_semantics(module, barrier, BARRIER_SEMANTICS,
-                  SpvMemorySemanticsOutputMemoryMask |
-                      (bits & orderings ? 0 : SpvMemorySemanticsAcquireReleaseMask));
+    upgrade_semantics(module, barrier, BARRIER_SEMANTICS,
+                      SpvMemorySemanticsOutputMemoryMask |
+                          (bits & ORDERINGS ? 0 : SpvMemorySemanticsAcquireReleaseMask));
     if (constant_bits(operand(barrier, BARRIER_MEMORY_SCOPE), &bits) && bits == SpvScopeInvocation)
         inst_set_operand(barrier, BARRIER_MEMORY_SCOPE, constant_u32(module, SpvScopeWorkgroup));
 }

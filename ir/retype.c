@@ -99,9 +99,8 @@ Inst *constant_convert(Retyper *retyper, Inst *type, Inst *constant) {
 
 // Arrays in local variables
 
-// A variable or a parameter of such a type must say whether its pointers alias.
-static bool is_physical_pointers(const Inst *type) {
-    return type_is_pointer(type_without_arrays(type)) &&
+bool is_pointer_array(const Inst *type) {
+    return type_is_array(type) && type_is_pointer(type_without_arrays(type)) &&
            type_contains(type, CONTAINS_PHYSICAL_POINTER);
 }
 
@@ -110,7 +109,7 @@ Inst *array_local_create(Retyper *retyper, Function *function, Inst *array_type)
     bool keeps_layout = retyper->module->version < SPIRV_VERSION(1, 4);
     Inst *local =
         local_variable_create(function, keeps_layout ? array_type : type_bare(retyper, array_type));
-    if (is_physical_pointers(array_type))
+    if (is_pointer_array(array_type))
         decorate(local, SpvDecorationAliasedPointer);
     return local;
 }
@@ -169,9 +168,7 @@ Builder helper_function_create(Module *module, const char *name, Inst *result_ty
     Function *function =
         function_create(module, type_function(module, result_type, parameter_types, count));
     set_name(function->def, name);
-    FOR_EACH_PARAMETER (parameter, function)
-        if (is_physical_pointers(parameter->type))
-            decorate(parameter, SpvDecorationAliased);
+    
     return builder_at_end(block_create(function, NULL));
 }
 
@@ -219,6 +216,8 @@ Inst *build_convert(Retyper *retyper, Builder *builder, Inst *type, Inst *value)
     if (retyper->module->version >= SPIRV_VERSION(1, 4) &&
         types_match_logically(retyper, type, value->type))
         return BUILD(builder, SpvOpCopyLogical, type, value);
+    if (is_pointer_array(type) && type_element_count(type))
+        return build_convert_parts(retyper, builder, type, value);
     return build_call(builder, converter_for(retyper, type, value->type), INSTS(value));
 }
 

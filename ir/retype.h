@@ -39,6 +39,10 @@ void variable_retype(Retyper *retyper, Inst *variable, SpvStorageClass storage_c
 // Brings chains, loads and stores in line with a pointer that has taken over another's uses.
 void pointer_retype_uses(Retyper *retyper, Inst *pointer);
 
+// Whether it is an array of physical pointers, at any depth. Older validators let no function take
+// one, as they both demand and refuse an Aliased decoration on the parameter.
+bool is_pointer_array(const Inst *type);
+
 // An array value can be indexed by a variable only in memory. These keep one in a local variable.
 Inst *array_local_create(Retyper *retyper, Function *function, Inst *array_type);
 Inst *build_array_spill(Retyper *retyper, Builder *builder, Inst *array);

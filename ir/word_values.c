@@ -47,6 +47,12 @@ static Inst *build_loop(BufferLowerer *lowerer, Builder *builder, const WordBuff
     return build_convert(retyper, builder, placed.type, build_load(builder, local));
 }
 
+static Inst *build_composite(BufferLowerer *lowerer, Builder *builder, const WordBuffer *buffer,
+                        Address address, Placed placed, Inst *value) {
+    return array_needs_loop(placed.type) ? build_loop(lowerer, builder, buffer, address, placed, value)
+        : build_parts(lowerer, builder, buffer, address, placed, value);
+}
+
 static Function *create_helper(BufferLowerer *lowerer, const Helper *helper) {
     Module *module = lowerer->module;
     WordBuffer buffer = helper->buffer;
@@ -68,9 +74,7 @@ static Function *create_helper(BufferLowerer *lowerer, const Helper *helper) {
     Address address = {parameters.items[buffer.descriptor_count], helper->unit, 0};
     Inst *value = helper->value_type ? LAST(&parameters) : NULL;
     build_return(&builder,
-                 array_needs_loop(helper->placed.type)
-                     ? build_loop(lowerer, &builder, &buffer, address, helper->placed, value)
-                     : build_parts(lowerer, &builder, &buffer, address, helper->placed, value));
+                 build_composite(lowerer, &builder, &buffer, address, helper->placed, value));
     return function;
 }
 
@@ -116,10 +120,10 @@ static Inst *build_helper_call(BufferLowerer *lowerer, Builder *builder, const W
 
 static Inst *build_access(BufferLowerer *lowerer, Builder *builder, const WordBuffer *buffer,
                           Address address, Placed placed, Inst *value) {
-    if (type_is_aggregate(placed.type))
+    if (type_is_aggregate(placed.type) && !(value && is_pointer_array(placed.type)))
         return build_helper_call(lowerer, builder, buffer, address, placed, value);
-    if (placed.type->op == SpvOpTypeMatrix)
-        return build_parts(lowerer, builder, buffer, address, placed, value);
+    if (type_is_composite(placed.type) && placed.type->op != SpvOpTypeVector)
+        return build_composite(lowerer, builder, buffer, address, placed, value);
     if (!value)
         return build_words_load(builder, buffer, address, placed.type, placed_stride(placed));
     build_words_store(builder, buffer, address, value, placed_stride(placed));

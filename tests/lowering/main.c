@@ -69,7 +69,8 @@ static void run_passes(Tally *tally, const char *path, Bytes file, const Promise
     hone_optimizer *optimizer = hone_optimizer_create();
     hone_optimizer_add_flag(optimizer, "--verify");
     for (size_t at = 0; at < count; at++)
-        hone_optimizer_add_flag(optimizer, passes[at]->flag);
+        if (!hone_optimizer_add_flag(optimizer, passes[at]->flag))
+            report(tally, path, passes, count, hone_optimizer_error(optimizer));
     hone_result *result = hone_optimizer_run_bytes(optimizer, file.data, file.size);
     hone_optimizer_destroy(optimizer);
 

@@ -168,7 +168,7 @@ Builder helper_function_create(Module *module, const char *name, Inst *result_ty
     Function *function =
         function_create(module, type_function(module, result_type, parameter_types, count));
     set_name(function->def, name);
-    
+
     return builder_at_end(block_create(function, NULL));
 }
 

@@ -48,9 +48,10 @@ static Inst *build_loop(BufferLowerer *lowerer, Builder *builder, const WordBuff
 }
 
 static Inst *build_composite(BufferLowerer *lowerer, Builder *builder, const WordBuffer *buffer,
-                        Address address, Placed placed, Inst *value) {
-    return array_needs_loop(placed.type) ? build_loop(lowerer, builder, buffer, address, placed, value)
-        : build_parts(lowerer, builder, buffer, address, placed, value);
+                             Address address, Placed placed, Inst *value) {
+    return array_needs_loop(placed.type)
+               ? build_loop(lowerer, builder, buffer, address, placed, value)
+               : build_parts(lowerer, builder, buffer, address, placed, value);
 }
 
 static Function *create_helper(BufferLowerer *lowerer, const Helper *helper) {

@@ -16,7 +16,8 @@ static bool has_initializer(const Inst *inst) {
     return may_have_initializer(inst) && variable_initializer(inst);
 }
 
-// Each Workgroup variable must be stored to ahead of the first barrier, and nothing else done to it.
+// Each Workgroup variable must be stored to ahead of the first barrier, and nothing else done to
+// it.
 static bool uses_uncleared_memory(const Inst *entry) {
     if (entry->op != SpvOpEntryPoint)
         return false;
@@ -148,7 +149,8 @@ static bool is_beyond_glsl(const Inst *inst) {
     case SpvOpControlBarrier:
         return constant_index(operand(inst, 0), &scope) && scope == SpvScopeWorkgroup &&
                constant_index(operand(inst, 2), &semantics) &&
-               semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask);
+               semantics &
+                   (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask);
     case SpvOpBitcast:
         return inst->type == operand(inst, 0)->type ||
                is_packing(inst->type, operand(inst, 0)->type) ||

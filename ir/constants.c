@@ -8,7 +8,7 @@ Inst *constant_scalar(Module *module, Inst *type, uint64_t bits) {
         return intern(module, bits & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0);
     uint32_t width = type_width(type);
     // A narrow signed integer fills its word with its sign.
-    bits = type_is_signed(type) ? (uint64_t)sign_extend(bits, width) : bits & width_mask(width);
+    bits = type_is_signed(type) ? (uint64_t)int_from_bits(bits, width) : bits & width_mask(width);
     Word words[] = {LITERAL(bits), LITERAL(bits >> 32)};
     return intern(module, SpvOpConstant, type, words, width > 32 ? 2 : 1);
 }
@@ -74,7 +74,7 @@ bool constant_index(const Inst *inst, uint32_t *index) {
     if (!constant_bits(inst, &bits) || inst->type->op != SpvOpTypeInt || bits > UINT32_MAX)
         return false;
     *index = (uint32_t)bits;
-    return !type_is_signed(inst->type) || sign_extend(bits, type_width(inst->type)) >= 0;
+    return !type_is_signed(inst->type) || int_from_bits(bits, type_width(inst->type)) >= 0;
 }
 
 bool constant_splat_bits(const Inst *inst, uint64_t *bits) {

@@ -2,6 +2,7 @@
 // specialization constants, whose values are unknown.
 #pragma once
 
+#include "ir/eval/eval.h"
 #include "ir/module.h"
 
 // A boolean, integer or float from its bits; those beyond the type's width are dropped.
@@ -38,13 +39,3 @@ bool constant_splat_bits(const Inst *inst, uint64_t *bits);
 
 // An element of a composite constant, null or undef; NULL for anything else.
 Inst *constant_element(Module *module, const Inst *composite, uint32_t index);
-
-// A mask of the low `width` bits, and those bits read as a signed number. `width` is not 0.
-static inline uint64_t width_mask(uint32_t width) {
-    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
-}
-
-static inline int64_t sign_extend(uint64_t bits, uint32_t width) {
-    uint64_t sign = width_mask(width) ^ (width_mask(width) >> 1);
-    return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
-}

@@ -59,7 +59,7 @@ Block *switch_case_target(const Inst *branch, uint32_t index) {
 void switch_add_case(Inst *branch, uint64_t value, Block *target) {
     const Inst *type = operand(branch, SWITCH_SELECTOR)->type;
     if (type_is_signed(type))
-        value = (uint64_t)sign_extend(value, type_width(type));
+        value = (uint64_t)int_from_bits(value, type_width(type));
     inst_append(target->module, branch, LITERAL(value));
     if (case_words(branch) == 3)
         inst_append(target->module, branch, LITERAL(value >> 32));

@@ -74,7 +74,7 @@ bool inst_is_speculatable(const Inst *inst) {
     case SpvOpSRem:
     case SpvOpSMod:
         return constant_splat_bits(operand(inst, 1), &bits) && bits &&
-               sign_extend(bits, type_width(inst->type)) != -1;
+               int_from_bits(bits, type_width(inst->type)) != -1;
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
     case SpvOpShiftRightArithmetic:

@@ -38,10 +38,7 @@ static _Noreturn void fail_for_input(Run *run) {
 
 void check_input_start(Run *run) {
     const Settings *settings = run->settings;
-    if (run->input_has_signatures && !settings_have(settings, SWITCH_ACCEPT_SIGNATURES))
-        context_fail(run->context, "invalid module: an entry point has parameters or a result; "
-                                   "--hoist-entry-point-io turns them into variables");
-    if (!settings_have(settings, SWITCH_VALIDATE_INPUT) || run->input_has_signatures)
+    if (!settings_have(settings, SWITCH_VALIDATE_INPUT))
         return;
     run->input_validated = true;
     if (settings->steps.count && !settings_have(settings, SWITCH_SINGLE_THREAD) &&
@@ -63,8 +60,7 @@ void check_input_finish(Run *run) {
 // Before a pass is blamed, the input must be known to be sound.
 static void check_input_now(Run *run) {
     check_input_finish(run);
-    if (!run->input_validated && !run->input_has_signatures &&
-        !is_valid(run->input_rules, run->input))
+    if (!run->input_validated && !is_valid(run->input_rules, run->input))
         fail_for_input(run);
 }
 
@@ -73,20 +69,15 @@ static void check_input_now(Run *run) {
 typedef struct Rereading {
     Context context;
     Binary binary;
-    bool has_signatures;
 } Rereading;
 
 static void reread(void *argument) {
     Rereading *rereading = argument;
     Binary binary = rereading->binary;
-    Module *module = read_module(&rereading->context, binary.words, binary.word_count);
-    verify_module(module);
-    rereading->has_signatures = has_entry_point_signature(module);
+    verify_module(read_module(&rereading->context, binary.words, binary.word_count));
 }
 
 static const char *blame(Run *run, const char *flag) {
-    if (run->input_has_signatures)
-        return arena_format(&run->context->arena, "invalid module, as seen after %s", flag);
     return arena_format(&run->context->arena,
                         "a fault in spirv-hone, not in the input: %s made the module invalid",
                         flag);
@@ -100,7 +91,7 @@ void check_after_pass(Run *run, const char *flag, Binary binary) {
     if (!verified)
         strncat(reason, rereading.context.last_diagnostic->message, sizeof reason - 1);
     context_destroy(&rereading.context);
-    if (verified && (rereading.has_signatures || is_valid(run->input_rules, binary)))
+    if (verified && is_valid(run->input_rules, binary))
         return;
 
     check_input_now(run);
@@ -112,11 +103,11 @@ void check_after_pass(Run *run, const char *flag, Binary binary) {
 
 // The output
 
-// Runs the passes again with a check after each, which fails the context at the first bad one.
-static void find_pass_at_fault(Run *run, uint32_t check) {
+void find_pass_at_fault(Run *run, uint32_t checking_switch) {
+    check_input_now(run);
     Settings settings = *run->settings;
     settings.switches &= ~(uint32_t)(SWITCH_PRINT_ALL | SWITCH_PRINT_CHANGED | SWITCH_TIME_REPORT);
-    settings.switches |= check;
+    settings.switches |= checking_switch;
     Run again = run_create(&settings, run->result);
     again.input = run->input;
     again.input_validated = true;
@@ -137,7 +128,6 @@ void check_output(Run *run, Binary output) {
         observe_stage(run, "validate output");
         return;
     }
-    check_input_now(run);
     find_pass_at_fault(run, SWITCH_VALIDATE_EACH_PASS);
     bool is_illegal_hlsl = settings_have(run->settings, SWITCH_ACCEPT_HLSL);
     report_invalid(run->context, run->output_rules, output,

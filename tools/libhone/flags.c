@@ -42,8 +42,7 @@ static _Noreturn void fail_for_unknown(const FlagParser *parser, const char *nam
 
 // Some passes exist to take input that the validator refuses.
 static uint32_t input_accepted_by(const PassRow *row) {
-    if (!strcmp(row->flag, "--hoist-output-variables") ||
-        !strcmp(row->flag, "--hoist-entry-point-io"))
+    if (row->pass == hoist_output_variables || row->pass == hoist_entry_point_io)
         return SWITCH_ACCEPT_SIGNATURES;
     return !strcmp(row->flag, "--legalize-hlsl") ? SWITCH_ACCEPT_HLSL : 0;
 }

@@ -64,6 +64,13 @@ HONE_API hone_result *hone_optimizer_run(const hone_optimizer *optimizer, const 
 HONE_API hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, const void *bytes,
                                                size_t size);
 
+/* Runs two modules on the same seeded inputs. The result has a status and one diagnostic, but no
+ * words. Of the optimizer's flags only --fast-math and those that start with --verify- count: the
+ * modules are neither optimized nor given to SPIRV-Tools' validator. */
+HONE_API hone_result *hone_optimizer_compare(const hone_optimizer *optimizer,
+                                             const uint32_t *original, size_t original_count,
+                                             const uint32_t *changed, size_t changed_count);
+
 /* Results. Whatever these return lasts until the result is destroyed. */
 
 typedef enum hone_status {

@@ -7,7 +7,7 @@
 
 enum {
     PRINTING = SWITCH_PRINT_ALL | SWITCH_PRINT_CHANGED,
-    CHECKING = SWITCH_VALIDATE_EACH_PASS,
+    CHECKING = SWITCH_VALIDATE_EACH_PASS | SWITCH_COMPARE_EACH_PASS,
 };
 
 static uint64_t nanoseconds(void) {
@@ -66,6 +66,8 @@ static void after_pass(Runner *runner, const char *flag, bool changed) {
         note_change(run, flag, binary);
     if (settings_have(run->settings, SWITCH_VALIDATE_EACH_PASS))
         check_after_pass(run, flag, binary);
+    if (settings_have(run->settings, SWITCH_COMPARE_EACH_PASS))
+        compare_after_pass(run, flag, binary);
     restart_stage(run);
 }
 
@@ -93,7 +95,7 @@ void observe_end(Run *run) {
         log_time(run, "in all", run->started_at);
     if (!settings_have(run->settings, SWITCH_STATS))
         return;
-    ModuleSize before = measure_words(run->input), after = measure_words(run->result->output);
+    ModuleSize before = measure_words(run->given), after = measure_words(run->result->output);
     log_statistic(run, "bytes", before.bytes, after.bytes);
     log_statistic(run, "instructions", before.instructions, after.instructions);
     log_statistic(run, "function instructions", before.function_instructions,

@@ -25,6 +25,7 @@ hone_optimizer *hone_optimizer_create(void) {
         .max_rewrites = UNLIMITED,
         .max_bytes = UNLIMITED,
         .max_instructions = UNLIMITED,
+        .verify_tolerance = -1,
     };
     return optimizer;
 }

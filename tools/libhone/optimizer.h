@@ -23,6 +23,7 @@ enum {
     // These two come with the passes that make such input valid.
     SWITCH_ACCEPT_SIGNATURES = 1 << 14,
     SWITCH_ACCEPT_HLSL = 1 << 15,
+    SWITCH_COMPARE_EACH_PASS = 1 << 16, // only to find the pass at fault
 };
 
 #define UNLIMITED UINT64_MAX
@@ -37,6 +38,9 @@ typedef struct Settings {
     uint32_t switches;
     ValidatorRules rules;
     uint64_t max_rewrites, max_bytes, max_instructions;
+    uint64_t verify_seed;
+    uint32_t verify_trials;
+    double verify_tolerance; // negative unless it was given
 } Settings;
 
 struct hone_optimizer {

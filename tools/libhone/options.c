@@ -8,6 +8,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { MAX_TRIALS = 1000000 };
+
 static uint64_t number(const FlagParser *parser, const Option *option, const char *argument,
                        uint64_t least, uint64_t most) {
     char *end = NULL;
@@ -76,6 +78,22 @@ static void set_max_instructions(FlagParser *parser, const Option *option, const
     parser->settings->max_instructions = limit(parser, option, argument);
 }
 
+static void set_seed(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->verify_seed = number(parser, option, argument, 0, UINT64_MAX);
+}
+
+static void set_trials(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->verify_trials = (uint32_t)number(parser, option, argument, 1, MAX_TRIALS);
+}
+
+static void set_tolerance(FlagParser *parser, const Option *option, const char *argument) {
+    char *end = NULL;
+    double tolerance = strtod(argument, &end);
+    if (end == argument || *end || !(tolerance >= 0 && tolerance <= 1))
+        flag_fail(parser, "%s=%.200s: expected a number from 0 to 1", option->flag, argument);
+    parser->settings->verify_tolerance = tolerance;
+}
+
 static void read_config(FlagParser *parser, const Option *option, const char *argument) {
     (void)option;
     parse_config_file(parser, argument);
@@ -107,6 +125,15 @@ const Option option_table[] = {
     {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
      "Do not start a second thread to validate the input."},
 
+    {"--verify", NULL, switch_on, SWITCH_VERIFY, OPTIONS_CHECKING,
+     "Run the input and the output on the same seeded values. If they differ, fail and name the "
+     "first pass at fault."},
+    {"--verify-seed", "N", set_seed, 0, OPTIONS_CHECKING,
+     "The first seed of --verify or --compare."},
+    {"--verify-trials", "N", set_trials, 0, OPTIONS_CHECKING,
+     "How many seeds to try on each entry point."},
+    {"--verify-tolerance", "X", set_tolerance, 0, OPTIONS_CHECKING,
+     "How far floats may differ, relative to the larger of their size and 1."},
     {"--validate", "WHICH", choose_validation, VALIDATE_BOTH, OPTIONS_CHECKING,
      "What SPIRV-Tools validates: input, output, both (the default) or none."},
     {"--skip-validation", NULL, switch_off, VALIDATE_BOTH, OPTIONS_CHECKING,

@@ -16,7 +16,7 @@ Run run_create(const Settings *settings, hone_result *result) {
     return run;
 }
 
-bool has_entry_point_signature(Module *module) {
+static bool has_entry_point_signature(Module *module) {
     FOR_EACH_ENTRY_POINT (entry, module) {
         const Function *function = entry_point_function(entry);
         if (entry_point_model(entry) != SpvExecutionModelKernel &&
@@ -39,8 +39,22 @@ void run_read(Run *run) {
         run->input = swap_bytes(&run->context->arena, run->input);
     observe_stage(run, "read");
     verify_module(run->module);
-    run->input_has_signatures = has_entry_point_signature(run->module);
+
     observe_stage(run, "verify");
+}
+
+// No validator takes an entry point with parameters or a result, so the module that stands as the
+// input is the one in which they have become variables.
+static void hoist_signatures(Run *run) {
+    if (!settings_have(run->settings, SWITCH_ACCEPT_SIGNATURES))
+        context_fail(run->context, "invalid module: an entry point has parameters or a result; "
+                                   "--hoist-entry-point-io turns them into variables");
+    Runner runner = {.module = run->module};
+    run_pass(&runner, hoist_entry_point_io, NULL);
+    if (run->context->error_count)
+        context_stop(run->context);
+    run->input = write_module(run->module);
+    run_read(run);
 }
 
 static void report_last_rewrite(Run *run) {
@@ -68,9 +82,10 @@ Binary run_passes(Run *run) {
     observe_passes(run, &runner);
 
     bool changed = false;
-    for (uint32_t i = 0; i < settings->steps.count; i++)
-        changed |=
-            run_row(&runner, settings->steps.items[i].row, settings->steps.items[i].argument);
+    while (run->steps_begun < settings->steps.count) {
+        Step step = settings->steps.items[run->steps_begun++];
+        changed |= run_row(&runner, step.row, step.argument);
+    }
     if (run->context->error_count)
         context_stop(run->context);
     if (settings->max_rewrites != UNLIMITED)
@@ -94,6 +109,7 @@ static void transform(void *argument) {
     Binary output = run_passes(run);
     observe_output(run, output);
     check_output(run, output);
+    compare_output(run, output);
     run->result->output = output;
 }
 
@@ -105,11 +121,14 @@ static void serve(void *argument) {
                                                 request->data, request->size)
                                   : (Binary){(uint32_t *)request->data, request->size};
     run_read(run);
+    run->given = run->input;
+    if (has_entry_point_signature(run->module))
+        hoist_signatures(run);
 
     check_input_start(run);
     bool transformed = context_try(run->context, transform, run);
     check_input_finish(run);
-    if (!transformed)
+    if (!transformed || run->context->error_count)
         context_stop(run->context);
 
     Binary *output = &run->result->output;

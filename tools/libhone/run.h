@@ -12,10 +12,11 @@ typedef struct Run {
 
     Binary input; // in the host's byte order
     ValidatorRules input_rules, output_rules;
-    bool input_has_signatures; // an entry point has parameters or a result, so it cannot be valid
+    Binary given; // the same, unless its entry points had to be made valid first
     Validation input_validation;
     bool input_validated;
     Module *module;
+    uint32_t steps_begun;
 
     // For the observer.
     const char *listing; // the module as the latest pass left it, once asked for
@@ -28,8 +29,6 @@ Run run_create(const Settings *settings, hone_result *result);
 void run_read(Run *run);
 // Runs the passes and returns the output, which is `run->input` itself if they changed nothing.
 Binary run_passes(Run *run);
-
-bool has_entry_point_signature(Module *module);
 
 // observer.c: what the flags ask to have printed, timed or checked along the way.
 
@@ -48,3 +47,11 @@ void check_input_finish(Run *run);
 void check_output(Run *run, Binary output);
 void check_after_pass(Run *run, const char *flag, Binary binary);
 void check_budgets(Run *run, Binary output);
+// Runs the passes again with a switch that checks each, and so fails the context at the first bad
+// one.
+void find_pass_at_fault(Run *run, uint32_t checking_switch);
+
+// comparison.c: --verify. Each fails the context on a difference.
+
+void compare_output(Run *run, Binary output);
+void compare_after_pass(Run *run, const char *flag, Binary binary);

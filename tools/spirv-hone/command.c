@@ -45,6 +45,11 @@ static void ask_check(Command *command, const char *argument) {
     set_mode(command, MODE_CHECK);
 }
 
+static void ask_compare(Command *command, const char *argument) {
+    (void)argument;
+    set_mode(command, MODE_COMPARE);
+}
+
 static void ask_help(Command *command, const char *argument) {
     (void)argument;
     command->mode = MODE_HELP;
@@ -64,6 +69,8 @@ const CommandFlag command_flags[] = {
     {"--format", "FORMAT", set_format,
      "The report of --check: text (the default), json, junit or github."},
     {"-j", "N", set_jobs, "Work on N files at once. The default is one for each core."},
+    {"--compare", NULL, ask_compare,
+     "Run two modules on the same seeded values, after any passes, and look for a difference."},
     {"-h", NULL, ask_help, "The same as --help."},
     {"--help", NULL, ask_help, "Print this help."},
     {"--version", NULL, ask_version, "Print the version."},

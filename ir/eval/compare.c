@@ -11,10 +11,12 @@
 
 enum {
     DEFAULT_TRIALS = 70, // twice each pair of input styles
-    MAX_TRIALS = 280,    // while none has counted
+    MAX_TRIALS = 280,    // while few have counted
+    FEW_TRIALS = 8,
     // Steps of the original. The limit on a run grows until some trial has counted.
     STEP_BUDGET = 1 << 19,
-    LAST_RESORT_BUDGET = 1 << 25,
+    BUDGET_WHILE_FEW = 1 << 22,
+    BUDGET_WHILE_NONE = 1 << 24,
     FIRST_STEP_LIMIT = 1 << 17,
     MAX_STEP_LIMIT = 1 << 23,
     // The changed module is taken never to end after this many times the original's steps.
@@ -180,15 +182,16 @@ static Trial run_trial(Comparer *comparer, uint64_t seed, bool needs_one) {
     Trial trial = run_both(comparer, machines, &world);
     if (needs_one && machines[SIDE_ORIGINAL].outcome == OUTCOME_TOO_LONG &&
         comparer->step_limit < MAX_STEP_LIMIT)
-        comparer->step_limit *= 2;
+        comparer->step_limit *= 4;
     return trial;
 }
 
 static bool wants_another_trial(const Comparer *comparer, uint32_t done, uint32_t counted) {
     if (comparer->options->trials)
         return done < comparer->options->trials;
-    if (!counted)
-        return done < MAX_TRIALS && comparer->steps < LAST_RESORT_BUDGET;
+    if (counted < FEW_TRIALS)
+        return done < MAX_TRIALS &&
+               comparer->steps < (counted ? BUDGET_WHILE_FEW : BUDGET_WHILE_NONE);
     return done < DEFAULT_TRIALS && comparer->steps < STEP_BUDGET;
 }
 

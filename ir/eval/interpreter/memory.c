@@ -195,7 +195,8 @@ void memory_load(Machine *machine, Cell pointer, Value to) {
 
 void memory_store(Machine *machine, Cell pointer, Value from) {
     if (!may_access(machine, pointer, from.shape))
-        machine_stop(machine, OUTCOME_UNDEFINED, "it stores out of bounds");
+        machine_stop(machine, OUTCOME_UNDEFINED,
+                     "it stores out of bounds or through an undefined pointer");
     if (is_made_of_cells(object_of(machine, pointer)))
         value_copy(machine, pointed_cells(machine, pointer, from.shape), from);
     else

@@ -97,6 +97,14 @@ static Cell all_equal(const Meeting *meeting) {
     return result;
 }
 
+static uint64_t ballot_bits(Value vector) {
+    return value_lane(vector, 0).bits | value_lane(vector, 1).bits << 32;
+}
+
+static uint64_t partition(const Meeting *meeting) {
+    return ballot_bits(lane_operand(meeting, meeting->lane, 2));
+}
+
 // The lanes that a reduction or a scan takes in.
 static uint64_t lanes_in_scan(const Meeting *meeting) {
     uint64_t own = (uint64_t)1 << meeting->lane;
@@ -110,6 +118,9 @@ static uint64_t lanes_in_scan(const Meeting *meeting) {
             return width_mask((uint32_t)size) << meeting->lane / size * size;
         return UINT64_MAX;
     }
+    case SpvGroupOperationPartitionedReduceNV: return partition(meeting);
+    case SpvGroupOperationPartitionedInclusiveScanNV: return partition(meeting) & (own | (own - 1));
+    case SpvGroupOperationPartitionedExclusiveScanNV: return partition(meeting) & (own - 1);
     default: machine_refuse(meeting->machine, meeting->inst);
     }
 }
@@ -118,8 +129,7 @@ static Cell inspect_ballot(const Meeting *meeting) {
     SpvOp op = (SpvOp)meeting->inst->op;
     Value vector = lane_operand(meeting, meeting->lane, op == SpvOpGroupNonUniformBallotBitCount);
     uint32_t size = meeting->machine->launch.subgroup_size;
-    uint64_t bits =
-        (value_lane(vector, 0).bits | value_lane(vector, 1).bits << 32) & width_mask(size);
+    uint64_t bits = ballot_bits(vector) & width_mask(size);
     bool undefined =
         value_lane(vector, 0).undefined || (size > 32 && value_lane(vector, 1).undefined);
     switch (op) {

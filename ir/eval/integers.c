@@ -49,7 +49,7 @@ static uint64_t bit_field(uint32_t op, Lane *lane) {
     if (inserts)
         return (lane->in[0] & ~(mask << offset)) | (lane->in[1] & mask) << offset;
     uint64_t field = lane->in[0] >> offset & mask;
-    return op == SpvOpBitFieldSExtract ? (uint64_t)sign_extend(field, (uint32_t)count) : field;
+    return op == SpvOpBitFieldSExtract ? (uint64_t)int_from_bits(field, (uint32_t)count) : field;
 }
 
 static uint64_t reverse_bits(uint64_t bits, uint32_t width) {
@@ -102,7 +102,7 @@ static uint64_t binary(uint32_t op, Lane *lane) {
 static uint64_t dot_factor(const Numeric *vector, uint32_t at, bool is_signed) {
     bool packed = vector->rows == 1;
     uint64_t bits = packed ? vector->lanes[0] >> 8 * at & 0xFF : vector->lanes[at];
-    return is_signed ? (uint64_t)sign_extend(bits, packed ? 8 : vector->width) : bits;
+    return is_signed ? (uint64_t)int_from_bits(bits, packed ? 8 : vector->width) : bits;
 }
 
 static uint64_t add_saturating(uint64_t a, uint64_t b, uint32_t width, bool is_signed) {

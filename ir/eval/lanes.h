@@ -43,7 +43,7 @@ static inline void spread_undefined(const Numeric *operands, uint32_t count, Num
 }
 
 static inline int64_t lane_int(const Lane *lane, uint32_t index) {
-    return sign_extend(lane->in[index], lane->in_width[index]);
+    return int_from_bits(lane->in[index], lane->in_width[index]);
 }
 
 static inline double lane_float(const Lane *lane, uint32_t index) {

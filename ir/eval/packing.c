@@ -21,7 +21,7 @@ static double decode(uint64_t field, Encoding encoding, uint32_t width) {
     switch (encoding) {
     case ENCODING_HALF: return float_from_bits(field, 16);
     case ENCODING_UNORM: return (double)field / norm_scale(encoding, width);
-    default: return fmax((double)sign_extend(field, width) / norm_scale(encoding, width), -1);
+    default: return fmax((double)int_from_bits(field, width) / norm_scale(encoding, width), -1);
     }
 }
 

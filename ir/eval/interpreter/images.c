@@ -119,7 +119,7 @@ static Cell lane_or_zero(Value value, uint32_t lane, bool *undefined) {
 
 static uint64_t int_lane(Value value, uint32_t lane, bool *undefined) {
     uint64_t bits = lane_or_zero(value, lane, undefined).bits;
-    return bits ? (uint64_t)sign_extend(bits, value.shape->leaf.width) : 0;
+    return bits ? (uint64_t)int_from_bits(bits, value.shape->leaf.width) : 0;
 }
 
 static double number_lane(Value value, uint32_t lane, bool *undefined) {
@@ -128,7 +128,7 @@ static double number_lane(Value value, uint32_t lane, bool *undefined) {
         return 0;
     Leaf leaf = value.shape->leaf;
     return leaf.kind == LEAF_FLOAT ? float_from_bits(bits, leaf.width)
-                                   : (double)sign_extend(bits, leaf.width);
+                                   : (double)int_from_bits(bits, leaf.width);
 }
 
 static uint64_t fragment_pixel(const Machine *machine, uint32_t axis) {

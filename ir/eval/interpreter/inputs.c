@@ -2,6 +2,7 @@
 // its integers in one style and its floats in another, and most styles are tame.
 #include "ir/eval/interpreter/inputs.h"
 
+#include "ir/constants.h"
 #include "ir/features.h"
 
 #include <math.h>
@@ -32,7 +33,7 @@ static void hint_constant(Arena *arena, Hints *hints, const Inst *value) {
     if (!constant_splat_bits(value, &bits) || type_contains(value->type, CONTAINS_ODD_NUMBER))
         return;
     if (type_is_int(value->type))
-        PUSH(arena, &hints->ints, (uint64_t)sign_extend(bits, type_width(value->type)));
+        PUSH(arena, &hints->ints, (uint64_t)int_from_bits(bits, type_width(value->type)));
     else if (type_is_float(value->type))
         PUSH(arena, &hints->floats, float_from_bits(bits, type_width(value->type)));
 }

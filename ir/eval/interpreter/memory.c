@@ -99,7 +99,7 @@ static uint64_t signed_operand(Machine *machine, const Inst *inst, uint32_t at, 
     Value value = operand_value(machine, inst, at);
     Cell index = value_lane(value, 0);
     pointer->undefined |= index.undefined;
-    return (uint64_t)sign_extend(index.bits, value.shape->leaf.width);
+    return (uint64_t)int_from_bits(index.bits, value.shape->leaf.width);
 }
 
 // How far apart the elements are that OpPtrAccessChain steps over.
@@ -236,7 +236,7 @@ static void compare_pointers(Machine *machine, const Inst *inst) {
         uint64_t stride = shape ? element_stride(machine, operand(inst, 0), a, shape) : 0;
         if (!stride || stride > INT64_MAX)
             machine_refuse(machine, inst);
-        result.bits = (uint64_t)(sign_extend(a.bits - b.bits, 64) / (int64_t)stride);
+        result.bits = (uint64_t)(int_from_bits(a.bits - b.bits, 64) / (int64_t)stride);
         result.undefined |= a.object != b.object;
     }
     value_fill(machine, value_of(machine, inst), result);

@@ -14,7 +14,10 @@ struct ArenaChunk {
 };
 
 // Below the size at which malloc maps fresh pages, so that one run reuses the memory of the last.
-enum { CHUNK_BYTES = 60 << 10 };
+// The fuzzers make it 0, which gives each allocation a malloc of its own.
+#ifndef CHUNK_BYTES
+#define CHUNK_BYTES (60 << 10)
+#endif
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->context->bytes_held -= chunk->size;

@@ -246,7 +246,7 @@ PortName port_origin(const Machine *machine, PortName name, bool is_output);
 
 // interface.c
 
-void interface_add(Machine *machine, uint32_t object, bool is_output);
+void interface_add(Machine *machine, uint32_t index, bool is_output);
 void interface_fill_inputs(Machine *machine);
 void interface_record_outputs(Machine *machine, Residence residence, uint32_t event);
 

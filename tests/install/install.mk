@@ -1,0 +1,20 @@
+# `make test-install` installs this build in a temporary folder and uses it from there.
+# `make test-dist` does the same for the archive and for a clone, each built from nothing.
+
+.PHONY: test-install test-dist
+test-install: all
+	+tests/install/try-installation '$(CURDIR)' BUILD='$(BUILD)'
+
+test-dist: dist
+	+tests/install/try-distribution '$(abspath $(BUILD))/$(ARCHIVE).tar.gz'
+
+ifeq ($(GLSLANG),yes)
+$(BUILD)/embed-example: $(BUILD)/docs/examples/embed.o $(BUILD)/libhone.a
+	$(LINK) $(TOOLS_SEARCH) $(GLSLANG_LIBS) $(LIBS)
+
+.PHONY: test-example
+test-example: $(BUILD)/embed-example
+	$< | awk '{ print; shrank = $$4 < $$1 } END { exit !shrank }'
+
+TEST_TARGETS += test-example
+endif

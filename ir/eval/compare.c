@@ -6,6 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/entry_points.h"
 #include "ir/eval/interpreter/machine.h"
+#include "ir/host_changes.h"
 
 #include <inttypes.h>
 
@@ -67,6 +68,10 @@ static void gather_constants(Comparer *comparer) {
     const CompareOptions *options = comparer->options;
     for (uint32_t i = 0; i < options->pinned_count; i++)
         PUSH(comparer->arena, &comparer->pinned, options->pinned[i]);
+    for (uint32_t i = 0; comparer->host_changes && i < comparer->host_changes->frozen.count; i++) {
+        FrozenConstant frozen = comparer->host_changes->frozen.items[i];
+        PUSH(comparer->arena, &comparer->pinned, (PinnedConstant){frozen.spec_id, frozen.bits});
+    }
     FOR_EACH_GLOBAL (inst, comparer->modules[SIDE_ORIGINAL]) {
         uint32_t spec_id = spec_id_of(inst);
         Numeric shape;
@@ -91,7 +96,8 @@ static Outcome load(const Comparer *comparer, Machine *machine, Side side,
                          .entry = comparer->entries[side],
                          .constants = constants,
                          .constant_count = count,
-                         .host_changes = side == SIDE_CHANGED ? comparer->host_changes : NULL};
+                         .host_changes = comparer->host_changes,
+                         .is_changed = side == SIDE_CHANGED};
     return machine_load(machine);
 }
 

@@ -37,6 +37,8 @@ static bool is_draw_parameter(SpvBuiltIn built_in) {
 static uint64_t made_up_value(const Machine *machine, SpvBuiltIn built_in, uint32_t component,
                               Leaf leaf) {
     const Inputs *inputs = &machine->launch.world->inputs;
+    if (built_in_is_assumed_zero(machine, built_in))
+        return 0;
     bool is_shared = machine->workgroup_size[0] || is_draw_parameter(built_in);
     uint64_t place = hash_with(hash_with(built_in, is_shared ? 0 : machine->invocation->index),
                                (uint64_t)component << 32);

@@ -7,7 +7,7 @@ void execute(Machine *machine, const Inst *inst) {
     static Handler *const handlers[] = {execute_memory, execute_composite,  execute_arithmetic,
                                         execute_image,  execute_derivative, execute_atomic,
                                         execute_event,  execute_opaque};
-    Slot *slot = slot_of(machine, inst);
+    InstSlot *slot = slot_of(machine, inst);
     while (!handlers[slot->handler](machine, inst))
         slot->handler++;
 }

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+enum { CUBE_FACES = 6 };
+
 typedef enum ImageFlags {
     SAMPLES = 1 << 0,
     IMPLICIT_LEVEL = 1 << 1,
@@ -258,6 +260,8 @@ static void query(Machine *machine, const Inst *inst) {
         uint64_t value = (uint64_t)1 << hash % 3;
         if (is_size && i < axes)
             value = (4 + hash % 60) >> (level.bits & 7);
+        else if (is_size && resource_is_view_of_cube(machine, handle_address(*image.cells)))
+            value *= CUBE_FACES;
         result.cells[i] = (Cell){.bits = value ? value : 1,
                                  .undefined = image.cells->undefined || level.undefined};
     }

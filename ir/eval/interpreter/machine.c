@@ -168,7 +168,7 @@ static void run_workgroup(Machine *machine) {
     uint64_t count = sampled ? SAMPLED_INVOCATIONS : size;
     if (count > MAX_INVOCATIONS || count * machine->invocation_cell_count > MAX_CELLS)
         machine_stop(machine, OUTCOME_UNSUPPORTED, "its workgroup needs too much memory");
-    host_map_prepare(machine);
+    draw_parameters_fill(machine);
     start_workgroup(machine);
     Invocation *invocations = NEW_ARRAY(machine->arena, Invocation, count);
     for (uint32_t i = 0; i < count; i++) {

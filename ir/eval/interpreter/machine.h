@@ -72,14 +72,14 @@ typedef struct Port {
 typedef VECTOR(Port) PortVector;
 
 // What the machine knows of an instruction.
-typedef struct Slot {
+typedef struct InstSlot {
     const Shape *shape; // of its result; for a type, of itself
     Cell *constant;     // its value, if that is the same everywhere
     uint32_t
         first_cell;  // otherwise. A loop's label has its trip there, a function its being active.
     uint8_t handler; // the first that may know how to execute it
     bool visited;
-} Slot;
+} InstSlot;
 
 typedef enum InvocationState { RUNNING, AT_SUBGROUP_OPERATION, AT_BARRIER, ENDED } InvocationState;
 
@@ -116,12 +116,13 @@ typedef struct Machine {
     const Inst *entry;
     const PinnedConstant *constants;
     uint32_t constant_count;
-    const HostChanges *host_changes;
+    const HostChanges *host_changes; // may be NULL
+    bool is_changed;                 // the module that they led to, not the original
 
     // The work of machine_load.
     Module *module;
     SpvExecutionModel stage;
-    Slot *slots; // by Inst.index
+    InstSlot *slots; // by Inst.index
     FunctionVector functions;
     VECTOR(Object) objects;
     PortVector inputs, outputs;
@@ -162,12 +163,12 @@ static inline void machine_spend(Machine *machine, uint64_t steps) {
         machine_stop(machine, OUTCOME_TOO_LONG, "it runs for too long");
 }
 
-static inline Slot *slot_of(const Machine *machine, const Inst *inst) {
+static inline InstSlot *slot_of(const Machine *machine, const Inst *inst) {
     return &machine->slots[inst->index];
 }
 
 static inline Value value_of(Machine *machine, const Inst *inst) {
-    const Slot *slot = slot_of(machine, inst);
+    const InstSlot *slot = slot_of(machine, inst);
     if (slot->constant)
         return (Value){slot->constant, slot->shape};
     if (!slot->first_cell || !inst->type || !machine->invocation)
@@ -239,9 +240,13 @@ void object_initialize(Machine *machine, const Object *object);
 // host_map.c
 
 // What a resource of the module stands for in the original.
-Address resource_origin(const Machine *machine, Space space, uint32_t set, uint32_t binding);
-// Fills the buffers that stand for the original's built-ins.
-void host_map_prepare(Machine *machine);
+Address resource_address(const Machine *machine, Space space, const Inst *variable);
+// Of an unsized array of descriptors; 0 if nothing is assumed.
+uint32_t resource_assumed_length(const Machine *machine, Address address);
+bool resource_is_view_of_cube(const Machine *machine, Address address);
+bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in);
+// Fills the buffer that may stand for some of the original's built-ins.
+void draw_parameters_fill(Machine *machine);
 PortName port_origin(const Machine *machine, PortName name, bool is_output);
 
 // interface.c

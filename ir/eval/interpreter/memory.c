@@ -84,8 +84,10 @@ static Cell pointer_to_part(const Machine *machine, Cell pointer, const Shape *s
 
 static uint64_t runtime_length(Machine *machine, Cell pointer, const Shape *shape) {
     const Object *object = object_of(machine, pointer);
-    if (object->residence == IN_DESCRIPTORS || (shape->block_count && pointer.bits == 0))
-        return MAX_DESCRIPTOR_INDEX;
+    if (object->residence == IN_DESCRIPTORS || (shape->block_count && pointer.bits == 0)) {
+        uint32_t assumed = resource_assumed_length(machine, object->address);
+        return assumed ? assumed : MAX_DESCRIPTOR_INDEX;
+    }
     if (object->address.space != SPACE_BUFFER || !shape->stride)
         return MAX_RUNTIME_INDEX;
     Address array = pointer_address(machine, pointer);

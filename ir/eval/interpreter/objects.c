@@ -52,13 +52,13 @@ static Residence residence_of(const Machine *machine, const Object *object) {
 
 static Address address_of(const Machine *machine, const Object *object) {
     const Inst *variable = object->variable;
-    uint32_t set = decoration_value(variable, SpvDecorationDescriptorSet, 0);
+
     uint32_t binding = decoration_value(variable, SpvDecorationBinding, 0);
     if (object->residence == IN_DESCRIPTORS)
-        return resource_origin(machine, SPACE_IMAGE, set, binding);
+        return resource_address(machine, SPACE_IMAGE, variable);
     switch (object->storage_class) {
     case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer: return resource_origin(machine, SPACE_BUFFER, set, binding);
+    case SpvStorageClassStorageBuffer: return resource_address(machine, SPACE_BUFFER, variable);
     case SpvStorageClassPushConstant: return (Address){.space = SPACE_PUSH_CONSTANTS};
     case SpvStorageClassWorkgroup: return (Address){.space = SPACE_WORKGROUP};
     default:

@@ -64,7 +64,7 @@ static const Shape *result_shape(Machine *machine, const Inst *inst) {
 }
 
 static void define_constant(Machine *machine, const Inst *inst) {
-    Slot *slot = slot_of(machine, inst);
+    InstSlot *slot = slot_of(machine, inst);
     slot->shape = result_shape(machine, inst);
     reserve_cells(machine, &machine->constant_cell_count, slot->shape->cell_count);
     slot->constant = NEW_ARRAY(machine->arena, Cell, slot->shape->cell_count);
@@ -91,7 +91,7 @@ static void load_global(Machine *machine, const Inst *root) {
     while (pending.count) {
         Pending next = POP(&pending);
         const Inst *inst = next.inst;
-        Slot *slot = slot_of(machine, inst);
+        InstSlot *slot = slot_of(machine, inst);
         if (next.is_ready && inst_has(inst, TRAIT_TYPE)) {
             slot->shape = shape_create(machine, inst);
         } else if (next.is_ready && inst->type) {
@@ -127,7 +127,7 @@ static void load_inst(Machine *machine, const Inst *inst) {
         define_constant(machine, inst);
         return;
     }
-    Slot *slot = slot_of(machine, inst);
+    InstSlot *slot = slot_of(machine, inst);
     slot->shape = result_shape(machine, inst);
     // A phi has room to hold its next value while the others still read this one.
     slot->first_cell =
@@ -203,7 +203,7 @@ static void load_workgroup_size(Machine *machine) {
 // Kernels have parameters, and so do entry points whose inputs and outputs are yet to be hoisted.
 static void load_signature(Machine *machine, const Function *function) {
     FOR_EACH_PARAMETER (parameter, function) {
-        const Slot *slot = slot_of(machine, parameter);
+        const InstSlot *slot = slot_of(machine, parameter);
         interface_add(
             machine, object_create_in_invocation(machine, parameter, slot->shape, slot->first_cell),
             false);
@@ -223,7 +223,7 @@ void program_load(Machine *machine) {
         machine_refuse(machine, machine->entry);
     machine->module = function->module;
     machine->stage = entry_point_model(machine->entry);
-    machine->slots = NEW_ARRAY(machine->arena, Slot, machine->module->inst_count);
+    machine->slots = NEW_ARRAY(machine->arena, InstSlot, machine->module->inst_count);
     machine->invocation_cell_count = 1; // so that 0 can mean an instruction without cells
     PUSH(machine->arena, &machine->objects, (Object){0});
     PUSH(machine->arena, &machine->objects,

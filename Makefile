@@ -16,6 +16,7 @@ PYTHON ?= python3
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2 -g
 LTO ?= $(if $(findstring Free Software Foundation,$(shell $(CC) --version)),-flto=auto)
+STATIC ?= yes
 endif
 
 .DEFAULT_GOAL := all
@@ -49,7 +50,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 
 # All is rebuilt when these change, so objects made from two sets of headers never meet.
-SETTINGS := $(CC) $(ALL_CFLAGS) $(LTO) $(LDFLAGS) $(LIBS)
+SETTINGS := $(CC) $(ALL_CFLAGS) $(LTO) $(STATIC) $(LDFLAGS) $(LIBS)
 $(BUILD)/settings: dependencies
 	@mkdir -p $(@D)
 	@echo '$(subst ',,$(SETTINGS))' | cmp -s - $@ || echo '$(subst ',,$(SETTINGS))' > $@
@@ -98,9 +99,13 @@ $(BUILD)/libhone.so: $(BUILD)/$(SONAME)
 
 COMMON_OBJECTS := $(call objects_of,$(wildcard tools/common/*.c))
 
+# Loading the C++ runtime takes longer than optimizing a shader does.
+CAN_BE_STATIC := $(if $(TOOLS_ARE_SHARED),,$(filter /%,$(shell $(CC) -print-file-name=libc.a)))
+STATIC_FLAGS := $(if $(and $(filter yes,$(STATIC)),$(CAN_BE_STATIC)),-static)
+
 $(BUILD)/spirv-hone: $(call objects_of,$(wildcard tools/spirv-hone/*.c)) $(COMMON_OBJECTS) \
 		$(BUILD)/libhone.a
-	$(LINK) $(LIBS)
+	$(LINK) $(STATIC_FLAGS) $(LIBS)
 
 all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
 

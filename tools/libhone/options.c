@@ -31,6 +31,13 @@ static void switch_on(FlagParser *parser, const Option *option, const char *argu
     parser->settings->switches |= option->bits;
 }
 
+// It is the caller that must do something with the text, so the caller must be the one to ask.
+static void ask_for_text(FlagParser *parser, const Option *option, const char *argument) {
+    if (parser->config_file)
+        flag_fail(parser, "%s cannot be used within a file of flags", option->flag);
+    switch_on(parser, option, argument);
+}
+
 static void switch_off(FlagParser *parser, const Option *option, const char *argument) {
     (void)argument;
     parser->settings->switches &= ~option->bits;
@@ -121,7 +128,7 @@ const Option option_table[] = {
      "forbid them."},
     {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
      "Take flags from a file, in which # starts a comment."},
-    {"-S", NULL, switch_on, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},
+    {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},
     {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
      "Do not start a second thread to validate the input."},
 

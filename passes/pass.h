@@ -33,7 +33,8 @@ typedef struct PassOptions {
     bool preserve_interface;
     bool preserve_spec_constants;
     bool fast_math;
-    bool for_size; // within -Os
+    bool for_size;                  // within -Os
+    uint32_t features, assumptions; // bits from portability/target_options.h
 } PassOptions;
 
 typedef bool PassFunction(Module *module, const PassOptions *options);

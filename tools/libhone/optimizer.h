@@ -36,6 +36,7 @@ typedef struct Step {
 typedef struct Settings {
     VECTOR(Step) steps;
     uint32_t switches;
+    uint32_t features, assumptions;
     ValidatorRules rules;
     uint64_t max_rewrites, max_bytes, max_instructions;
     uint64_t verify_seed;

@@ -2,6 +2,7 @@
 #include "tools/libhone/flags.h"
 
 #include "ir/limits.h"
+#include "passes/portability/target_options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -101,6 +102,22 @@ static void set_tolerance(FlagParser *parser, const Option *option, const char *
     parser->settings->verify_tolerance = tolerance;
 }
 
+static uint32_t named_bits(const FlagParser *parser, const Option *option, const char *argument,
+                           const char *names) {
+    uint32_t bits = names_to_bits(names, argument);
+    if (!bits)
+        flag_fail(parser, "%s=%.200s: the names are %s", option->flag, argument, names);
+    return bits;
+}
+
+static void add_features(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->features |= named_bits(parser, option, argument, FEATURE_NAMES);
+}
+
+static void add_assumptions(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->assumptions |= named_bits(parser, option, argument, ASSUMPTION_NAMES);
+}
+
 static void read_config(FlagParser *parser, const Option *option, const char *argument) {
     (void)option;
     parse_config_file(parser, argument);
@@ -126,6 +143,10 @@ const Option option_table[] = {
     {"--fast-math", NULL, switch_on, SWITCH_FAST_MATH, OPTIONS_OPTIMIZER,
      "Allow rewrites that change float results, unless NoContraction, Invariant or float controls "
      "forbid them."},
+    {"--webgpu-features", "NAME,...", add_features, 0, OPTIONS_OPTIMIZER,
+     "Let --target=webgpu use optional features: " FEATURE_NAMES "."},
+    {"--assume", "NAME,...", add_assumptions, 0, OPTIONS_OPTIMIZER,
+     "Let a target rely on facts about the application: " ASSUMPTION_NAMES "."},
     {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
      "Take flags from a file, in which # starts a comment."},
     {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},

@@ -76,6 +76,8 @@ Binary run_passes(Run *run) {
         .preserve_interface = settings_have(settings, SWITCH_PRESERVE_INTERFACE),
         .preserve_spec_constants = settings_have(settings, SWITCH_PRESERVE_SPEC_CONSTANTS),
         .fast_math = settings_have(settings, SWITCH_FAST_MATH),
+        .features = settings->features,
+        .assumptions = settings->assumptions,
     };
     run->module->rewrites_left = settings->max_rewrites;
     run->module->max_id_bound = settings->rules.max_id_bound;

@@ -17,8 +17,9 @@ typedef VECTOR(Operand *) UseVector;
 InstVector global_variables_in(Module *module, SpvStorageClass storage_class);
 
 // Has the accesses to these variables name them directly, as far as that can be done: pointer lets
-// are replaced, callees are specialized on pointers into global variables, and OpCopyMemory becomes
-// a load and a store. Returns whether anything changed.
+// are replaced, OpPtrAccessChain along an array becomes a plain chain, callees are specialized on
+// pointers into global variables, and OpCopyMemory becomes a load and a store. Returns whether
+// anything changed.
 bool expose_accesses(Module *module, const InstVector *variables);
 
 // The uses of a pointer and of the access chains from it, but for those chains themselves.

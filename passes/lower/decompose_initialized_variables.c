@@ -215,12 +215,20 @@ static void check_mesh_counts(const Decomposer *decomposer, Start *start) {
     }
 }
 
+// Front ends declare these for every stage, but this one may not write them and none would read
+// them.
+static bool is_forbidden(const Inst *variable, SpvExecutionModel model) {
+    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    return model == SpvExecutionModelTessellationControl && !variable->uses &&
+           (built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex);
+}
+
 static void store_at_start(Decomposer *decomposer, const Start *start) {
     SpvExecutionModel model = entry_point_model(start->entry);
     Builder builder = builder_at_start(entry_point_function(start->entry)->first);
     InstVector shared = {0};
     FOR_EACH (Inst, variable, &start->variables) {
-        if (variable_initializer(variable))
+        if (variable_initializer(variable) || is_forbidden(variable, model))
             continue;
         if (is_variable_in(variable, SpvStorageClassOutput) && stage_shares_outputs(model))
             PUSH(decomposer->module->scratch, &shared, variable);

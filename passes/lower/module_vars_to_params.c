@@ -10,7 +10,8 @@
 #include "ir/retype.h"
 #include "ir/thread.h"
 
-enum { MAX_STRUCT_MEMBERS = 16383 }; // SPIR-V's limit
+enum { MAX_STRUCT_MEMBERS = 16383 };       // SPIR-V's limit
+enum { MAX_SINGLES = MAX_PARAMETERS - 1 }; // the last parameter is kept for a bundle of the rest
 
 typedef struct Mover {
     Module *module;
@@ -68,11 +69,11 @@ static bool leave(Module *module, const Inst *variable, const Inst *where, const
 }
 
 static const char *describe_obstacle(RouteObstacle obstacle) {
-    return obstacle == ROUTE_FULL ? "a function that needs it has 255 already"
+    return obstacle == ROUTE_FULL ? "a function that needs it has no room for more"
                                   : "more than entry points and their callees can reach it";
 }
 
-static bool move_private(Mover *mover, Inst *variable, bool is_last) {
+static bool move_private(Mover *mover, Inst *variable, bool is_bundle) {
     Module *module = mover->module;
     const Inst *escape = variable_escape(variable);
     if (escape)
@@ -81,8 +82,9 @@ static bool move_private(Mover *mover, Inst *variable, bool is_last) {
             arena_format(module->scratch, "%s takes its address", opcode_name(escape->op)));
     if (has_decoration(variable, SpvDecorationLinkageAttributes))
         return leave(module, variable, NULL, "other modules link to it");
-    Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS - !is_last);
-    if (route.obstacle == ROUTE_FULL && !is_last && mover->crowded.count < MAX_STRUCT_MEMBERS) {
+    Route route =
+        thread_route(&mover->threader, variable, is_bundle ? MAX_PARAMETERS : MAX_SINGLES);
+    if (route.obstacle == ROUTE_FULL && !is_bundle && mover->crowded.count < MAX_STRUCT_MEMBERS) {
         PUSH(module->scratch, &mover->crowded, variable);
         return false;
     }
@@ -173,7 +175,7 @@ static bool pass_global(Mover *mover, Inst *variable) {
     Module *module = mover->module;
     if (!is_named_by_helper(mover, variable))
         return false;
-    Route route = thread_route(&mover->threader, variable, MAX_PARAMETERS);
+    Route route = thread_route(&mover->threader, variable, MAX_SINGLES);
     if (route.obstacle)
         return leave(module, variable, NULL, describe_obstacle(route.obstacle));
     InstVector parameters =
@@ -195,12 +197,12 @@ bool module_vars_to_params(Module *module, const PassOptions *options) {
     bool changed = expose_accesses(module, &privates);
 
     Mover mover = {module, threader_create(module), retyper_create(module), {0}};
-    FOR_EACH (Inst, variable, &privates)
-        changed |= move_private(&mover, variable, false);
-    changed |= move_crowded(&mover);
     FOR_EACH_GLOBAL (global, module)
         if (is_passed_global(global))
             changed |= pass_global(&mover, global);
+    FOR_EACH (Inst, variable, &privates)
+        changed |= move_private(&mover, variable, false);
+    changed |= move_crowded(&mover);
     threader_finish(&mover.threader);
     return changed;
 }

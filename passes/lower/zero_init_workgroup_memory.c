@@ -12,22 +12,23 @@
 
 #include <stdlib.h>
 
-// Nested structs can have exponentially many arrays. Past this many, the rest is stored whole.
-enum { MAX_PARTS_PER_VARIABLE = 1024 };
+// Nested structs can have exponentially many members. No device has the memory for this many.
+enum { MAX_VISITS = 1 << 20 };
 
 // What one store clears: a part of a variable, in every element of the arrays around it.
 typedef struct Region {
     Inst *variable;
     InstVector path; // with NULL for each array index
     InstVector lengths;
+    bool has_atomics;
 } Region;
 
 typedef struct Clearer {
     Module *module;
     Builder builder;
     Inst *index, *invocations;
-    Builder first; // for what is in no array; it has no block until it is needed
-    uint32_t parts_left;
+    Builder first;   // for what is in no array; it has no block until it is needed
+    uint32_t visits; // to types
 } Clearer;
 
 static bool has_zero(const Inst *type) {
@@ -101,21 +102,40 @@ static void clear_region(Clearer *clearer, const Region *region) {
     store_zero(&body, region, loop.counter);
 }
 
+static void count_visit(Clearer *clearer) {
+    if (++clearer->visits > MAX_VISITS)
+        context_fail(clearer->module->context,
+                     "Workgroup variables have too many members to clear");
+}
+
 static bool holds_array(Clearer *clearer, const Inst *type) {
-    if (!clearer->parts_left)
-        return false;
-    clearer->parts_left--;
+    count_visit(clearer);
     for (uint32_t at = 0; type->op == SpvOpTypeStruct && at < type->operand_count; at++)
-        if (type_is_aggregate(type_element(type, at)) &&
-            holds_array(clearer, type_element(type, at)))
+        if (holds_array(clearer, type_element(type, at)))
             return true;
     return type_is_array(type);
 }
 
+static bool is_stored_whole(Clearer *clearer, const Region *region, const Inst *type) {
+    count_visit(clearer);
+    if (!type_is_composite(type) || type->op == SpvOpTypeVector)
+        return true;
+    // WGSL gives atomics a type of their own, and cannot store a struct that holds one.
+    return type_has_null(type) && !(region->has_atomics && type->op == SpvOpTypeStruct) &&
+           !holds_array(clearer, type);
+}
+
+static bool may_have_atomics(const Inst *variable) {
+    UseVector uses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &uses)
+        if (inst_has(use->user, TRAIT_ATOMIC) || !use_is_direct_access(use))
+            return true;
+    return false;
+}
+
 static void clear_parts(Clearer *clearer, Region *region, Inst *type) {
     Module *module = clearer->module;
-    if (!type_is_composite(type) || type->op == SpvOpTypeVector ||
-        (type_has_null(type) && !holds_array(clearer, type))) {
+    if (is_stored_whole(clearer, region, type)) {
         clear_region(clearer, region);
     } else if (type_is_array(type)) {
         PUSH(module->scratch, &region->path, NULL);
@@ -137,8 +157,8 @@ static void build_clearing(Builder builder, Inst *entry, const InstVector *varia
     clearer.index = build_built_in_u32(&clearer.builder, entry, SpvBuiltInLocalInvocationIndex);
     clearer.invocations = build_workgroup_invocation_count(&clearer.builder, entry);
     FOR_EACH (Inst, variable, variables) {
-        clearer.parts_left = MAX_PARTS_PER_VARIABLE;
-        clear_parts(&clearer, &(Region){.variable = variable}, variable_store_type(variable));
+        Region region = {.variable = variable, .has_atomics = may_have_atomics(variable)};
+        clear_parts(&clearer, &region, variable_store_type(variable));
     }
     build_workgroup_barrier(&clearer.builder, SpvMemorySemanticsWorkgroupMemoryMask);
 }

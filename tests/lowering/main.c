@@ -24,7 +24,7 @@ typedef struct Check {
     const Promise *promise;
     const uint32_t *words;
     size_t word_count;
-    bool was_warned;
+
 } Check;
 
 static void check_output(void *argument) {
@@ -32,10 +32,6 @@ static void check_output(void *argument) {
     Module *module = read_module(&check->context, check->words, check->word_count);
     verify_module(module);
     module_begin_editing(module);
-    const Inst *breach = check->was_warned ? NULL : find_breach(module, check->promise);
-    if (breach)
-        context_fail(&check->context, "%s %s breaks the promise", opcode_name(breach->op),
-                     inst_describe(module, breach));
 
     Binary before = write_module(module);
     if (run_pass(&(Runner){.module = module}, check->promise->pass, NULL))
@@ -44,6 +40,13 @@ static void check_output(void *argument) {
     if (before.word_count != after.word_count ||
         memcmp(before.words, after.words, after.word_count * sizeof(uint32_t)) != 0)
         context_fail(&check->context, "a second run changes the module and does not say so");
+
+    // A pass warns on every run about what it must leave.
+    const Inst *breach =
+        check->context.first_diagnostic ? NULL : find_breach(module, check->promise);
+    if (breach)
+        context_fail(&check->context, "%s %s breaks the promise", opcode_name(breach->op),
+                     inst_describe(module, breach));
 }
 
 static const char *first_message(const hone_result *result, hone_severity severity) {
@@ -67,18 +70,17 @@ static void report(Tally *tally, const char *path, const Promise *const *passes,
 static void run_passes(Tally *tally, const char *path, Bytes file, const Promise *const *passes,
                        size_t count) {
     hone_optimizer *optimizer = hone_optimizer_create();
-    hone_optimizer_add_flag(optimizer, "--verify");
-    for (size_t at = 0; at < count; at++)
-        if (!hone_optimizer_add_flag(optimizer, passes[at]->flag))
+    for (size_t at = 0; at <= count; at++)
+        if (!hone_optimizer_add_flag(optimizer, at < count ? passes[at]->flag : "--verify"))
             report(tally, path, passes, count, hone_optimizer_error(optimizer));
     hone_result *result = hone_optimizer_run_bytes(optimizer, file.data, file.size);
     hone_optimizer_destroy(optimizer);
 
     Check check = {.promise = passes[count - 1]};
     check.words = hone_result_words(result, &check.word_count);
-    check.was_warned = first_message(result, HONE_SEVERITY_WARNING);
+
     tally->runs++;
-    tally->warned += check.was_warned;
+    tally->warned += first_message(result, HONE_SEVERITY_WARNING) != NULL;
     context_init(&check.context);
     if (!check.words)
         report(tally, path, passes, count, first_message(result, HONE_SEVERITY_ERROR));

@@ -125,5 +125,6 @@ class Check(ProgramTest):
         size = len(self.module("--sink-lets"))
         check = ["--check", "--sink-lets", "a.spv"]
         self.run_program(*check, f"--max-bytes={size}", "--max-instructions=25")
-        done = self.run_program(*check, f"--max-bytes={size - 1}", "--max-instructions=24", status=1)
+        done = self.run_program(*check, f"--max-bytes={size - 1}", "--max-instructions=24",
+                                status=1)
         self.assertRegex(done.stdout.decode(), rf"has {size} bytes.*\n.*has 25 instructions")

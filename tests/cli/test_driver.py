@@ -32,7 +32,7 @@ class Driver(ProgramTest):
 
     def test_it_optimizes_unless_told_not_to(self):
         self.put("a.frag", HEAD + "float half_of(float x) { return x / 2; }\n" + MAIN)
-        self.assertIn("OpStore %color %float_4", self.compiled("-V", "a.frag", "-DVALUE=half_of(8)"))
+        self.assertIn("OpStore %color %float_4", self.compiled("a.frag", "-DVALUE=half_of(8)"))
         self.assertIn("OpFunctionCall", self.compiled("-Od", "a.frag", "-DVALUE=half_of(8)"))
         self.assertNotIn("OpName", self.compiled("a.frag", "-DVALUE=1", "--strip-debug"))
 
@@ -41,7 +41,7 @@ class Driver(ProgramTest):
                  "float f() { float s = 0; for (int i = 0; i < 3; i++) s += v[i]; return s; }\n"
                  + MAIN)
         self.run_program("-V", "-DVALUE=f()", "a.frag")
-        subprocess.run(["glslangValidator", "--quiet", "-V", "-DVALUE=f()", "a.frag", "-o", "b.spv"],
+        subprocess.run("glslangValidator --quiet -V -DVALUE=f() a.frag -o b.spv".split(),
                        cwd=self.folder, check=True)
         self.run_program("--compare", "b.spv", "frag.spv", program="spirv-hone")
 
@@ -58,7 +58,8 @@ class Driver(ProgramTest):
     def test_guarded_headers_that_all_include_each_other(self):
         everything = "".join(f'#include "{n}.h"\n' for n in range(12))
         for n in range(12):
-            self.put(f"{n}.h", f"#ifndef H{n}\n#define H{n}\n{everything}float v{n} = {n};\n#endif\n")
+            self.put(f"{n}.h",
+                     f"#ifndef H{n}\n#define H{n}\n{everything}float v{n} = {n};\n#endif\n")
         self.put("a.frag", HEAD + everything + MAIN)
         self.assertIn("OpStore %color %float_14", self.compiled("a.frag", "-DVALUE=v3+v11"))
 

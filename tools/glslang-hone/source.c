@@ -221,6 +221,8 @@ static bool load(Source *source, Loader *loader, Preprocessor *preprocess) {
     const char *path = loader->request->input;
     add_directive(loader, (Directive){.path = format_string("%s", path), .is_active = true});
     const char *fault = read_text(loader, loader->directives);
+    if (!fault && !*loader->directives->text)
+        fault = "it is empty";
     if (fault) {
         print_error(input_name(path), "cannot read: %s", fault);
         return false;

@@ -127,6 +127,8 @@ static Launch plan_launch(const Comparer *comparer, World *world, const Machine 
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
         launch.whole_workgroup |=
             machines[side].has_barriers || machines[side].has_subgroup_operations;
+    launch.in_quads = machines->stage == SpvExecutionModelFragment && machines->has_derivatives &&
+                      world->inputs.seed % 4 == 1;
     bool is_first = inputs_hash(&world->inputs, SpvBuiltInWorkgroupId) % 3 != 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint64_t hash = inputs_hash(&world->inputs, hash_with(SpvBuiltInNumWorkgroups, axis));
@@ -137,11 +139,11 @@ static Launch plan_launch(const Comparer *comparer, World *world, const Machine 
     return launch;
 }
 
-// Subgroup operations are where invocations take turns, and a pass may move memory accesses across
-// them. That shows only in a shader that races, which is one that disagrees with itself when its
-// invocations go in the other order.
+// Invocations take turns at subgroup operations and derivatives, and a pass may move memory
+// accesses across those. That shows only in a shader that races, which is one that disagrees with
+// itself when its invocations go in the other order.
 static bool original_races(const Comparer *comparer, Machine *original, Launch launch) {
-    if (!original->has_subgroup_operations)
+    if (!original->has_subgroup_operations && !launch.in_quads)
         return false;
     launch.in_reverse = true;
     world_forget_writes(launch.world, SIDE_CHANGED);
@@ -173,6 +175,10 @@ static Trial run_both(Comparer *comparer, Machine machines[2], World *world) {
                                  : arena_format(comparer->arena, "now %s", changed->reason);
     if (difference && original_races(comparer, original, launch))
         return (Trial){VERDICT_INCONCLUSIVE, "in the original module, invocations race"};
+    if (difference && changed->spoiled_derivative)
+        difference =
+            arena_format(comparer->arena,
+                         "%s, as a derivative has moved into divergent control flow", difference);
     return (Trial){difference ? VERDICT_DIFFERENT : VERDICT_SAME, difference};
 }
 

@@ -6,7 +6,7 @@
 typedef enum Stage { FRAGMENT, COMPUTE, GEOMETRY } Stage;
 
 static const char *const stage_headers[] = {
-    [FRAGMENT] = "OpEntryPoint Fragment %main \"main\" %in %out %pair %first %second\n"
+    [FRAGMENT] = "OpEntryPoint Fragment %main \"main\" %in %flat %out %pair %first %second\n"
                  "OpExecutionMode %main OriginUpperLeft\n",
     [COMPUTE] = "OpEntryPoint GLCompute %main \"main\" %index\n"
                 "OpExecutionMode %main LocalSize 4 1 1\n",
@@ -20,6 +20,7 @@ static const char *const stage_headers[] = {
 static const char decorations[] =
     "OpDecorate %in Location 0 OpDecorate %out Location 0 OpDecorate %pair Location 1\n"
     "OpDecorate %first Location 1 OpDecorate %second Location 1 OpDecorate %second Component 1\n"
+    "OpDecorate %flat Location 0 OpDecorate %flat Flat\n"
     "OpDecorate %index BuiltIn LocalInvocationIndex OpDecorate %open SpecId 7\n"
     "OpDecorate %array ArrayStride 4 OpDecorate %Words Block OpMemberDecorate %Words 0 Offset 0\n"
     "OpDecorate %Record Block OpMemberDecorate %Record 0 Offset 0\n"
@@ -50,6 +51,7 @@ static const char globals[] =
     "%to_Texture = OpTypePointer UniformConstant %Texture\n"
     "%in = OpVariable %in_float Input %pair = OpVariable %in_vec2 Input\n"
     "%first = OpVariable %in_float Input %second = OpVariable %in_float Input\n"
+    "%flat = OpVariable %in_float Input\n"
     "%index = OpVariable %in_uint Input %out = OpVariable %out_float Output\n"
     "%words = OpVariable %to_Words StorageBuffer %record = OpVariable %to_Record StorageBuffer\n"
     "%shared = OpVariable %in_group Workgroup %texture = OpVariable %to_Texture UniformConstant\n";
@@ -78,6 +80,8 @@ static Module *shader(Context *context, Stage stage, const char *body) {
 #define FOREVER                                                                                    \
     "OpBranch %head %head = OpLabel OpLoopMerge %exit %head None "                                 \
     "OpBranchConditional %true %head %exit %exit = OpLabel "
+#define SLOPE "%slope = OpDPdx %float %x "
+#define POSITIVE "OpFOrdGreaterThan %bool %x %f0"
 #define BARRIER "OpControlBarrier %u2 %u2 %semantics "
 #define SUM "%sum = OpGroupNonUniformIAdd %uint %u3 Reduce %u1 "
 
@@ -111,6 +115,11 @@ static const Pair agreeing[] = {
      SAMPLED "%i = OpImage %Image %t %sum = OpIAdd %uvec2 %step %step "
              "%texel = OpImageFetch %vec4 %i %sum Lod %u0 " RED,
      NULL},
+    // A derivative may leave divergent control flow, or stay there.
+    {FRAGMENT, X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"),
+     X SLOPE IF(POSITIVE, "OpStore %out %slope OpBranch %end"), NULL},
+    {FRAGMENT, X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"),
+     X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"), NULL},
     {COMPUTE, WORD("%u0") "%a = OpAtomicISub %uint %p %u1 %u0 %u3",
      WORD("%u0") "%n = OpSNegate %uint %u3 %a = OpAtomicIAdd %uint %p %u1 %u0 %n", NULL},
     {COMPUTE, OWN_WORD "OpStore %p %me", OWN_WORD BARRIER "OpStore %p %me", NULL},
@@ -132,6 +141,9 @@ static const Pair differing[] = {
     {FRAGMENT, WORD("%u0") "OpStore %p %open", WORD("%u0") "OpStore %p %u3", "is now 3"},
     {FRAGMENT, SAMPLED "%texel = OpImageSampleImplicitLod %vec4 %t %at " RED,
      SAMPLED "%texel = OpImageSampleExplicitLod %vec4 %t %at Lod %f0 " RED, "location 0"},
+    {FRAGMENT, X SLOPE IF(POSITIVE, "OpStore %out %slope OpBranch %end"),
+     X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"), "divergent control flow"},
+    {FRAGMENT, OUT("OpLoad %float %in"), OUT("OpLoad %float %flat"), "location 0"},
     {FRAGMENT, "", FOREVER, "now it runs for too long"},
     {COMPUTE, OWN_WORD "OpStore %shared %me " BARRIER "%w = OpLoad %uint %shared OpStore %p %w",
      OWN_WORD "OpStore %shared %me " BARRIER "OpStore %p %me", "was 3, and is now 0"},

@@ -85,6 +85,7 @@ static void call(Machine *machine, const Inst *inst) {
 static void end_invocation(Machine *machine, SpvOp how) {
     record_ending(machine, how);
     machine->invocation->state = ENDED;
+    machine->invocation->is_discarded = how == SpvOpKill;
 }
 
 static void return_from(Machine *machine, const Inst *inst) {
@@ -111,6 +112,11 @@ static void wait_at(Machine *machine, const Inst *inst, InvocationState state) {
         machine->invocation->next = inst;
 }
 
+static bool needs_company(const Machine *machine, const Inst *inst) {
+    return (machine->has_subgroup_operations && is_subgroup_operation(inst)) ||
+           (machine->launch.in_quads && inst_has(inst, TRAIT_DERIVATIVE));
+}
+
 static void step(Machine *machine, const Inst *inst) {
     switch (inst->op) {
     case SpvOpBranch:
@@ -135,7 +141,7 @@ static void step(Machine *machine, const Inst *inst) {
         if (inst_has(inst, TRAIT_TERMINATOR)) {
             record_event(machine, inst);
             end_invocation(machine, (SpvOp)inst->op);
-        } else if (machine->has_subgroup_operations && is_subgroup_operation(inst)) {
+        } else if (needs_company(machine, inst)) {
             wait_at(machine, inst, AT_SUBGROUP_OPERATION);
         } else {
             execute(machine, inst);

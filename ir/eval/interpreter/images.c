@@ -173,14 +173,29 @@ static void access_texel(Machine *machine, const ImageAccess *access, Value texe
     }
 }
 
-static double derivative(const Machine *machine, uint32_t kind, double value, uint32_t width) {
+// A derivative needs the whole quad. Many real shaders take one without, and get away with it, so
+// it is spoiled only where the changed module does so and the original did not.
+static bool is_spoiled(Machine *machine, uint64_t derivative) {
+    if (!machine->invocation->lacks_neighbours)
+        return false;
+    World *world = machine->launch.world;
+    Address address = {SPACE_DIVERGENCE, machine->invocation->index, 0, derivative << 3};
+    world_preset(world, address, LEAF_U32, machine->side == SIDE_CHANGED);
+    bool spoiled = world_read(world, machine->side, address, LEAF_U32).bits;
+    machine->spoiled_derivative |= spoiled;
+    return spoiled;
+}
+
+static double derivative(Machine *machine, uint32_t kind, double value, uint32_t width) {
     Digest digest = digest_start(machine, (uint64_t)kind << 32 | SpvOpDPdx);
     digest_float(&digest, value);
+    if (is_spoiled(machine, digest.hash))
+        digest.hash++;
     double unit = float_from_bits(digest_result(&digest, 0, (Leaf){LEAF_FLOAT, 64}).bits, 64);
     return rounded((unit - 0.4) / 4, width);
 }
 
-static void digest_gradients(const Machine *machine, const ImageAccess *access, Digest *digest,
+static void digest_gradients(Machine *machine, const ImageAccess *access, Digest *digest,
                              uint32_t lane, double coordinate) {
     double scale = rounded(exp2(number_lane(access->bias, 0, &digest->undefined)), 32);
     for (uint32_t axis = 0; axis < 2; axis++)
@@ -189,7 +204,7 @@ static void digest_gradients(const Machine *machine, const ImageAccess *access, 
                                  : number_lane(access->gradients[axis], lane, &digest->undefined));
 }
 
-static Digest digest_sample(const Machine *machine, const ImageAccess *access) {
+static Digest digest_sample(Machine *machine, const ImageAccess *access) {
     Digest digest = digest_start(machine, access->flags & (COMPARES | GATHERS));
     bool *undefined = &digest.undefined;
     *undefined = access->handle.undefined;

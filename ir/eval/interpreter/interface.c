@@ -13,6 +13,7 @@ typedef struct Walk {
     bool is_output;
     uint32_t cell;
     PortName name; // of the next scalar
+    uint32_t interpolation;
 } Walk;
 
 static void add_port(Walk *walk, PortName name, Leaf leaf) {
@@ -20,7 +21,8 @@ static void add_port(Walk *walk, PortName name, Leaf leaf) {
     PortVector *ports = walk->is_output ? &machine->outputs : &machine->inputs;
     if (ports->count == MAX_PORTS)
         machine_stop(machine, OUTCOME_UNSUPPORTED, "its interface is too large");
-    Port port = {port_origin(machine, name, walk->is_output), leaf, walk->object, walk->cell++};
+    Port port = {port_origin(machine, name, walk->is_output), leaf, walk->object, walk->cell++,
+                 walk->interpolation};
     PUSH(machine->arena, ports, port);
 }
 
@@ -40,7 +42,8 @@ static void walk_vector(Walk *walk, const Shape *shape) {
         walk->name.number = name.number + 1;
 }
 
-static void apply_decorations(PortName *name, const Inst *target, uint32_t member) {
+static void apply_decorations(Walk *walk, const Inst *target, uint32_t member) {
+    PortName *name = &walk->name;
     FOR_EACH_ANNOTATION (annotation, target) {
         if (annotation->member != member)
             continue;
@@ -56,6 +59,10 @@ static void apply_decorations(PortName *name, const Inst *target, uint32_t membe
             break;
         case SpvDecorationComponent: name->component = (uint16_t)value; break;
         case SpvDecorationIndex: name->is_second = value != 0; break;
+        case SpvDecorationFlat:
+        case SpvDecorationNoPerspective:
+        case SpvDecorationCentroid:
+        case SpvDecorationSample: walk->interpolation |= 1U << annotation->kind; break;
         case SpvDecorationPatch: name->is_second = true; break;
         default: break;
         }
@@ -68,11 +75,13 @@ static void walk_shape(Walk *walk, const Shape *shape) {
         return;
     }
     PortName outer = walk->name;
+    uint32_t interpolation = walk->interpolation;
     for (uint32_t i = 0; i < shape->length && shape->cell_count; i++) {
         if (shape->members && !outer.is_built_in) {
             walk->name.component = 0;
             walk->name.is_built_in = false;
-            apply_decorations(&walk->name, shape->type, i);
+            walk->interpolation = interpolation;
+            apply_decorations(walk, shape->type, i);
         }
         PortName first = walk->name;
         walk_shape(walk, shape_part(shape, i));
@@ -121,8 +130,9 @@ static uint32_t default_location(const Object *object, bool is_output) {
 
 void interface_add(Machine *machine, uint32_t index, bool is_output) {
     const Object *object = &machine->objects.items[index];
-    Walk walk = {machine, index, is_output, 0, {.number = default_location(object, is_output)}};
-    apply_decorations(&walk.name, object->variable, NO_MEMBER);
+    Walk walk = {machine, index, is_output,
+                 .name = {.number = default_location(object, is_output)}};
+    apply_decorations(&walk, object->variable, NO_MEMBER);
     if (!is_per_vertex(&walk, object)) {
         walk_shape(&walk, object->shape);
         return;
@@ -142,8 +152,12 @@ static uint64_t input_value(const Machine *machine, const Port *port) {
         return built_in_value(machine, (SpvBuiltIn)name.number, name.component, port->leaf);
     // Invocations that form a workgroup share their inputs.
     uint32_t owner = machine->workgroup_size[0] ? 0 : machine->invocation->index;
-    return inputs_value(&machine->launch.world->inputs, hash_with(owner, port_name_pack(name)),
-                        port->leaf);
+    uint64_t place = hash_with(owner, port_name_pack(name));
+    // Flat overrules the other decorations, and is implied for all but narrow floats.
+    if (machine->stage == SpvExecutionModelFragment && port->leaf.kind == LEAF_FLOAT &&
+        port->leaf.width < 64 && !(port->interpolation & 1U << SpvDecorationFlat))
+        place = hash_with(place, port->interpolation);
+    return inputs_value(&machine->launch.world->inputs, place, port->leaf);
 }
 
 static Cell *port_cell(Machine *machine, const Port *port) {

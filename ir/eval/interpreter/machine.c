@@ -83,6 +83,24 @@ static int compare_positions(const Invocation *a, const Invocation *b) {
     return 0;
 }
 
+// Whether a discarded neighbour spoils a derivative depends on the device, so the doubt goes in
+// favour of the changed module.
+static void take_derivatives(Machine *machine, const Inst *inst, const Invocation *lanes,
+                             Invocation *const *active, uint32_t count) {
+    uint64_t absent = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!active[i] && !(lanes[i].is_discarded && machine->side == SIDE_CHANGED))
+            absent |= (uint64_t)1 << i;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!active[i])
+            continue;
+        machine->invocation = active[i];
+        machine->invocation->lacks_neighbours =
+            absent >> i / QUAD_SIZE * QUAD_SIZE & width_mask(QUAD_SIZE);
+        execute(machine, inst);
+    }
+}
+
 static bool advance_subgroup(Machine *machine, Invocation *lanes, uint32_t count) {
     const Invocation *earliest = NULL;
     for (uint32_t i = 0; i < count; i++)
@@ -100,7 +118,10 @@ static bool advance_subgroup(Machine *machine, Invocation *lanes, uint32_t count
             lanes[i].state = RUNNING;
             lanes[i].next = inst->next;
         }
-    execute_subgroup(machine, inst, active);
+    if (inst_has(inst, TRAIT_DERIVATIVE))
+        take_derivatives(machine, inst, lanes, active, count);
+    else
+        execute_subgroup(machine, inst, active);
     return true;
 }
 
@@ -134,12 +155,14 @@ static void take_turns(Machine *machine, Invocation *invocations, uint32_t count
     } while (release_waiting(machine, invocations, count));
 }
 
-// A stage that has no workgroup gets one subgroup, if its invocations can tell.
+// A stage that has no workgroup gets one subgroup or one quad, if its invocations can tell.
 static uint64_t group_size(const Machine *machine) {
     const uint32_t *size = machine->workgroup_size;
     if (size[0])
         return (uint64_t)size[0] * size[1] * size[2];
-    return machine->launch.whole_workgroup ? machine->launch.subgroup_size : 1;
+    if (machine->launch.whole_workgroup)
+        return machine->launch.subgroup_size;
+    return machine->launch.in_quads ? QUAD_SIZE : 1;
 }
 
 // The first invocation, which often has a job of its own, one near it, and one from anywhere.
@@ -188,5 +211,6 @@ Outcome machine_load(Machine *machine) {
 Outcome machine_run(Machine *machine, const Launch *launch, Side side, uint64_t step_limit) {
     machine->launch = *launch;
     machine->side = side;
+    machine->spoiled_derivative = false;
     return attempt(machine, run_workgroup, step_limit);
 }

@@ -11,6 +11,7 @@ enum {
     MAX_GRANULES = 1 << 20,
     MAX_INVOCATIONS = 1 << 12,
     MAX_SUBGROUP_SIZE = 64,
+    QUAD_SIZE = 4,
 };
 
 typedef struct Shape Shape;
@@ -67,6 +68,7 @@ typedef struct Port {
     PortName name;
     Leaf leaf;
     uint32_t object, cell;
+    uint32_t interpolation; // a bit for each SpvDecoration of that kind
 } Port;
 
 typedef VECTOR(Port) PortVector;
@@ -91,6 +93,8 @@ typedef struct Invocation {
     VECTOR(uint64_t) position; // while it waits at a subgroup operation
     Cell *cells;
     uint32_t event_count;
+    bool is_discarded;
+    bool lacks_neighbours; // at its latest derivative
 } Invocation;
 
 typedef enum Outcome {
@@ -106,6 +110,7 @@ typedef struct Launch {
     uint32_t workgroup[3], workgroup_count[3];
     uint32_t subgroup_size;
     bool whole_workgroup; // rather than a few of its invocations
+    bool in_quads;        // fragments meet at each derivative
     bool in_reverse;      // the order in which invocations take turns
     bool records_prints;
 } Launch;
@@ -129,7 +134,7 @@ typedef struct Machine {
     uint32_t result_object; // takes what the entry function returns
     uint32_t invocation_cell_count, workgroup_cell_count, constant_cell_count;
     uint32_t workgroup_size[3];
-    bool has_barriers, has_subgroup_operations;
+    bool has_barriers, has_subgroup_operations, has_derivatives;
 
     // Of the current run.
     Launch launch;
@@ -139,6 +144,7 @@ typedef struct Machine {
     uint32_t spare_cell_count;
     Invocation *invocation;
     uint64_t steps, step_limit;
+    bool spoiled_derivative;
     jmp_buf *on_stop;
     Outcome outcome;
     const char *reason; // for any outcome but OUTCOME_FINISHED

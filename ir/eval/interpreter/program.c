@@ -117,6 +117,7 @@ static void load_inst(Machine *machine, const Inst *inst) {
     FOR_EACH_ID_OPERAND (use, inst)
         load_global(machine, use->def);
     machine->has_barriers |= inst->op == SpvOpControlBarrier;
+    machine->has_derivatives |= inst_has(inst, TRAIT_DERIVATIVE);
     machine->has_subgroup_operations |= is_subgroup_operation(inst);
     if (!inst->type)
         return;

@@ -34,6 +34,7 @@ typedef enum Space {
     // Never compared.
     SPACE_WORKGROUP, // major: the workgroup
     SPACE_BUFFER_SIZE,
+    SPACE_DIVERGENCE, // the derivatives that the original took without a whole quad
 } Space;
 
 // In a buffer or an image, an offset's high bits hold the index into an array of descriptors.

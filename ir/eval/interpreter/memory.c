@@ -147,7 +147,6 @@ static void transfer_leaf(Machine *machine, Cell pointer, Value value, bool stor
     const Object *object = object_of(machine, pointer);
     World *world = machine->launch.world;
     Leaf leaf = value.shape->leaf;
-    machine_spend(machine, 1);
     if (object->residence == IN_DESCRIPTORS && leaf.kind == LEAF_HANDLE) {
         if (!stores)
             *value.cells = handle_at(object, pointer.bits);
@@ -161,6 +160,7 @@ static void transfer_leaf(Machine *machine, Cell pointer, Value value, bool stor
 }
 
 static void transfer(Machine *machine, Cell pointer, Value value, bool stores) {
+    machine_spend(machine, 1);
     if (value.shape->is_leaf)
         transfer_leaf(machine, pointer, value, stores);
     for (uint32_t i = 0; i < value.shape->length && value.shape->cell_count; i++)

@@ -7,8 +7,9 @@
 #include "ir/annotations.h"
 #include "ir/entry_points.h"
 
-static uint64_t scalar_constant(const Machine *machine, const Inst *inst) {
+static uint64_t scalar_constant(Machine *machine, const Inst *inst) {
     const Annotation *id = annotation_find(inst, NO_MEMBER, SpvDecorationSpecId);
+    machine_spend(machine, id ? machine->constant_count / 16 : 0);
     for (uint32_t i = 0; id && id->word_count && i < machine->constant_count; i++)
         if (machine->constants[i].spec_id == id->words[0])
             return inst->operand_count ? machine->constants[i].bits

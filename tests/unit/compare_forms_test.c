@@ -1,0 +1,109 @@
+// Kinds of module that need more of the interpreter than a plain shader does.
+#include "ir/eval/compare.h"
+#include "tests/unit/unit.h"
+
+#define TYPES                                                                                      \
+    "%void = OpTypeVoid %uint = OpTypeInt 32 0 %bool = OpTypeBool %plain = OpTypeFunction %void "  \
+    "%u0 = OpConstant %uint 0 %u1 = OpConstant %uint 1 %u2 = OpConstant %uint 2 "
+#define MAIN "%main = OpFunction %void None %plain %start = OpLabel "
+#define END " OpReturn OpFunctionEnd"
+
+// Between the two halves of each goes %u1 or %u2.
+static const struct {
+    const char *before, *after, *place;
+} forms[] = {
+    {"OpCapability Kernel OpCapability Addresses OpMemoryModel Physical64 OpenCL "
+     "OpEntryPoint Kernel %main \"main\" " TYPES "%global = OpTypePointer CrossWorkgroup %uint "
+     "%signature = OpTypeFunction %void %global %uint %main = OpFunction %void None %signature "
+     "%data = OpFunctionParameter %global %value = OpFunctionParameter %uint %start = OpLabel "
+     "%p = OpInBoundsPtrAccessChain %global %data ",
+     " OpStore %p %value" END, "address 0x"},
+
+    {"OpCapability Shader OpCapability PhysicalStorageBufferAddresses "
+     "OpExtension \"SPV_KHR_physical_storage_buffer\" OpMemoryModel PhysicalStorageBuffer64 "
+     "GLSL450 "
+     "OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main LocalSize 1 1 1 "
+     "OpDecorate %Push Block OpMemberDecorate %Push 0 Offset 0 " TYPES
+     "%far = OpTypePointer PhysicalStorageBuffer %uint %Push = OpTypeStruct %far "
+     "%to_Push = OpTypePointer PushConstant %Push %to_far = OpTypePointer PushConstant %far "
+     "%push = OpVariable %to_Push PushConstant " MAIN
+     "%field = OpAccessChain %to_far %push %u0 %p = OpLoad %far %field OpStore %p ",
+     " Aligned 4" END, "was 1, and is now 2"},
+
+    {"OpCapability Shader OpCapability VariablePointers OpMemoryModel Logical GLSL450 "
+     "OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main LocalSize 1 1 1 "
+     "OpDecorate %array ArrayStride 4 OpDecorate %to_uint ArrayStride 4 OpDecorate %Data Block "
+     "OpMemberDecorate %Data 0 Offset 0 OpDecorate %data DescriptorSet 2 "
+     "OpDecorate %data Binding 3 " TYPES
+     "%array = OpTypeRuntimeArray %uint %Data = OpTypeStruct %array "
+     "%to_Data = OpTypePointer StorageBuffer %Data %to_uint = OpTypePointer StorageBuffer %uint "
+     "%data = OpVariable %to_Data StorageBuffer " MAIN
+     "%a = OpAccessChain %to_uint %data %u0 %u0 %b = OpPtrAccessChain %to_uint %a ",
+     " %x = OpLoad %uint %a %c = OpIEqual %bool %x %u0 %p = OpSelect %to_uint %c %b %a "
+     "OpStore %p %u2" END,
+     "byte 4 of the buffer at set 2, binding 3"},
+
+    {"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" "
+     "OpExecutionMode %main LocalSize 1 1 1 OpDecorate %image DescriptorSet 0 "
+     "OpDecorate %image Binding 5 " TYPES
+     "%uvec2 = OpTypeVector %uint 2 %at = OpConstantComposite %uvec2 %u1 %u2 "
+     "%Image = OpTypeImage %uint 2D 0 0 0 2 R32ui %to_Image = OpTypePointer UniformConstant %Image "
+     "%to_texel = OpTypePointer Image %uint %image = OpVariable %to_Image UniformConstant " MAIN
+     "%p = OpImageTexelPointer %to_texel %image %at %u0 %old = OpAtomicIAdd %uint %p %u1 %u0 ",
+     END, "texel (1, 2, 0) of the image at set 0, binding 5"},
+
+    {"OpCapability RayTracingKHR OpExtension \"SPV_KHR_ray_tracing\" "
+     "OpMemoryModel Logical GLSL450 OpEntryPoint RayGenerationKHR %main \"main\" " TYPES
+     "%to_data = OpTypePointer CallableDataKHR %uint "
+     "%data = OpVariable %to_data CallableDataKHR " MAIN "OpStore %data ",
+     " OpExecuteCallableKHR %u0 %data" END, "value 2 of event 1 was 1, and is now 2"},
+
+    {"OpCapability RayTracingKHR OpExtension \"SPV_KHR_ray_tracing\" "
+     "OpMemoryModel Logical GLSL450 OpEntryPoint MissKHR %main \"main\" " TYPES
+     "%to_payload = OpTypePointer IncomingRayPayloadKHR %uint "
+     "%payload = OpVariable %to_payload IncomingRayPayloadKHR " MAIN "OpStore %payload ",
+     END, "IncomingRayPayload"},
+
+    {"OpCapability Tessellation OpMemoryModel Logical GLSL450 "
+     "OpEntryPoint TessellationControl %main \"main\" %id %out "
+     "OpExecutionMode %main OutputVertices 2 OpDecorate %id BuiltIn InvocationId "
+     "OpDecorate %out Location 4 " TYPES
+     "%array = OpTypeArray %uint %u2 %to_array = OpTypePointer Output %array "
+     "%to_out = OpTypePointer Output %uint %to_id = OpTypePointer Input %uint "
+     "%id = OpVariable %to_id Input %out = OpVariable %to_array Output " MAIN
+     "%me = OpLoad %uint %id %p = OpAccessChain %to_out %out %me %x = OpIMul %uint %me ",
+     " OpStore %p %x" END, "location 4, component 0 of vertex 1"},
+};
+
+static Module *form_with(Context *context, int index, const char *filling) {
+    return module_from_text(context, arena_format(&context->arena, "%s%s%s", forms[index].before,
+                                                  filling, forms[index].after));
+}
+
+TEST_EACH(each_form_agrees_with_itself_and_shows_a_change, COUNT_OF(forms)) {
+    Context context;
+    context_init(&context);
+    CompareOptions options = {0};
+    Module *original = form_with(&context, _i, "%u1");
+    Comparison result = compare_modules(original, form_with(&context, _i, "%u1"), &options);
+    ck_assert_pstr_eq(result.message, NULL);
+    result = compare_modules(original, form_with(&context, _i, "%u2"), &options);
+    ck_assert_int_eq(result.verdict, VERDICT_DIFFERENT);
+    ASSERT_CONTAINS(result.message, forms[_i].place);
+    context_destroy(&context);
+}
+
+TEST(entry_points_are_matched_by_name_and_stage) {
+    Context context;
+    context_init(&context);
+    const char *frame =
+        "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main";
+    Module *modules[2];
+    for (int i = 0; i < 2; i++)
+        modules[i] = module_from_text(
+            &context, arena_format(&context.arena, "%s \"v%d\" %s", frame, i, TYPES MAIN END));
+    Comparison result = compare_modules(modules[0], modules[1], &(CompareOptions){0});
+    ck_assert_int_eq(result.verdict, VERDICT_DIFFERENT);
+    ck_assert_str_eq(result.message, "Vertex entry point 'v0' is gone");
+    context_destroy(&context);
+}

@@ -2,6 +2,7 @@
 
 #include "ir/constants.h"
 #include "ir/eval/eval.h"
+#include "ir/host_changes.h"
 #include "ir/intern.h"
 #include "ir/ir.h"
 #include "ir/limits.h"
@@ -11,6 +12,7 @@ enum { SPEC_OPCODE, SPEC_FIRST_OPERAND };
 enum { MAX_SPEC_OPERANDS = 3, MAX_CONSTITUENTS = MAX_INSTRUCTION_WORDS - 3 };
 
 void spec_constant_freeze(Inst *constant) {
+    host_changes_note_frozen(constant);
     undecorate(constant, SpvDecorationSpecId);
     if (constant->op == SpvOpSpecConstant)
         inst_set_op(constant, SpvOpConstant);

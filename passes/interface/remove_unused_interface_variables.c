@@ -1,5 +1,5 @@
 // Takes off each entry point's list the variables that its call tree does not name. The variables
-// themselves stay.
+// themselves stay, and so does an output that its initializer writes.
 #include "passes/pass.h"
 
 static bool trim_interface(Module *module, Inst *entry, bool keep_stage_variables) {
@@ -13,7 +13,10 @@ static bool trim_interface(Module *module, Inst *entry, bool keep_stage_variable
     FOR_EACH (Inst, variable, &listed) {
         bool links_stages = pointer_storage_class(variable) == SpvStorageClassInput ||
                             pointer_storage_class(variable) == SpvStorageClassOutput;
-        if (inst_is_marked(variable, is_used) || (keep_stage_variables && links_stages))
+        bool is_written =
+            is_variable_in(variable, SpvStorageClassOutput) && variable_initializer(variable);
+        if (inst_is_marked(variable, is_used) || is_written ||
+            (keep_stage_variables && links_stages))
             listed.items[kept++] = variable;
     }
     if (kept != listed.count)

@@ -1,5 +1,6 @@
 // Renumbers bindings so that no entry point uses two resources at one. Resources keep their order,
 // a sampler going after what it shared a binding with, and each moves up as little as it can.
+#include "ir/host_changes.h"
 #include "passes/pass.h"
 
 #include <stdlib.h>
@@ -12,19 +13,12 @@ typedef struct Cursor {
 
 typedef struct Resource {
     Inst *variable;
-    uint32_t set, binding;
+    Slot slot;
     bool is_sampler;
     VECTOR(Cursor *) users;
 } Resource;
 
 typedef VECTOR(Resource *) ResourceVector;
-
-static bool holds_samplers(const Inst *variable) {
-    const Inst *type = variable_store_type(variable);
-    while (type && type_is_array(type))
-        type = type_element(type, 0);
-    return type && type->op == SpvOpTypeSampler;
-}
 
 static ResourceVector find_resources(Module *module) {
     ResourceVector resources = {0};
@@ -33,16 +27,14 @@ static ResourceVector find_resources(Module *module) {
         Cursor *cursor = NEW(module->scratch, Cursor);
         InstVector used = entry_point_used_variables(entry);
         FOR_EACH (Inst, variable, &used) {
-            if (!has_decoration(variable, SpvDecorationBinding) ||
-                !has_decoration(variable, SpvDecorationDescriptorSet))
+            if (!variable_has_slot(variable))
                 continue;
             Resource *resource = inst_scratch(variable, is_found);
             if (!resource) {
                 resource = NEW(module->scratch, Resource);
                 resource->variable = variable;
-                resource->set = decoration_value(variable, SpvDecorationDescriptorSet, 0);
-                resource->binding = decoration_value(variable, SpvDecorationBinding, 0);
-                resource->is_sampler = holds_samplers(variable);
+                resource->slot = variable_slot(variable);
+                resource->is_sampler = variable_is_sampler(variable);
                 inst_mark(variable, is_found, resource);
                 PUSH(module->scratch, &resources, resource);
             }
@@ -55,10 +47,10 @@ static ResourceVector find_resources(Module *module) {
 static int compare_resources(const void *left, const void *right) {
     const Resource *a = *(Resource *const *)left;
     const Resource *b = *(Resource *const *)right;
-    if (a->set != b->set)
-        return a->set < b->set ? -1 : 1;
-    if (a->binding != b->binding)
-        return a->binding < b->binding ? -1 : 1;
+    if (a->slot.set != b->slot.set)
+        return a->slot.set < b->slot.set ? -1 : 1;
+    if (a->slot.binding != b->slot.binding)
+        return a->slot.binding < b->slot.binding ? -1 : 1;
     if (a->is_sampler != b->is_sampler)
         return a->is_sampler ? 1 : -1;
     return (a->variable->id > b->variable->id) - (a->variable->id < b->variable->id);
@@ -72,14 +64,14 @@ bool resolve_binding_conflicts(Module *module, const PassOptions *options) {
     qsort(resources.items, resources.count, sizeof(Resource *), compare_resources);
     bool changed = false;
     FOR_EACH (Resource, resource, &resources) {
-        uint32_t binding = resource->binding;
+        uint32_t binding = resource->slot.binding;
         FOR_EACH (Cursor, cursor, &resource->users)
-            if (cursor->set == resource->set && cursor->first_free > binding)
+            if (cursor->set == resource->slot.set && cursor->first_free > binding)
                 binding = cursor->first_free;
         FOR_EACH (Cursor, cursor, &resource->users)
-            *cursor = (Cursor){resource->set, binding + 1};
-        if (binding != resource->binding) {
-            decorate_with(resource->variable, SpvDecorationBinding, binding);
+            *cursor = (Cursor){resource->slot.set, binding + 1};
+        if (binding != resource->slot.binding) {
+            resource_move(resource->variable, (Slot){resource->slot.set, binding});
             changed = true;
         }
     }

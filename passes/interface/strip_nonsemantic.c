@@ -31,26 +31,20 @@ static bool strip_reflection(Module *module) {
     return changed;
 }
 
-static bool imports(const Module *module, ExtSet set) {
-    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS])
-        if (import->ext_set == set)
-            return true;
-    return false;
-}
-
 bool strip_nonsemantic(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = strip_reflection(module);
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
-        if (import->ext_set != EXT_SET_NON_SEMANTIC)
+        if (import->ext_set == EXT_SET_SHADER_DEBUG)
+            debug_info_strip(module);
+        else if (import->ext_set != EXT_SET_NON_SEMANTIC)
             continue;
         while (import->uses)
             inst_remove(import->uses->user);
         inst_remove(import);
         changed = true;
     }
-    if (imports(module, EXT_SET_SHADER_DEBUG))
-        changed |= debug_info_strip(module);
+
     changed |= module_remove_extension(module, "SPV_KHR_non_semantic_info");
     changed |= module_remove_extension(module, "SPV_KHR_relaxed_extended_instruction");
     return changed;

@@ -1,4 +1,5 @@
 // Moves every resource of one descriptor set to another.
+#include "ir/host_changes.h"
 #include "passes/pass.h"
 
 #include <ctype.h>
@@ -31,7 +32,10 @@ bool switch_descriptorset(Module *module, const PassOptions *options) {
     bool changed = false;
     FOR_EACH_GLOBAL (inst, module) {
         if (from != to && decoration_value(inst, SpvDecorationDescriptorSet, to) == from) {
-            decorate_with(inst, SpvDecorationDescriptorSet, to);
+            if (variable_has_slot(inst))
+                resource_move(inst, (Slot){to, variable_slot(inst).binding});
+            else
+                decorate_with(inst, SpvDecorationDescriptorSet, to);
             changed = true;
         }
     }

@@ -61,6 +61,25 @@ bool has_workgroup_size(const Inst *entry) {
            workgroup_size_constant(inst_module(entry));
 }
 
+bool workgroup_default_size(Layouts *layouts, const Inst *entry, uint32_t size[3]) {
+    const Inst *constant = workgroup_size_constant(layouts->module);
+    const Inst *literals = entry_point_mode(entry, SpvExecutionModeLocalSize);
+    const Inst *ids = entry_point_mode(entry, SpvExecutionModeLocalSizeId);
+    bool is_known = constant || literals || ids;
+    for (uint32_t axis = 0; is_known && axis < 3; axis++) {
+        uint64_t bits = 0;
+        if (constant)
+            is_known = constant_default_bits(layouts, constant, axis, &bits);
+        else if (ids)
+            is_known =
+                constant_default_bits(layouts, operand(ids, MODE_FIRST_PARAMETER + axis), 0, &bits);
+        else
+            bits = literal(literals, MODE_FIRST_PARAMETER + axis);
+        size[axis] = (uint32_t)bits;
+    }
+    return is_known;
+}
+
 Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry) {
     Module *module = builder->module;
     Inst *constant = workgroup_size_constant(module); // which overrides any mode

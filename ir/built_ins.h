@@ -1,6 +1,7 @@
 // What an invocation can learn about itself, for code that passes add to an entry point.
 #pragma once
 
+#include "ir/analysis/layout.h"
 #include "ir/builder.h"
 
 // Loads a built-in input that is a 32-bit integer, as unsigned. The variable is added if the entry
@@ -8,6 +9,9 @@
 Inst *build_built_in_u32(Builder *builder, Inst *entry, SpvBuiltIn built_in);
 
 bool has_workgroup_size(const Inst *entry);
+// With specialization constants at their defaults. False if there is none, or it cannot be worked
+// out.
+bool workgroup_default_size(Layouts *layouts, const Inst *entry, uint32_t size[3]);
 // The invocations in a workgroup, as a 32-bit unsigned value: a constant unless specialization
 // decides it.
 Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry);

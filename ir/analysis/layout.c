@@ -109,11 +109,18 @@ static const Numeric *default_value(Layouts *layouts, const Inst *constant, uint
     return value->undefined ? NULL : value;
 }
 
+bool constant_default_bits(Layouts *layouts, const Inst *constant, uint32_t lane, uint64_t *bits) {
+    const Numeric *value = default_value(layouts, constant, 0);
+    if (value)
+        *bits = value->lanes[lane];
+    return value != NULL;
+}
+
 uint64_t array_default_length(Layouts *layouts, const Inst *array_type) {
-    if (array_type->op != SpvOpTypeArray)
-        return 0;
-    const Numeric *length = default_value(layouts, array_length(array_type), 0);
-    return length ? length->lanes[0] : 0;
+    uint64_t length = 0;
+    if (array_type->op == SpvOpTypeArray)
+        constant_default_bits(layouts, array_length(array_type), 0, &length);
+    return length;
 }
 
 // The declared layout

@@ -27,6 +27,10 @@ typedef struct Layouts {
 
 Layouts layouts_create(Module *module);
 
+// A component of a scalar or vector constant, with specialization constants at their defaults.
+// False if it cannot be worked out.
+bool constant_default_bits(Layouts *layouts, const Inst *constant, uint32_t lane, uint64_t *bits);
+
 // The elements of an array with specialization constants at their defaults; 0 for a runtime array
 // and for a length that cannot be worked out.
 uint64_t array_default_length(Layouts *layouts, const Inst *array_type);

@@ -64,6 +64,7 @@ static const SpvCapability trimmable[] = {
     SpvCapabilityTransformFeedback,
     SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityUniformAndStorageBuffer8BitAccess,
+    SpvCapabilityVulkanMemoryModelDeviceScope,
 };
 
 typedef struct Needs {
@@ -185,7 +186,29 @@ static bool lacks_format(const Inst *image) {
            literal(image->type, IMAGE_DIM) != SpvDimSubpassData;
 }
 
+// The grammar tables do not tell a scope from another id, so this errs on the side of keeping.
+static bool may_have_device_scope(const Inst *inst) {
+    // OpPtrDiff is the last opcode of the core.
+    bool has_many_scopes = inst_has(inst, TRAIT_UNLISTED) || inst->op > SpvOpPtrDiff ||
+                           inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier ||
+                           inst->op == SpvOpMemoryNamedBarrier;
+    bool is_after_mask = false;
+    bool has_mask = inst_has(inst, TRAIT_READS | TRAIT_WRITES) && inst->op != SpvOpExtInst;
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        const Inst *def = operand(inst, i);
+        uint64_t scope = 0;
+        is_after_mask |= has_mask && !def;
+        if (def && def->type && def->type->op == SpvOpTypeInt &&
+            (has_many_scopes || is_after_mask || (inst_has(inst, TRAIT_ATOMIC) && i == 1)) &&
+            (!constant_bits(def, &scope) || scope == SpvScopeDevice))
+            return true;
+    }
+    return false;
+}
+
 static void scan(Needs *needs, const Inst *inst) {
+    if (may_have_device_scope(inst))
+        need(needs, SpvCapabilityVulkanMemoryModelDeviceScope);
     scan_operands(needs, grammar_opcode(inst->op), inst, 0);
     switch (inst->op) {
     case SpvOpTypeInt:

@@ -73,6 +73,16 @@ static const struct {
      "%id = OpVariable %to_id Input %out = OpVariable %to_array Output " MAIN
      "%me = OpLoad %uint %id %p = OpAccessChain %to_out %out %me %x = OpIMul %uint %me ",
      " OpStore %p %x" END, "location 4, component 0 of vertex 1"},
+
+    // The vertices differ too, but only primitives are put out.
+    {"OpCapability MeshShadingEXT OpExtension \"SPV_EXT_mesh_shader\" "
+     "OpMemoryModel Logical GLSL450 OpEntryPoint MeshEXT %main \"main\" %vertices %primitives "
+     "OpExecutionMode %main LocalSize 1 1 1 OpDecorate %vertices Location 0 "
+     "OpDecorate %primitives Location 1 OpDecorate %primitives PerPrimitiveEXT " TYPES
+     "%array = OpTypeArray %uint %u2 %to_array = OpTypePointer Output %array "
+     "%vertices = OpVariable %to_array Output %primitives = OpVariable %to_array Output " MAIN
+     "OpSetMeshOutputsEXT %u0 %u2 %x = OpCompositeConstruct %array %u0 ",
+     " OpStore %vertices %x OpStore %primitives %x" END, "location 1, component 0 of vertex 1"},
 };
 
 static Module *form_with(Context *context, int index, const char *filling) {

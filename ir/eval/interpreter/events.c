@@ -105,6 +105,11 @@ bool execute_event(Machine *machine, const Inst *inst) {
         record_event(machine, inst);
         interface_record_outputs(machine, IN_INVOCATION, machine->invocation->event_count);
         break;
+    case SpvOpSetMeshOutputsEXT:
+        record_event(machine, inst);
+        machine->mesh_vertex_count = operand_scalar(machine, inst, 0).bits;
+        machine->mesh_primitive_count = operand_scalar(machine, inst, 1).bits;
+        break;
     case SpvOpTraceNV:
         call_shader(machine, inst, SpvStorageClassRayPayloadKHR, TRACE_NV_PAYLOAD);
         break;

@@ -14,6 +14,7 @@ typedef struct Walk {
     uint32_t cell;
     PortName name; // of the next scalar
     uint32_t interpolation;
+    bool is_per_primitive;
 } Walk;
 
 static void add_port(Walk *walk, PortName name, Leaf leaf) {
@@ -21,8 +22,12 @@ static void add_port(Walk *walk, PortName name, Leaf leaf) {
     PortVector *ports = walk->is_output ? &machine->outputs : &machine->inputs;
     if (ports->count == MAX_PORTS)
         machine_stop(machine, OUTCOME_UNSUPPORTED, "its interface is too large");
-    Port port = {port_origin(machine, name, walk->is_output), leaf, walk->object, walk->cell++,
-                 walk->interpolation};
+    Port port = {port_origin(machine, name, walk->is_output),
+                 leaf,
+                 walk->object,
+                 walk->cell++,
+                 walk->interpolation,
+                 walk->is_per_primitive};
     PUSH(machine->arena, ports, port);
 }
 
@@ -52,7 +57,10 @@ static void apply_decorations(Walk *walk, const Inst *target, uint32_t member) {
         case SpvDecorationBuiltIn:
             name->is_built_in = true;
             name->number = value;
+            walk->is_per_primitive |= value >= SpvBuiltInPrimitivePointIndicesEXT &&
+                                      value <= SpvBuiltInPrimitiveTriangleIndicesEXT;
             break;
+        case SpvDecorationPerPrimitiveEXT: walk->is_per_primitive = true; break;
         case SpvDecorationLocation:
             if (!name->is_built_in)
                 name->number = value;
@@ -172,10 +180,20 @@ void interface_fill_inputs(Machine *machine) {
     }
 }
 
+static bool is_consumed(const Machine *machine, const Port *port) {
+    PortName name = port->name;
+    if (machine->stage == SpvExecutionModelMeshEXT)
+        return name.vertex < (port->is_per_primitive ? machine->mesh_primitive_count
+                                                     : machine->mesh_vertex_count);
+    return machine->stage != SpvExecutionModelTessellationControl || !name.is_built_in ||
+           (name.number != SpvBuiltInLayer && name.number != SpvBuiltInViewportIndex);
+}
+
 void interface_record_outputs(Machine *machine, Residence residence, uint32_t event) {
     for (uint32_t i = 0; i < machine->outputs.count; i++) {
         const Port *port = &machine->outputs.items[i];
-        if (machine->objects.items[port->object].residence != residence)
+        if (machine->objects.items[port->object].residence != residence ||
+            !is_consumed(machine, port))
             continue;
         Cell *cell = port_cell(machine, port);
         Address address = {SPACE_OUTPUT, machine->invocation->index, event,

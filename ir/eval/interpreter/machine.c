@@ -212,5 +212,6 @@ Outcome machine_run(Machine *machine, const Launch *launch, Side side, uint64_t 
     machine->launch = *launch;
     machine->side = side;
     machine->spoiled_derivative = false;
+    machine->mesh_vertex_count = machine->mesh_primitive_count = 0;
     return attempt(machine, run_workgroup, step_limit);
 }

@@ -69,6 +69,7 @@ typedef struct Port {
     Leaf leaf;
     uint32_t object, cell;
     uint32_t interpolation; // a bit for each SpvDecoration of that kind
+    bool is_per_primitive;
 } Port;
 
 typedef VECTOR(Port) PortVector;
@@ -145,6 +146,7 @@ typedef struct Machine {
     Invocation *invocation;
     uint64_t steps, step_limit;
     bool spoiled_derivative;
+    uint64_t mesh_vertex_count, mesh_primitive_count;
     jmp_buf *on_stop;
     Outcome outcome;
     const char *reason; // for any outcome but OUTCOME_FINISHED

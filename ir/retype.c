@@ -140,10 +140,16 @@ Inst *build_index_u32(Builder *builder, Inst *integer) {
                                            : BUILD(builder, SpvOpSConvert, u32, integer);
 }
 
+Inst *build_length_u32(Builder *builder, Inst *length) {
+    if (is_spec_constant(length) && type_width(length->type) < 32)
+        return BUILD(builder, SpvOpUConvert, type_u32(builder->module), length);
+    return build_index_u32(builder, length);
+}
+
 // Values
 
 CountedLoop build_element_loop(Builder *builder, const Inst *array_type) {
-    Inst *length = build_index_u32(builder, array_length(array_type));
+    Inst *length = build_length_u32(builder, array_length(array_type));
     Inst *zero = constant_u32(builder->module, 0);
     return build_counted_loop(builder, zero, length, constant_u32(builder->module, 1));
 }

@@ -61,6 +61,8 @@ CountedLoop build_element_loop(Builder *builder, const Inst *array_type);
 
 // Any integer as a 32-bit unsigned one. An index is signed whatever its type, so it is extended so.
 Inst *build_index_u32(Builder *builder, Inst *integer);
+// The same for an array's length, which is never negative.
+Inst *build_length_u32(Builder *builder, Inst *length);
 
 // Adds a function, and returns a cursor in its one block, which has no terminator yet.
 Builder helper_function_create(Module *module, const char *name, Inst *result_type,

@@ -59,7 +59,7 @@ static void store_zero(Builder *builder, const Region *region, Inst *element) {
             continue;
         indices[at] = element;
         if (--level) {
-            Inst *length = build_index_u32(builder, region->lengths.items[level]);
+            Inst *length = build_length_u32(builder, region->lengths.items[level]);
             indices[at] = BUILD(builder, SpvOpUMod, element->type, element, length);
             element = BUILD(builder, SpvOpUDiv, element->type, element, length);
         }
@@ -87,7 +87,7 @@ static void clear_region(Clearer *clearer, const Region *region) {
         return;
     }
     FOR_EACH (Inst, length, &region->lengths)
-        count = build_product_u32(builder, count, build_index_u32(builder, length));
+        count = build_product_u32(builder, count, build_length_u32(builder, length));
 
     uint32_t elements = 0;
     uint32_t invocations = 0;
@@ -254,8 +254,7 @@ static InstVector variables_to_clear(Module *module, const Inst *entry) {
     InstVector used = entry_point_used_variables(entry);
     InstVector variables = {0};
     FOR_EACH (Inst, variable, &used) {
-        if (!inst_has(variable, TRAIT_HAS_TYPE) ||
-            pointer_storage_class(variable) != SpvStorageClassWorkgroup)
+        if (pointer_storage_class(variable) != SpvStorageClassWorkgroup)
             continue;
         const Inst *initializer = variable_initializer(variable);
         if (variable->op != SpvOpVariable || !has_zero(variable_store_type(variable)))
@@ -271,6 +270,9 @@ static InstVector variables_to_clear(Module *module, const Inst *entry) {
 
 bool zero_init_workgroup_memory(Module *module, const PassOptions *options) {
     (void)options;
+    InstVector all = global_variables_in(module, SpvStorageClassWorkgroup);
+    if (!all.count && !module_has_capability(module, SpvCapabilityUntypedPointersKHR))
+        return false;
     bool changed = false;
     bool all_cleared = !module_has_capability(module, SpvCapabilityLinkage);
     Matcher matcher = {.actual = inst_map_create(module)};
@@ -292,8 +294,7 @@ bool zero_init_workgroup_memory(Module *module, const PassOptions *options) {
     }
 
     // A null initializer asks for the same, but needs an extension.
-    InstVector variables = global_variables_in(module, SpvStorageClassWorkgroup);
-    FOR_EACH (Inst, variable, &variables) {
+    FOR_EACH (Inst, variable, &all) {
         const Inst *initializer = variable_initializer(variable);
         if (all_cleared && initializer && initializer->op == SpvOpConstantNull) {
             variable_set_initializer(variable, NULL);

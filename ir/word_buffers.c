@@ -299,6 +299,7 @@ static void lower_access(BufferLowerer *lowerer, WordBuffer buffer, Inst *block,
         inst_remove(access);
         return;
     }
+    placed.type = access->type; // which may be integers of the same shape
     Inst *value = build_value_load(lowerer, &builder, &buffer, address, placed);
     decorate_with_bits(value, access->decorated & DECORATED_NON_UNIFORM);
     inst_replace(access, value);

@@ -26,4 +26,5 @@ bool buffer_is_words(BufferLowerer *lowerer, const Inst *variable);
 // Why a buffer cannot be lowered, to follow "as"; NULL if it can. `where` may get an instruction.
 const char *buffer_obstacle(BufferLowerer *lowerer, const Inst *variable, const Inst **where);
 
+// A load or a store of halves may have been retyped to 16-bit integers beforehand.
 void buffer_lower_to_words(BufferLowerer *lowerer, Inst *variable);

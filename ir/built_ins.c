@@ -47,7 +47,7 @@ Inst *build_product_u32(Builder *builder, Inst *a, Inst *b) {
     return BUILD(builder, SpvOpIMul, a->type, a, b);
 }
 
-static Inst *workgroup_size_constant(Module *module) {
+Inst *workgroup_size_constant(Module *module) {
     for (const Annotation *at = module->decorations.first; at; at = at->next_written)
         if (at->target && at->kind == SpvDecorationBuiltIn && at->member == NO_MEMBER &&
             at->words[0] == SpvBuiltInWorkgroupSize && at->target->op != SpvOpVariable)

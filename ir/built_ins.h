@@ -8,6 +8,8 @@
 // point has none.
 Inst *build_built_in_u32(Builder *builder, Inst *entry, SpvBuiltIn built_in);
 
+// The constant with the WorkgroupSize built-in, or NULL.
+Inst *workgroup_size_constant(Module *module);
 bool has_workgroup_size(const Inst *entry);
 // With specialization constants at their defaults. False if there is none, or it cannot be worked
 // out.

@@ -47,6 +47,20 @@ static uint32_t input_accepted_by(const PassRow *row) {
     return !strcmp(row->flag, "--legalize-hlsl") ? SWITCH_ACCEPT_HLSL : 0;
 }
 
+// Other passes, such as those of -O, would bring back what a target has removed.
+static void keep_target_last(FlagParser *parser) {
+    if (parser->settings->steps.count < 2)
+        return;
+    Step *newest = &LAST(&parser->settings->steps);
+    Step target = newest[-1];
+    if (target.row->pipeline != port_to_target)
+        return;
+    if (newest->row == target.row)
+        flag_fail(parser, "--target may be given only once");
+    newest[-1] = *newest;
+    *newest = target;
+}
+
 static void add_step(FlagParser *parser, const PassRow *row, const char *argument) {
     const char *fault = argument ? row->check_argument(argument) : NULL;
     if (fault)
@@ -54,6 +68,7 @@ static void add_step(FlagParser *parser, const PassRow *row, const char *argumen
     Arena *arena = &parser->context->arena;
     Step step = {row, argument ? arena_format(arena, "%s", argument) : NULL};
     PUSH(arena, &parser->settings->steps, step);
+    keep_target_last(parser);
     parser->settings->switches |= input_accepted_by(row);
 }
 

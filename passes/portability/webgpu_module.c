@@ -1,0 +1,117 @@
+// What WebGPU asks of a module as a whole. Here and in the other webgpu_*.c, something is allowed
+// only if both naga and Tint read it.
+
+#include "passes/portability/obstacles.h"
+
+static const uint32_t capabilities[] = {
+    SpvCapabilityMatrix,
+    SpvCapabilityShader,
+    SpvCapabilityGeometry, // for PrimitiveId
+    SpvCapabilityFloat16,
+    SpvCapabilityClipDistance,
+    SpvCapabilitySampleRateShading,
+    SpvCapabilitySampled1D,
+    SpvCapabilityImage1D,
+    SpvCapabilitySampledCubeArray,
+    SpvCapabilityStorageImageExtendedFormats,
+    SpvCapabilityImageQuery,
+    SpvCapabilityDerivativeControl,
+    SpvCapabilityGroupNonUniform,
+    SpvCapabilityGroupNonUniformVote,
+    SpvCapabilityGroupNonUniformArithmetic,
+    SpvCapabilityGroupNonUniformBallot,
+    SpvCapabilityGroupNonUniformShuffle,
+    SpvCapabilityGroupNonUniformShuffleRelative,
+    SpvCapabilityGroupNonUniformQuad,
+    SpvCapabilityStorageBuffer16BitAccess,
+    SpvCapabilityUniformAndStorageBuffer16BitAccess,
+    SpvCapabilityStorageInputOutput16,
+    SpvCapabilityVulkanMemoryModel,
+};
+
+bool webgpu_has_capability(SpvCapability capability) {
+    return IS_AMONG(capability, capabilities);
+}
+
+bool webgpu_has_extension(const Inst *extension) {
+    return inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
+           inst_string_equals(extension, 0, "SPV_KHR_16bit_storage") ||
+           inst_string_equals(extension, 0, "SPV_KHR_vulkan_memory_model");
+}
+
+static void check_mode(Obstacles *obstacles, const Inst *mode) {
+    const char *help = NULL;
+    switch (literal(mode, MODE_KIND)) {
+    case SpvExecutionModeOriginUpperLeft:
+    case SpvExecutionModeDepthReplacing:
+    case SpvExecutionModeLocalSize: return;
+    case SpvExecutionModeDepthGreater:
+    case SpvExecutionModeDepthLess:
+    case SpvExecutionModeDepthUnchanged: help = "--drop-hints"; break;
+    case SpvExecutionModeLocalSizeId: help = "--freeze-sizing-constants"; break;
+    default: break;
+    }
+    add_obstacle(obstacles, NULL, help, "the execution mode %s",
+                 enumerant_name(OPERAND_KIND_EXECUTION_MODE, literal(mode, MODE_KIND)));
+}
+
+static void check_entry_points(Obstacles *obstacles) {
+    Module *module = obstacles->module;
+    if (!module->sections[SECTION_ENTRY_POINTS].first)
+        add_obstacle(obstacles, NULL, NULL, "a module with no entry point");
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        SpvExecutionModel model = entry_point_model(entry);
+        if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
+            model != SpvExecutionModelGLCompute)
+            add_obstacle(obstacles, NULL, NULL, "the stage %s",
+                         enumerant_name(OPERAND_KIND_EXECUTION_MODEL, model));
+        if (model == SpvExecutionModelGLCompute &&
+            !entry_point_mode(entry, SpvExecutionModeLocalSize))
+            add_obstacle(obstacles, NULL, "--freeze-sizing-constants",
+                         "a workgroup size that LocalSize does not give");
+    }
+    FOR_EACH_INST (mode, &module->sections[SECTION_EXECUTION_MODES])
+        check_mode(obstacles, mode);
+}
+
+static void check_global(Obstacles *obstacles, const Inst *inst) {
+    if (inst->op == SpvOpVariable)
+        check_webgpu_variable(obstacles, inst);
+    else if (inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite)
+        add_obstacle(obstacles, inst, "--lower-spec-operations", "%s", opcode_name(inst->op));
+    else if (inst->type && !inst_has(inst, TRAIT_DEBUG))
+        check_webgpu_type(obstacles, inst, inst->type);
+    if (inst->op > SpvOpVariable)
+        add_obstacle(obstacles, inst, NULL, "%s", opcode_name(inst->op));
+}
+
+static void check_function(Obstacles *obstacles, Function *function) {
+    if (!function->first)
+        add_obstacle(obstacles, function->def, NULL, "an imported function");
+    if (type_contains(function_return_type(function), CONTAINS_POINTER | CONTAINS_HANDLE))
+        add_obstacle(obstacles, function->def, "--inline=all",
+                     "a function that returns a pointer, a texture or a sampler");
+    FOR_EACH_PARAMETER (parameter, function)
+        check_webgpu_type(obstacles, parameter, parameter->type);
+    FOR_EACH_FUNCTION_INST (inst, function)
+        check_webgpu_operation(obstacles, inst);
+}
+
+void find_webgpu_obstacles(Obstacles *obstacles) {
+    Module *module = obstacles->module;
+    if (module_addressing_model(module) != SpvAddressingModelLogical)
+        add_obstacle(obstacles, NULL, NULL, "the addressing model %s",
+                     enumerant_name(OPERAND_KIND_ADDRESSING_MODEL, module_addressing_model(module)));
+    check_entry_points(obstacles);
+    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
+        bool is_non_semantic =
+            import->ext_set == EXT_SET_NON_SEMANTIC || import->ext_set == EXT_SET_SHADER_DEBUG;
+        if (import->ext_set != EXT_SET_GLSL && !is_non_semantic)
+            add_obstacle(obstacles, NULL, NULL, "the instruction set %s",
+                         inst_string(module->scratch, import, 0, NULL));
+    }
+    FOR_EACH_GLOBAL (inst, module)
+        check_global(obstacles, inst);
+    FOR_EACH_FUNCTION (function, module)
+        check_function(obstacles, function);
+}

@@ -218,15 +218,31 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
         if (lane < dimension_count(access->type))
             digest_gradients(machine, access, &digest, lane, coordinate);
     }
-    digest_float(&digest, rounded(number_lane(access->extra, 0, undefined) / divisor, 32));
+    if (access->extra.cells)
+        digest_float(&digest, rounded(number_lane(access->extra, 0, undefined) / divisor, 32));
     digest_float(&digest, number_lane(access->level, 0, undefined));
     digest_float(&digest, number_lane(access->min_level, 0, undefined));
     if (access->flags & GATHERS)
         digest_float(&digest, number_lane(access->bias, 0, undefined));
-    // A gather can have four offsets of two lanes.
-    for (uint32_t lane = 0; lane < 8; lane++)
+    for (uint32_t lane = 0; lane < dimension_count(access->type); lane++)
         digest.hash = hash_with(digest.hash, int_lane(access->offset, lane, undefined));
     return digest;
+}
+
+static void sample(Machine *machine, ImageAccess access, Value texel) {
+    machine_spend(machine, 8);
+    Value offsets = access.offset;
+    if (!offsets.cells || !type_is_array(offsets.shape->type)) {
+        Digest digest = digest_sample(machine, &access);
+        digest_fill(&digest, texel, 0);
+        return;
+    }
+    // Each of a gather's four offsets names the texel that a plain gather returns last.
+    for (uint32_t i = 0; i < texel.shape->cell_count && i < offsets.shape->length; i++) {
+        access.offset = value_part(offsets, i);
+        Digest digest = digest_sample(machine, &access);
+        texel.cells[i] = digest_result(&digest, texel.shape->cell_count - 1, texel.shape->leaf);
+    }
 }
 
 static void access_image(Machine *machine, const Inst *inst, unsigned flags) {
@@ -240,9 +256,7 @@ static void access_image(Machine *machine, const Inst *inst, unsigned flags) {
         texel = value_part(texel, 1);
     }
     if (flags & SAMPLES) {
-        Digest digest = digest_sample(machine, &access);
-        machine_spend(machine, 8);
-        digest_fill(&digest, texel, 0);
+        sample(machine, access, texel);
     } else {
         access_texel(machine, &access, texel);
     }

@@ -199,6 +199,9 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
         Address address = {SPACE_OUTPUT, machine->invocation->index, event,
                            port_name_pack(port->name)};
         machine_spend(machine, 1);
+        // A module that has no PointSize draws points of size 1.
+        if (port->name.is_built_in && port->name.number == SpvBuiltInPointSize)
+            world_preset(machine->launch.world, address, port->leaf, float_to_bits(1, 32));
         world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
         // Emitting a vertex leaves the outputs undefined.
         cell->undefined = true;

@@ -132,7 +132,8 @@ static Problem check_global_value(Verifier *verifier, const Inst *inst) {
         return problem ? problem : check_constituents(verifier, inst);
     }
     case SpvOpConstantNull:
-        return type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_HANDLE)
+        return type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_HANDLE) &&
+                       !is_from_extension(type)
                    ? "its type has no null value"
                    : NULL;
     case SpvOpSpecConstantOp: return check_specialized_operation(verifier, inst);

@@ -81,7 +81,8 @@ static Problem check_decoration(const Annotation *annotation) {
     if (target->op == SpvOpDecorationGroup)
         return NULL;
     if (annotation->kind == SpvDecorationSpecId && target->op != SpvOpSpecConstant &&
-        target->op != SpvOpSpecConstantTrue && target->op != SpvOpSpecConstantFalse)
+        target->op != SpvOpSpecConstantTrue && target->op != SpvOpSpecConstantFalse &&
+        !is_from_extension(target))
         return "it has a SpecId, but is not a scalar specialization constant";
     if (annotation->kind == SpvDecorationBuiltIn && is_constant_of_any_kind(target) &&
         annotation->words[0] == SpvBuiltInWorkgroupSize &&

@@ -35,7 +35,7 @@ static bool is_copy_of(const Inst *type, const Inst *wanted) {
 Problem check_constituents(const Verifier *verifier, const Inst *inst) {
     const Inst *type = inst->type;
     if (!type_is_composite(type) || type->op == SpvOpTypeRuntimeArray)
-        return unless(is_open_type(type), "its result is not a composite of a fixed size");
+        return unless(is_from_extension(type), "its result is not a composite of a fixed size");
     uint32_t count = type_element_count(type);
     bool is_counted = type->op != SpvOpTypeArray || is_constant(array_length(type));
     if (is_counted && inst->operand_count != count)
@@ -64,7 +64,7 @@ static Problem check_construct(const Verifier *verifier, const Inst *inst) {
 static Problem check_replicate(const Inst *inst) {
     const Inst *type = inst->type;
     if (!type_is_composite(type))
-        return unless(is_open_type(type), "its result is not a composite");
+        return unless(is_from_extension(type), "its result is not a composite");
     uint32_t count = type->op == SpvOpTypeStruct ? type->operand_count : 1;
     for (uint32_t i = 0; i < count; i++)
         if (operand_type(inst, 0) != type_element(type, i))

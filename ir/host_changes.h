@@ -3,6 +3,7 @@
 // the input.
 #pragma once
 
+#include "ir/assumptions.h"
 #include "ir/module.h"
 
 #define NOT_AN_ELEMENT UINT32_MAX
@@ -61,6 +62,7 @@ struct HostChanges {
     VECTOR(ResourceOrigin *) by_variable; // by Inst.index
     VECTOR(LocationMove) locations;
     VECTOR(FrozenConstant) frozen;
+    uint32_t assumptions;  // the ASSUME_* bits that a rewrite has relied on
     unsigned assumed_zero; // a bit for each DrawParameter
 };
 

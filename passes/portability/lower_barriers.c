@@ -9,7 +9,7 @@
 
 #include "ir/analysis/effects.h"
 #include "ir/analysis/uniformity.h"
-#include "passes/portability/target_options.h"
+#include "ir/assumptions.h"
 
 enum {
     WORKGROUP_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask,

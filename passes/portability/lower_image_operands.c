@@ -7,7 +7,7 @@
 
 #include "ir/clone.h"
 #include "ir/image_operations.h"
-#include "passes/portability/target_options.h"
+#include "ir/host_changes.h"
 
 static uint32_t coordinate_count(const Inst *image_type) {
     return image_axis_count(image_type) + literal(image_type, IMAGE_ARRAYED);
@@ -90,6 +90,7 @@ static bool drop_min_lod(Inst *inst) {
     ImageOperands operands = image_operands(inst);
     if (!operands.min_lod)
         return false;
+    module_host_changes(inst_module(inst))->assumptions |= ASSUME_NO_MIN_LOD;
     operands.min_lod = NULL;
     set_image_operands(inst, operands);
     return true;

@@ -4,7 +4,7 @@
 #include "passes/pass.h"
 
 #include "ir/clone.h"
-#include "passes/portability/target_options.h"
+#include "ir/host_changes.h"
 
 enum { SPARSE_CODE, SPARSE_TEXEL };
 
@@ -25,6 +25,8 @@ static bool settle_residency_tests(Module *module, bool assume_resident, bool *h
             *has_tests = true;
             continue;
         }
+        if (inst->uses)
+            module_host_changes(module)->assumptions |= ASSUME_RESIDENT_TEXELS;
         inst_replace(inst, constant_bool(module, true));
         changed = true;
     }

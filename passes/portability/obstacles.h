@@ -30,6 +30,11 @@ static inline bool has_obstacles(const Obstacles *obstacles) {
 bool list_holds(const uint32_t *list, size_t count, uint32_t value);
 #define IS_AMONG(value, list) list_holds(list, COUNT_OF(list), value)
 
+static inline bool is_webgpu_stage(SpvExecutionModel model) {
+    return model == SpvExecutionModelVertex || model == SpvExecutionModelFragment ||
+           model == SpvExecutionModelGLCompute;
+}
+
 // All but capabilities and extensions, which follow from the rest.
 void find_webgpu_obstacles(Obstacles *obstacles);
 bool webgpu_has_capability(SpvCapability capability);

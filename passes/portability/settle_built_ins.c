@@ -5,9 +5,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/retype.h"
-#include "passes/portability/target_options.h"
+#include "passes/portability/obstacles.h"
+#include "ir/host_changes.h"
 
 static SpvBuiltIn built_in_of(const Inst *variable) {
     return (SpvBuiltIn)decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
@@ -41,19 +41,27 @@ static bool make_private(Retyper *retyper, Inst *variable) {
     return true;
 }
 
-static bool can_go(const Inst *variable, uint32_t assumptions) {
+static bool remove_built_in(Retyper *retyper, Inst *variable, uint32_t assumptions) {
+    uint32_t needed = 0;
     if (built_in_of(variable) == SpvBuiltInShadingRateKHR)
-        return assumptions & ASSUME_FULL_SHADING_RATE;
-    return built_in_of(variable) == SpvBuiltInPointSize &&
-           is_variable_in(variable, SpvStorageClassOutput) &&
-           (assumptions & ASSUME_UNIT_POINT_SIZE || is_always_one(variable));
+        needed = ASSUME_FULL_SHADING_RATE;
+    else if (built_in_of(variable) != SpvBuiltInPointSize)
+        return false;
+    else if (!is_always_one(variable))
+        needed = ASSUME_UNIT_POINT_SIZE;
+    if (needed & ~assumptions || !make_private(retyper, variable))
+        return false;
+    if (needed)
+        module_host_changes(retyper->module)->assumptions |= needed;
+    return true;
 }
 
 static bool add_position(Module *module, Inst *entry) {
     InstVector interface = entry_point_interface(entry);
     Inst *position = NULL;
     FOR_EACH (Inst, variable, &interface) {
-        if (any_member_has_decoration(variable_store_type(variable), SpvDecorationBuiltIn))
+        if (variable->op != SpvOpVariable ||
+            any_member_has_decoration(variable_store_type(variable), SpvDecorationBuiltIn))
             return false;
         if (built_in_of(variable) == SpvBuiltInPosition)
             position = variable;
@@ -72,18 +80,16 @@ static bool add_position(Module *module, Inst *entry) {
 }
 
 bool settle_built_ins(Module *module, const PassOptions *options) {
+    FOR_EACH_ENTRY_POINT (entry, module)
+        if (!is_webgpu_stage(entry_point_model(entry)))
+            return false;
     bool changed = false;
-    FOR_EACH_ENTRY_POINT (entry, module) {
-        SpvExecutionModel model = entry_point_model(entry);
-        if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
-            model != SpvExecutionModelGLCompute)
-            return changed;
-        if (model == SpvExecutionModelVertex && entry_point_function(entry)->first)
+    FOR_EACH_ENTRY_POINT (entry, module)
+        if (entry_point_model(entry) == SpvExecutionModelVertex && entry_point_function(entry)->first)
             changed |= add_position(module, entry);
-    }
     Retyper retyper = retyper_create(module);
     FOR_EACH_GLOBAL (inst, module)
-        if (inst->op == SpvOpVariable && can_go(inst, options->assumptions))
-            changed |= make_private(&retyper, inst);
+        if (inst->op == SpvOpVariable)
+            changed |= remove_built_in(&retyper, inst, options->assumptions);
     return changed;
 }

@@ -2,6 +2,8 @@
 // application that no module shows.
 #pragma once
 
+#include "ir/assumptions.h"
+
 #include <stdint.h>
 
 // --webgpu-features
@@ -17,26 +19,9 @@ enum {
 #define FEATURE_NAMES                                                                              \
     "f16, clip-distances, dual-source-blending, subgroups, primitive-index, texture-formats-tier1"
 
-// --assume
-enum {
-    ASSUME_ZERO_BASE_VERTEX = 1 << 0,
-    ASSUME_ZERO_BASE_INSTANCE = 1 << 1,
-    ASSUME_ZERO_DRAW_INDEX = 1 << 2,
-    ASSUME_ZERO_VIEW_INDEX = 1 << 3,
-    ASSUME_RESIDENT_TEXELS = 1 << 4,
-    ASSUME_NO_MIN_LOD = 1 << 5,
-    ASSUME_FULL_SHADING_RATE = 1 << 6,
-    ASSUME_UNIT_POINT_SIZE = 1 << 7,
-    ASSUME_WORKGROUP_SCOPE = 1 << 8,
-};
-
-#define ASSUMPTION_NAMES                                                                           \
-    "zero-base-vertex, zero-base-instance, zero-draw-index, zero-view-index, resident-texels, "    \
-    "no-min-lod, full-shading-rate, unit-point-size, workgroup-scope"
-
 // In the order of the pipelines.
 #define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"
 
 // A bit for each name in a user's comma-separated `list`, by its place in `names`, which is one of
-// the lists above. 0 if any is unknown.
+// the *_NAMES lists. 0 if any is unknown.
 uint32_t names_to_bits(const char *names, const char *list);

@@ -61,8 +61,7 @@ static void check_entry_points(Obstacles *obstacles) {
         add_obstacle(obstacles, NULL, NULL, "a module with no entry point");
     FOR_EACH_ENTRY_POINT (entry, module) {
         SpvExecutionModel model = entry_point_model(entry);
-        if (model != SpvExecutionModelVertex && model != SpvExecutionModelFragment &&
-            model != SpvExecutionModelGLCompute)
+        if (!is_webgpu_stage(model))
             add_obstacle(obstacles, NULL, NULL, "the stage %s",
                          enumerant_name(OPERAND_KIND_EXECUTION_MODEL, model));
         if (model == SpvExecutionModelGLCompute &&
@@ -97,6 +96,25 @@ static void check_function(Obstacles *obstacles, Function *function) {
         check_webgpu_operation(obstacles, inst);
 }
 
+static bool has_what_enables(const GrammarEntry *entry) {
+    for (uint32_t at = 0; at < entry->capability_count; at++)
+        if (webgpu_has_capability(grammar_capability(entry, at)))
+            return true;
+    return !entry->capability_count && !entry->extension_count;
+}
+
+// What no variable or instruction has shown: unused types, and decorations of anything else.
+static void check_leftovers(Obstacles *obstacles) {
+    FOR_EACH_GLOBAL (inst, obstacles->module)
+        if (inst_has(inst, TRAIT_TYPE) && inst->op != SpvOpTypeFunction)
+            check_webgpu_type(obstacles, inst, inst);
+    for (const Annotation *at = obstacles->module->decorations.first; at; at = at->next_written) {
+        const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_DECORATION, at->kind);
+        if (at->target && entry && !has_what_enables(entry))
+            add_obstacle(obstacles, NULL, NULL, "the decoration %s", grammar_name(entry));
+    }
+}
+
 void find_webgpu_obstacles(Obstacles *obstacles) {
     Module *module = obstacles->module;
     if (module_addressing_model(module) != SpvAddressingModelLogical)
@@ -114,4 +132,6 @@ void find_webgpu_obstacles(Obstacles *obstacles) {
         check_global(obstacles, inst);
     FOR_EACH_FUNCTION (function, module)
         check_function(obstacles, function);
+    if (!has_obstacles(obstacles))
+        check_leftovers(obstacles);
 }

@@ -1,11 +1,16 @@
 #include "ir/host_changes.h"
 
+#include "ir/analysis/layout.h"
 #include "ir/ir.h"
 
 HostChanges *module_host_changes(Module *module) {
     if (!module->host_changes)
         module->host_changes = NEW(module->arena, HostChanges);
     return module->host_changes;
+}
+
+static const char *lasting_copy(Module *module, const char *name) {
+    return name ? arena_copy(module->arena, name, strlen(name) + 1) : NULL;
 }
 
 // Resources
@@ -44,7 +49,7 @@ static ResourceOrigin *start_record(Inst *variable, ResourceOrigin origin) {
     return record;
 }
 
-static ResourceOrigin origin_so_far(const Inst *variable) {
+ResourceOrigin resource_origin(const Inst *variable) {
     const ResourceOrigin *found = resource_origin_find(variable);
     return found ? *found
                  : (ResourceOrigin){.slot = variable_slot(variable), .element = NOT_AN_ELEMENT};
@@ -52,17 +57,35 @@ static ResourceOrigin origin_so_far(const Inst *variable) {
 
 ResourceOrigin *resource_origin_of(Inst *variable) {
     ResourceOrigin *found = resource_origin_find(variable);
-    return found ? found : start_record(variable, origin_so_far(variable));
+    return found ? found : start_record(variable, resource_origin(variable));
 }
 
 ResourceOrigin *resource_origin_inherit(Inst *part, Inst *whole) {
-    return start_record(part, origin_so_far(whole));
+    return start_record(part, resource_origin(whole));
 }
 
 void resource_move(Inst *variable, Slot slot) {
     resource_origin_of(variable);
     decorate_with(variable, SpvDecorationDescriptorSet, slot.set);
     decorate_with(variable, SpvDecorationBinding, slot.binding);
+}
+
+void resource_note_added(Inst *variable, ResourceSource source) {
+    Module *module = inst_module(variable);
+    ResourceOrigin *origin = resource_origin_of(variable);
+    origin->source = source;
+    Layouts layouts = layouts_create(module);
+    const Inst *block = variable_store_type(variable);
+    for (uint32_t index = 0; index < block->operand_count; index++) {
+        Placed placed = placed_member(&layouts, block, index);
+        PUSH(module->arena, &origin->members,
+             (AddedMember){.name = lasting_copy(module, member_name(block, index)),
+.offset = placed.offset,
+                           .size = (uint32_t)placed_size(&layouts, placed),
+                           .array_stride = type_is_array(placed.type) ? placed_stride(placed) : 0,
+                           .matrix_stride = placed.matrix_stride,
+                           .row_major = placed.row_major});
+    }
 }
 
 const ResourceOrigin *host_changes_at(const HostChanges *changes, Slot slot, bool is_sampler) {
@@ -101,9 +124,8 @@ void host_changes_note_frozen(const Inst *constant) {
     if (!has_decoration(constant, SpvDecorationSpecId))
         return;
     Module *module = inst_module(constant);
-    const char *name = inst_name(constant);
     FrozenConstant frozen = {.spec_id = decoration_value(constant, SpvDecorationSpecId, 0),
-                             .name = name ? arena_format(module->arena, "%s", name) : NULL,
+                             .name = lasting_copy(module, inst_name(constant)),
                              .type = constant->type,
                              .bits = spec_scalar_default(constant)};
     HostChanges *changes = module_host_changes(module);

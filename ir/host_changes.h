@@ -35,6 +35,14 @@ enum {
     VIEW_OF_CUBE = 1 << 4,       // a storage cube as a 2D array
 };
 
+// A member of a buffer that a pass has added, as the host must fill it.
+typedef struct AddedMember {
+    const char *name; // may be NULL
+    uint32_t offset, size;
+    uint32_t array_stride, matrix_stride; // 0 where there is none
+    bool row_major;
+} AddedMember;
+
 typedef struct ResourceOrigin {
     Inst *variable; // its decorations say where it is now; it may have been removed since
     ResourceSource source;
@@ -43,6 +51,8 @@ typedef struct ResourceOrigin {
     uint32_t assumed_length;   // what the user gave for an unsized array; otherwise 0
     uint32_t attachment_index; // with VIEW_OF_ATTACHMENT
     unsigned views;
+    bool is_set_apart; // a sampler that --split-samplers has placed, and must not move again
+    VECTOR(AddedMember) members; // unless it is a SOURCE_DESCRIPTOR
 } ResourceOrigin;
 
 typedef struct LocationMove {
@@ -76,12 +86,17 @@ bool variable_is_sampler(const Inst *variable);
 
 // NULL for a resource that no pass has touched.
 ResourceOrigin *resource_origin_find(const Inst *variable);
-// The same, but starts a record from where the variable is now.
+// A copy of the record, or what it would start as.
+ResourceOrigin resource_origin(const Inst *variable);
+// The record, which is started from where the variable is now if there is none.
 ResourceOrigin *resource_origin_of(Inst *variable);
 // Starts the record of a new variable that stands for part or all of `whole`.
 ResourceOrigin *resource_origin_inherit(Inst *part, Inst *whole);
 // Every change to a set or a binding goes through this.
 void resource_move(Inst *variable, Slot slot);
+
+// Records a uniform buffer that the host must now supply, with the members that it has so far.
+void resource_note_added(Inst *variable, ResourceSource source);
 
 // For the output read back as another module. `changes` may be NULL, and so may the result.
 const ResourceOrigin *host_changes_at(const HostChanges *changes, Slot slot, bool is_sampler);

@@ -1,0 +1,247 @@
+#include "ir/descriptors.h"
+
+#include "ir/cfg_edit.h"
+#include "ir/clone.h"
+#include "ir/gradients.h"
+#include "ir/ir.h"
+
+#include <stdlib.h>
+
+// Combined image samplers
+
+bool variable_is_combined_sampler(const Inst *variable) {
+    return is_variable_in(variable, SpvStorageClassUniformConstant) &&
+           type_without_arrays(variable_store_type(variable))->op == SpvOpTypeSampledImage;
+}
+
+static void combine_for(Operand *use, Inst *load, HandleEdit to_sampler) {
+    Builder builder = builder_before(use->user);
+    Inst *image = build_handle_copy(&builder, load, (HandleEdit){0});
+    if (use->user->op == SpvOpImage) {
+        inst_replace(use->user, image);
+        return;
+    }
+    Inst *sampler = build_handle_copy(&builder, load, to_sampler);
+    Inst *combined = BUILD(&builder, SpvOpSampledImage, load->type, image, sampler);
+    decorate_with_bits(combined, image->decorated);
+    use_set(use, combined);
+}
+
+Inst *combined_sampler_split(Inst *variable) {
+    Module *module = inst_module(variable);
+    Inst *image_type = operand(type_without_arrays(variable_store_type(variable)), 0);
+    resource_origin_of(variable)->views |= VIEW_OF_COMBINED;
+    Inst *sampler_type = type_shared(module, SpvOpTypeSampler, NULL, 0);
+    Inst *sampler = descriptor_twin_create(variable, sampler_type, "sampler");
+
+    UseVector loads = variable_accesses(variable);
+    descriptor_set_element_type(variable, image_type);
+    FOR_EACH (Operand, load, &loads)
+        FOR_EACH_USE (use, load->user)
+            combine_for(use, load->user, (HandleEdit){variable, sampler});
+    remove_unused_steps(variable);
+    return sampler;
+}
+
+// Switches
+
+bool variable_is_descriptor_array(const Inst *variable) {
+    if (variable->op != SpvOpVariable || !variable_has_slot(variable) ||
+        !descriptor_depth(variable))
+        return false;
+    const Inst *element = type_without_arrays(variable_store_type(variable));
+    if (is_variable_in(variable, SpvStorageClassUniformConstant))
+        return element->op != SpvOpTypeStruct && type_contains(element, CONTAINS_HANDLE);
+    return has_decoration(element, SpvDecorationBlock) ||
+           has_decoration(element, SpvDecorationBufferBlock);
+}
+
+// 0 if it is not known.
+static uint32_t dimension_length(const Inst *array, uint32_t assumed_length) {
+    return array->op == SpvOpTypeRuntimeArray ? assumed_length : type_element_count(array);
+}
+
+static bool has_result(const Inst *inst) {
+    return inst->type && inst->type->op != SpvOpTypeVoid;
+}
+
+const char *descriptor_switch_obstacle(const Inst *variable, uint32_t assumed_length) {
+    const Inst *outermost = variable_store_type(variable);
+    uint64_t length = 1;
+    for (const Inst *type = outermost; type_is_array(type); type = type_element(type, 0)) {
+        if (type != outermost && !type_element_count(type))
+            return "an inner dimension has no fixed length";
+        if (length <= UINT32_MAX)
+            length *= dimension_length(type, assumed_length);
+    }
+    if (length > UINT32_MAX)
+        return "it has too many elements";
+    UseVector uses = descriptor_consumers(variable);
+    FOR_EACH (Operand, use, &uses) {
+        if (!handle_dynamic_index(use->def, variable, NULL))
+            continue;
+        if (!length)
+            return outermost->op == SpvOpTypeRuntimeArray
+                       ? "it is unsized, and an index into it is not constant"
+                       : "a specialization constant sizes it, and an index is not constant";
+        if (length > MAX_SWITCHED_ELEMENTS)
+            return "it has too many elements for a switch";
+        if (has_result(use->user) && !type_is_plain_value(use->user->type))
+            return "what is read from it cannot pass through a phi";
+    }
+    return NULL;
+}
+
+static Inst *build_consumer_copy(Builder *builder, const Inst *consumer, HandleEdit edit) {
+    Inst *copy = inst_clone(builder->module, consumer);
+    FOR_EACH_ID_OPERAND (use, copy)
+        use_set(use, build_handle_copy(builder, use->def, edit));
+    return builder_insert(builder, copy);
+}
+
+// An OpSampledImage must be in the block of its consumer, which a split may have undone.
+static void recombine_in(Block *block) {
+    FOR_EACH_INST (inst, block) {
+        FOR_EACH_ID_OPERAND (use, inst) {
+            if (use->def->op == SpvOpSampledImage && use->def->block != block) {
+                Builder builder = builder_before(inst);
+                consumer_set_handle(use, build_handle_copy(&builder, use->def, (HandleEdit){0}));
+            }
+        }
+    }
+}
+
+// The last element is also the default. A consumer that needs its neighbouring fragments runs for
+// every element, and the switch only picks a result.
+static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector *copies) {
+    Module *module = inst_module(consumer);
+    if (sample_can_take_gradients(consumer))
+        sample_make_gradients_explicit(consumer);
+    bool runs_ahead = inst_has(consumer, TRAIT_CONVERGENT);
+    Builder header = builder_before(consumer);
+    Block *merge = builder_split_block(&header);
+    Inst *phi = has_result(consumer) ? phi_create(merge, consumer->type, length) : NULL;
+    Inst *branch = build_words(&header, SpvOpSwitch, NULL, WORDS(ID(index), ID(merge->label)));
+    block_set_selection_merge(header.block, merge);
+    header.before = branch;
+
+    Block *previous = header.block;
+    for (uint32_t element = 0; element < length; element++) {
+        Builder arm = {module, block_create(merge->function, previous), NULL, header.location};
+        HandleEdit edit = {index, constant_u32(module, element)};
+        Inst *copy = build_consumer_copy(runs_ahead ? &header : &arm, consumer, edit);
+        PUSH(module->scratch, copies, copy);
+        build_branch(&arm, merge);
+        if (element + 1 < length)
+            switch_add_case(branch, element, arm.block);
+        else
+            inst_set_operand(branch, SWITCH_DEFAULT, arm.block->label);
+        if (phi)
+            phi_add(phi, copy, arm.block);
+        previous = arm.block;
+    }
+    function_invalidate_cfg(merge->function);
+    if (phi) {
+        decorate_with_bits(phi, consumer->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
+        inst_replace_uses(consumer, phi);
+    }
+    consumer_remove(consumer);
+    recombine_in(merge);
+}
+
+static Inst *consumer_dynamic_index(Inst *consumer, const Inst *variable, const Inst **array) {
+    Inst *index = NULL;
+    FOR_EACH_ID_OPERAND (use, consumer)
+        index = index ? index : handle_dynamic_index(use->def, variable, array);
+    return index;
+}
+
+bool descriptor_array_switch(Inst *variable, uint32_t assumed_length) {
+    Module *module = inst_module(variable);
+    InstMap is_consumer = inst_map_create(module);
+    UseVector uses = descriptor_consumers(variable);
+    bool any = false;
+    FOR_EACH (Operand, use, &uses) {
+        if (handle_dynamic_index(use->def, variable, NULL)) {
+            inst_map_set(&is_consumer, use->user, use);
+            any = true;
+        }
+    }
+    if (!any)
+        return false;
+
+    // The last first, as splitting a block costs as much as follows the place.
+    InstVector pending = {0};
+    FOR_EACH_MODULE_INST (inst, module)
+        if (inst_map_get(&is_consumer, inst))
+            PUSH(module->scratch, &pending, inst);
+    while (pending.count) {
+        Inst *consumer = POP(&pending);
+        const Inst *array = NULL;
+        Inst *index = consumer_dynamic_index(consumer, variable, &array);
+        if (index)
+            switch_over(consumer, index, dimension_length(array, assumed_length), &pending);
+    }
+    return true;
+}
+
+// Elements
+
+// An index out of range, which may pick anything, picks the last element.
+static uint32_t flat_index(PointerPath path) {
+    uint32_t flat = 0;
+    const Inst *type = variable_store_type(path.root);
+    for (uint32_t at = 0; type_is_array(type); at++, type = type_element(type, 0)) {
+        uint32_t length = type_element_count(type);
+        uint32_t index = 0;
+        constant_index(path.indices[at], &index);
+        flat = flat * length + (length && index >= length ? length - 1 : index);
+    }
+    return flat;
+}
+
+static Inst *element_create(Inst *array, uint32_t index, uint32_t assumed_length) {
+    Module *module = inst_module(array);
+    Inst *type = type_without_arrays(variable_store_type(array));
+    Inst *element = descriptor_twin_create(array, type, arena_format(module->scratch, "%u", index));
+    element->type = type_pointer(module, pointer_storage_class(array), type);
+    ResourceOrigin *origin = resource_origin_of(element);
+    origin->element = index;
+    if (variable_store_type(array)->op == SpvOpTypeRuntimeArray)
+        origin->assumed_length = assumed_length;
+    return element;
+}
+
+static int compare_elements(const void *left, const void *right) {
+    const DescriptorElement *a = left;
+    const DescriptorElement *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+DescriptorElements descriptor_array_split(Inst *variable, uint32_t assumed_length) {
+    Module *module = inst_module(variable);
+    remove_unused_steps(variable);
+    uint32_t depth = descriptor_depth(variable);
+    DescriptorElements elements = {0};
+    InstMap by_index = inst_map_create(module);
+    UseVector uses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &uses) {
+        PointerPath path = pointer_path(use->def);
+        uint32_t index = flat_index(path);
+        Inst *key = constant_u32(module, index);
+        Inst *element = inst_map_get(&by_index, key);
+        if (!element) {
+            element = element_create(variable, index, assumed_length);
+            inst_map_set(&by_index, key, element);
+            PUSH(module->scratch, &elements, (DescriptorElement){element, index});
+        }
+        Builder builder = builder_before(use->user);
+        use_set(use,
+                build_access_chain(&builder, element, path.indices + depth, path.count - depth));
+    }
+    remove_unused_chains(variable);
+    inst_remove(variable);
+    if (elements.count)
+        qsort(elements.items, elements.count, sizeof(DescriptorElement), compare_elements);
+    return elements;
+}

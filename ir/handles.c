@@ -80,6 +80,20 @@ bool descriptor_can_be_rewritten(const Inst *variable) {
     return !obstacle;
 }
 
+bool compares_depth(const Inst *consumer) {
+    switch (consumer->op) {
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageDrefGather:
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleDrefExplicitLod:
+    case SpvOpImageSparseDrefGather: return true;
+    default: return false;
+    }
+}
+
 // Exposing
 
 // Has an element of an array that was loaded whole be loaded on its own.

@@ -21,6 +21,7 @@ UseVector descriptor_consumers(const Inst *variable);
 Inst *descriptor_obstacle(const Inst *variable);
 // Warns that the variable "is left as it is", and why, if it has an obstacle.
 bool descriptor_can_be_rewritten(const Inst *variable);
+bool compares_depth(const Inst *consumer);
 
 // The OpTypeImage of a variable that holds images, arrays of them too; otherwise NULL.
 Inst *variable_image_type(const Inst *variable);

@@ -3,6 +3,7 @@
 
 #include "passes/pass.h"
 
+#include "ir/accesses.h"
 #include "ir/analysis/webgpu_layout.h"
 #include "ir/slots.h"
 

@@ -6,6 +6,7 @@
 
 #include "passes/pass.h"
 
+#include "ir/accesses.h"
 #include "ir/analysis/webgpu_layout.h"
 
 bool repack_buffers(Module *module, const PassOptions *options) {

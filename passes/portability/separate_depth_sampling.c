@@ -15,19 +15,11 @@ typedef enum Usage { USAGE_NEITHER = 0, USAGE_COMPARING = 1, USAGE_SAMPLING = 2 
 
 static Usage usage_of(const Inst *consumer) {
     switch (consumer->op) {
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSampleProjDrefExplicitLod:
-    case SpvOpImageDrefGather:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleDrefExplicitLod:
-    case SpvOpImageSparseDrefGather: return USAGE_COMPARING;
     case SpvOpImageQuerySize:
     case SpvOpImageQuerySizeLod:
     case SpvOpImageQueryLevels:
     case SpvOpImageQuerySamples: return USAGE_NEITHER;
-    default: return USAGE_SAMPLING;
+    default: return compares_depth(consumer) ? USAGE_COMPARING : USAGE_SAMPLING;
     }
 }
 
@@ -39,7 +31,7 @@ static bool is_texture_or_sampler(const Inst *inst) {
 
 static bool module_compares_depth(Module *module) {
     FOR_EACH_MODULE_INST (inst, module)
-        if (usage_of(inst) == USAGE_COMPARING)
+        if (compares_depth(inst))
             return true;
     return false;
 }

@@ -30,7 +30,7 @@ static const char *parse_choice(const char *text, Choice *choice) {
     name = name ? name : text;
     size_t length = strcspn(name, ",");
     for (uint32_t format = SpvImageFormatRgba32f; format <= SpvImageFormatR8ui; format++) {
-        choice->format = grammar_enumerant(KIND_IMAGE_FORMAT, format);
+        choice->format = grammar_enumerant(OPERAND_KIND_IMAGE_FORMAT, format);
         if (spells(name, length, grammar_name(choice->format)))
             return name + length;
     }

@@ -1,0 +1,87 @@
+#include "tools/libhone/json.h"
+
+#include "tools/common/utf8.h"
+
+#include <inttypes.h>
+
+static void put_bytes(Json *json, const char *bytes, size_t count) {
+    for (size_t at = 0; at < count; at++)
+        PUSH(json->arena, &json->text, bytes[at]);
+}
+
+static void put(Json *json, const char *text) {
+    put_bytes(json, text, strlen(text));
+}
+
+static void put_quoted(Json *json, const char *text) {
+    put(json, "\"");
+    while (*text) {
+        unsigned char first = (unsigned char)*text;
+        size_t length = first < 0x80 ? 1 : utf8_character_length((const unsigned char *)text);
+        if (first < ' ' || first == '"' || first == '\\')
+            put(json, arena_format(json->arena, "\\u%04x", first));
+        else if (length)
+            put_bytes(json, text, length);
+        else
+            put(json, REPLACEMENT_CHARACTER);
+        text += length ? length : 1;
+    }
+    put(json, "\"");
+}
+
+static void start_line(Json *json) {
+    put(json, "\n");
+    for (uint32_t level = 0; level < json->depth; level++)
+        put(json, "  ");
+}
+
+static void start_value(Json *json, const char *key) {
+    if (json->depth) {
+        put(json, json->is_empty ? "" : ",");
+        start_line(json);
+    }
+    json->is_empty = false;
+    if (key) {
+        put_quoted(json, key);
+        put(json, ": ");
+    }
+}
+
+void json_open(Json *json, const char *key, char bracket) {
+    start_value(json, key);
+    put_bytes(json, &bracket, 1);
+    json->depth++;
+    json->is_empty = true;
+}
+
+void json_close(Json *json, char bracket) {
+    json->depth--;
+    if (!json->is_empty)
+        start_line(json);
+    put_bytes(json, &bracket, 1);
+    json->is_empty = false;
+}
+
+void json_token(Json *json, const char *key, const char *token) {
+    start_value(json, key);
+    put(json, token);
+}
+
+void json_string(Json *json, const char *key, const char *text) {
+    json_token(json, key, text ? "" : "null");
+    if (text)
+        put_quoted(json, text);
+}
+
+void json_number(Json *json, const char *key, uint64_t number) {
+    json_token(json, key, arena_format(json->arena, "%" PRIu64, number));
+}
+
+void json_bool(Json *json, const char *key, bool value) {
+    json_token(json, key, value ? "true" : "false");
+}
+
+const char *json_finish(Json *json) {
+    put_bytes(json, "\n", sizeof "\n");
+    return json->text.items;
+}

@@ -1,0 +1,215 @@
+#include "tools/libhone/reflection.h"
+
+#include "ir/built_ins.h"
+#include "ir/handles.h"
+#include "ir/ir.h"
+#include "ir/specialization.h"
+#include "tools/libhone/reflect_parts.h"
+
+enum { FORMAT_VERSION = 1, METAL_ALLOCATION_UNIT = 16 };
+
+struct Reflection {
+    Module *module;
+    InstVector had_matrix; // Workgroup variables
+};
+
+Reflection *reflection_begin(Module *module) {
+    Reflection *reflection = NEW(module->arena, Reflection);
+    reflection->module = module;
+    FOR_EACH_GLOBAL (global, module)
+        if (is_variable_in(global, SpvStorageClassWorkgroup) &&
+            type_contains(variable_store_type(global), CONTAINS_MATRIX))
+            PUSH(module->arena, &reflection->had_matrix, global);
+    return reflection;
+}
+
+// Inputs and outputs
+
+// A variable, or a member of its block.
+typedef struct Port {
+    const Inst *variable, *block, *type;
+    uint32_t member;
+    uint32_t location; // or UINT32_MAX
+} Port;
+
+static const Annotation *port_decoration(Port port, SpvDecoration kind) {
+    const Annotation *own = port.block ? annotation_find(port.block, port.member, kind) : NULL;
+    return own ? own : annotation_find(port.variable, NO_MEMBER, kind);
+}
+
+static uint32_t port_value(Port port, SpvDecoration kind, uint32_t absent) {
+    const Annotation *annotation = port_decoration(port, kind);
+    return annotation ? annotation->words[0] : absent;
+}
+
+static const char *port_choice(Port port, SpvDecoration first, SpvDecoration second,
+                               const char *const names[3]) {
+    return names[port_decoration(port, first) ? 0 : port_decoration(port, second) ? 1 : 2];
+}
+
+static void reflect_port(Reflector *reflector, Port port) {
+    static const char *const interpolations[] = {"flat", "linear", "perspective"};
+    static const char *const samplings[] = {"sample", "centroid", "center"};
+    Json *json = &reflector->json;
+    json_open(json, NULL, '{');
+    json_string(json, "name",
+                port.block ? member_name(port.block, port.member) : inst_name(port.variable));
+    json_string(json, "type", port.type ? reflected_type_name(reflector, port.type) : "other");
+    if (port_decoration(port, SpvDecorationBuiltIn)) {
+        reflect_enumerant(reflector, "built_in", OPERAND_KIND_BUILT_IN,
+                          port_value(port, SpvDecorationBuiltIn, 0));
+    } else if (port.location != UINT32_MAX) {
+        json_number(json, "location", port.location);
+        json_number(json, "component", port_value(port, SpvDecorationComponent, 0));
+        if (port_decoration(port, SpvDecorationIndex))
+            json_number(json, "index", port_value(port, SpvDecorationIndex, 0));
+        json_string(json, "interpolation",
+                    port_choice(port, SpvDecorationFlat, SpvDecorationNoPerspective, interpolations));
+        json_string(json, "sampling",
+                    port_choice(port, SpvDecorationSample, SpvDecorationCentroid, samplings));
+    }
+    json_close(json, '}');
+}
+
+static void reflect_ports_of(Reflector *reflector, const Inst *variable) {
+    Port port = {.variable = variable,
+                 .type = variable_store_type(variable),
+                 .location = decoration_value(variable, SpvDecorationLocation, UINT32_MAX)};
+    const Inst *block = port.type ? type_without_arrays(port.type) : NULL;
+    if (!block || !has_decoration(block, SpvDecorationBlock)) {
+        reflect_port(reflector, port);
+        return;
+    }
+    port.block = block;
+    for (port.member = 0; port.member < block->operand_count; port.member++) {
+        port.type = type_element(block, port.member);
+        port.location =
+            member_decoration_value(block, port.member, SpvDecorationLocation, port.location);
+        reflect_port(reflector, port);
+        if (port.location != UINT32_MAX)
+            port.location += (uint32_t)type_location_count(&reflector->layouts, port.type);
+    }
+}
+
+static void reflect_ports(Reflector *reflector, const char *key, const Inst *entry,
+                          SpvStorageClass storage_class) {
+    InstVector interface = entry_point_interface(entry);
+    json_open(&reflector->json, key, '[');
+    FOR_EACH (Inst, variable, &interface)
+        if (pointer_storage_class(variable) == storage_class)
+            reflect_ports_of(reflector, variable);
+    json_close(&reflector->json, ']');
+}
+
+// Entry points
+
+static void reflect_workgroup_size(Reflector *reflector, const Inst *entry) {
+    uint32_t size[3] = {0};
+    SpvExecutionModel model = entry_point_model(entry);
+    bool has_workgroups = model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
+                          (stage_shares_outputs(model) &&
+                           model != SpvExecutionModelTessellationControl);
+    bool is_known = has_workgroups && workgroup_default_size(&reflector->layouts, entry, size);
+    json_token(&reflector->json, "workgroup_size",
+               is_known ? arena_format(reflector->module->scratch, "[%u, %u, %u]", size[0], size[1],
+                                       size[2])
+                        : "null");
+}
+
+static void reflect_constants(Reflector *reflector, const InstVector *constants) {
+    json_open(&reflector->json, "specialization_constants", '[');
+    FOR_EACH (Inst, constant, constants)
+        reflect_constant(reflector,
+                         (FrozenConstant){decoration_value(constant, SpvDecorationSpecId, 0),
+                                          inst_name(constant), constant->type,
+                                          spec_scalar_default(constant)},
+                         "default");
+    json_close(&reflector->json, ']');
+}
+
+static void reflect_workgroup_variables(Reflector *reflector, const InstVector *used,
+                                        uint32_t had_matrix) {
+    Json *json = &reflector->json;
+    json_open(json, "workgroup_variables", '[');
+    FOR_EACH (Inst, variable, used) {
+        if (!is_variable_in(variable, SpvStorageClassWorkgroup))
+            continue;
+        const Inst *type = variable_store_type(variable);
+        Packed std430 = packed_layout(&reflector->layouts, RULES_STD430, type, false);
+        Packed metal = packed_layout(&reflector->layouts, RULES_METAL, type, false);
+        json_open(json, NULL, '{');
+        json_string(json, "name", inst_name(variable));
+        json_number(json, "bytes", std430.size);
+        json_number(json, "align", std430.align);
+        json_bool(json, "contains_matrix",
+                  inst_is_marked(variable, had_matrix) || type_contains(type, CONTAINS_MATRIX));
+        json_number(json, "metal_bytes", round_up(metal.size, METAL_ALLOCATION_UNIT));
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+// In the order of their declarations, which optimization disturbs less than that of their uses.
+static InstVector used_variables(const Inst *entry, const InstVector *all) {
+    Module *module = inst_module(entry);
+    InstVector used = entry_point_used_variables(entry);
+    InstMap is_used = inst_map_create(module);
+    FOR_EACH (Inst, variable, &used)
+        inst_map_set(&is_used, variable, variable);
+    InstVector ordered = {0};
+    FOR_EACH (Inst, variable, all)
+        if (inst_map_get(&is_used, variable))
+            PUSH(module->scratch, &ordered, variable);
+    return ordered;
+}
+
+static bool is_variable(const Inst *inst) {
+    return inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR;
+}
+
+static bool is_open_constant(const Inst *inst) {
+    return is_spec_scalar(inst) && has_decoration(inst, SpvDecorationSpecId);
+}
+
+const char *reflection_finish(Reflection *reflection) {
+    Module *module = reflection->module;
+    if (!module->edited)
+        module_begin_editing(module);
+    uint32_t had_matrix = module_new_mark(module);
+    FOR_EACH (Inst, variable, &reflection->had_matrix)
+        if (inst_resolve(variable))
+            inst_mark(inst_resolve(variable), had_matrix, NULL);
+    InstVector variables = globals_where(module, is_variable);
+    InstVector constants = globals_where(module, is_open_constant);
+
+    Reflector reflector = {.module = module, .json = {.arena = module->arena}};
+    Json *json = &reflector.json;
+    json_open(json, NULL, '{');
+    json_number(json, "format", FORMAT_VERSION);
+    json_open(json, "entry_points", '[');
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        ArenaMark mark = arena_mark(module->scratch);
+        reflector.layouts = layouts_create(module);
+        InstVector used = used_variables(entry, &variables);
+        json_open(json, NULL, '{');
+        json_string(json, "name", entry_point_name(entry));
+        if (entry_point_model(entry) == SpvExecutionModelGLCompute)
+            json_string(json, "stage", "compute");
+        else
+            reflect_enumerant(&reflector, "stage", OPERAND_KIND_EXECUTION_MODEL,
+                              entry_point_model(entry));
+        reflect_workgroup_size(&reflector, entry);
+        reflect_ports(&reflector, "inputs", entry, SpvStorageClassInput);
+        reflect_ports(&reflector, "outputs", entry, SpvStorageClassOutput);
+        reflect_resources(&reflector, &used);
+        reflect_constants(&reflector, &constants);
+        reflect_workgroup_variables(&reflector, &used, had_matrix);
+        json_close(json, '}');
+        arena_release(module->scratch, mark);
+    }
+    json_close(json, ']');
+    reflector.layouts = layouts_create(module);
+    reflect_host_changes(&reflector);
+    json_close(json, '}');
+    return json_finish(json);
+}

@@ -2,7 +2,7 @@
 
 #include "ir/cfg_edit.h"
 #include "ir/clone.h"
-#include "ir/gradients.h"
+#include "ir/image_operations.h"
 #include "ir/ir.h"
 
 #include <stdlib.h>
@@ -111,12 +111,25 @@ static void recombine_in(Block *block) {
     }
 }
 
+// WebGPU has gradients for no depth comparison, and for no 1D texture.
+static void take_gradients(Inst *consumer) {
+    if (consumer->op != SpvOpImageSampleImplicitLod)
+        return;
+    const Inst *image = accessed_image_type(consumer);
+    Inst *coordinate = operand(consumer, IMAGE_OP_COORDINATE);
+    const Inst *bias = image_operands(consumer).bias;
+    if (image_axis_count(image) == 1 || type_width(coordinate->type) != 32 ||
+        (bias && type_width(bias->type) != 32))
+        return;
+    Builder builder = builder_before(consumer);
+    sample_with_gradients(consumer, build_gradients(&builder, image, coordinate));
+}
+
 // The last element is also the default. A consumer that needs its neighbouring fragments runs for
 // every element, and the switch only picks a result.
 static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector *copies) {
     Module *module = inst_module(consumer);
-    if (sample_can_take_gradients(consumer))
-        sample_make_gradients_explicit(consumer);
+    take_gradients(consumer);
     bool runs_ahead = inst_has(consumer, TRAIT_CONVERGENT);
     Builder header = builder_before(consumer);
     Block *merge = builder_split_block(&header);

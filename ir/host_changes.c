@@ -80,7 +80,7 @@ void resource_note_added(Inst *variable, ResourceSource source) {
         Placed placed = placed_member(&layouts, block, index);
         PUSH(module->arena, &origin->members,
              (AddedMember){.name = lasting_copy(module, member_name(block, index)),
-.offset = placed.offset,
+                           .offset = placed.offset,
                            .size = (uint32_t)placed_size(&layouts, placed),
                            .array_stride = type_is_array(placed.type) ? placed_stride(placed) : 0,
                            .matrix_stride = placed.matrix_stride,

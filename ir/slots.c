@@ -69,8 +69,10 @@ void resource_move_by(Inst *variable, uint64_t offset) {
     Module *module = inst_module(variable);
     Slot slot = variable_slot(variable);
     if (slot.binding + offset > UINT32_MAX)
-        module_error(module, NULL, "the binding of %s is too high to move; --remap-bindings can "
-                     "lower it first", inst_describe(module, variable));
+        module_error(module, NULL,
+                     "the binding of %s is too high to move; --remap-bindings can "
+                     "lower it first",
+                     inst_describe(module, variable));
     resource_move(variable, (Slot){slot.set, (uint32_t)(slot.binding + offset)});
 }
 

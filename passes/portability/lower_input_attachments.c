@@ -5,9 +5,8 @@
 
 #include "ir/handles.h"
 #include "ir/host_changes.h"
+#include "ir/image_operations.h"
 #include "ir/retype.h"
-
-enum { READ_IMAGE, READ_COORDINATE, READ_MASK, READ_FIRST_OPTIONAL };
 
 static bool is_input_attachment(const Inst *variable) {
     const Inst *image = variable_image_type(variable);
@@ -52,11 +51,9 @@ static Inst *build_pixel(Builder *builder, Position position, Inst *offset) {
     Module *module = builder->module;
     Inst *pointer = position.variable;
     if (position.member != NO_MEMBER)
-        pointer = build_access_chain(builder, pointer, INSTS(constant_u32(module, position.member)));
-    Inst *point = build_load(builder, pointer);
-    Inst *pair = type_vector(module, type_scalar(point->type), 2);
-    point = build_words(builder, SpvOpVectorShuffle, pair,
-                        WORDS(ID(point), ID(point), LITERAL(0), LITERAL(1)));
+        pointer =
+            build_access_chain(builder, pointer, INSTS(constant_u32(module, position.member)));
+    Inst *point = build_first_lanes(builder, build_load(builder, pointer), 2);
     Inst *pixel = BUILD(builder, SpvOpConvertFToS, type_vector(module, type_i32(module), 2), point);
     uint64_t bits = 0;
     if (constant_splat_bits(offset, &bits) && !bits)
@@ -68,31 +65,19 @@ static Inst *build_pixel(Builder *builder, Position position, Inst *offset) {
 }
 
 // A read may give fewer than the four components that a fetch must.
-static Inst *build_narrowed(Builder *builder, Inst *type, Inst *texel) {
-    uint32_t lanes = type_lane_count(type);
-    if (lanes == 1)
-        return build_extract(builder, texel, 0);
-    Word words[] = {ID(texel), ID(texel), LITERAL(0), LITERAL(1), LITERAL(2)};
-    return lanes == 4 ? texel
-                      : build_words(builder, SpvOpVectorShuffle, type, words,
-                                    SHUFFLE_FIRST_LANE + lanes);
-}
-
 static void fetch_instead(Inst *read, Position position) {
     Builder builder = builder_before(read);
     Module *module = builder.module;
-    Inst *pixel = build_pixel(&builder, position, operand(read, READ_COORDINATE));
-    uint32_t mask = read->operand_count > READ_MASK ? literal(read, READ_MASK) : 0;
-    bool has_sample = mask & SpvImageOperandsSampleMask;
-    Inst *which = has_sample ? operand(read, READ_FIRST_OPTIONAL) : constant_i32(module, 0);
-    mask &= SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask;
-    mask |= has_sample ? SpvImageOperandsSampleMask : SpvImageOperandsLodMask;
+    Inst *pixel = build_pixel(&builder, position, operand(read, IMAGE_OP_COORDINATE));
     Inst *type = type_vector(module, type_scalar(read->type), 4);
-    Inst *texel =
-        build_words(&builder, SpvOpImageFetch, type,
-                    WORDS(ID(operand(read, READ_IMAGE)), ID(pixel), LITERAL(mask), ID(which)));
+    Inst *texel = BUILD(&builder, SpvOpImageFetch, type, operand(read, IMAGE_OP_IMAGE), pixel);
+    ImageOperands old = image_operands(read);
+    uint32_t extension = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask;
+    set_image_operands(texel, (ImageOperands){.lod = old.sample ? NULL : constant_i32(module, 0),
+                                              .sample = old.sample,
+                                              .flags = old.flags & extension});
     decorate_with_bits(texel, read->decorated & DECORATED_RELAXED);
-    inst_replace(read, build_narrowed(&builder, read->type, texel));
+    inst_replace(read, build_first_lanes(&builder, texel, type_lane_count(read->type)));
 }
 
 static void make_texture(Inst *variable) {

@@ -5,6 +5,7 @@
 
 #include "ir/handles.h"
 #include "ir/host_changes.h"
+#include "ir/image_operations.h"
 
 enum { FACE_COUNT = 6, LAYER_LANE = 2 };
 
@@ -24,8 +25,7 @@ static void query_as_cube(Inst *query) {
                             constant_scalar(builder.module, scalar, FACE_COUNT));
         size = build_insert(&builder, cubes, size, LAYER_LANE);
     } else {
-        size = build_words(&builder, SpvOpVectorShuffle, query->type,
-                           WORDS(ID(size), ID(size), LITERAL(0), LITERAL(1)));
+        size = build_first_lanes(&builder, size, 2);
     }
     inst_replace(query, size);
 }

@@ -71,7 +71,8 @@ static bool can_merge(Retyper *retyper, const InterfaceUsers *users, Group group
         if (!is_plain || component_of(variable) < first_free ||
             component_of(variable) > LANES - type_lane_count(type) ||
             interface_users_of(users, variable)->count > 1) {
-            module_warn(retyper->module, NULL, "%s keeps its components, as it is not a scalar or "
+            module_warn(retyper->module, NULL,
+                        "%s keeps its components, as it is not a scalar or "
                         "a vector of one entry point that fits beside the others",
                         inst_describe(retyper->module, variable));
             return false;

@@ -76,8 +76,10 @@ static bool remap_class(Module *module, const char *argument, bool is_output, Mo
         }
     }
     if (not_flat && strstr(argument, is_output ? "out:" : "in:"))
-        module_error(module, NULL, "--remap-locations needs one location to a variable, which %s "
-                     "is not; --flatten-interfaces must come first", inst_describe(module, not_flat));
+        module_error(module, NULL,
+                     "--remap-locations needs one location to a variable, which %s "
+                     "is not; --flatten-interfaces must come first",
+                     inst_describe(module, not_flat));
     return changed;
 }
 

@@ -108,9 +108,9 @@ static void reflect_count(Reflector *reflector, const Inst *variable) {
 static void reflect_identity(Json *json, const Inst *variable) {
     const Inst *type = element_type(variable);
     // GLSL's blocks need no instance name.
-    json_string(json, "name", inst_name(variable) || !type || type->op != SpvOpTypeStruct
-                                  ? inst_name(variable)
-                                  : inst_name(type));
+    json_string(json, "name",
+                inst_name(variable) || !type || type->op != SpvOpTypeStruct ? inst_name(variable)
+                                                                            : inst_name(type));
     json_string(json, "kind", resource_kind(variable));
     if (variable_has_slot(variable)) {
         json_number(json, "set", variable_slot(variable).set);

@@ -63,8 +63,9 @@ static void reflect_port(Reflector *reflector, Port port) {
         json_number(json, "component", port_value(port, SpvDecorationComponent, 0));
         if (port_decoration(port, SpvDecorationIndex))
             json_number(json, "index", port_value(port, SpvDecorationIndex, 0));
-        json_string(json, "interpolation",
-                    port_choice(port, SpvDecorationFlat, SpvDecorationNoPerspective, interpolations));
+        json_string(
+            json, "interpolation",
+            port_choice(port, SpvDecorationFlat, SpvDecorationNoPerspective, interpolations));
         json_string(json, "sampling",
                     port_choice(port, SpvDecorationSample, SpvDecorationCentroid, samplings));
     }
@@ -106,9 +107,9 @@ static void reflect_ports(Reflector *reflector, const char *key, const Inst *ent
 static void reflect_workgroup_size(Reflector *reflector, const Inst *entry) {
     uint32_t size[3] = {0};
     SpvExecutionModel model = entry_point_model(entry);
-    bool has_workgroups = model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
-                          (stage_shares_outputs(model) &&
-                           model != SpvExecutionModelTessellationControl);
+    bool has_workgroups =
+        model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
+        (stage_shares_outputs(model) && model != SpvExecutionModelTessellationControl);
     bool is_known = has_workgroups && workgroup_default_size(&reflector->layouts, entry, size);
     json_token(&reflector->json, "workgroup_size",
                is_known ? arena_format(reflector->module->scratch, "[%u, %u, %u]", size[0], size[1],

@@ -5,6 +5,7 @@
 #include "ir/eval/interpreter/machine.h"
 
 #include "ir/eval/lanes.h"
+#include "ir/image_operations.h"
 
 #include <math.h>
 
@@ -65,51 +66,34 @@ static const Inst *image_type(Machine *machine, const Inst *inst, const Inst *ty
     return type;
 }
 
+static Value optional_value(Machine *machine, const Inst *inst) {
+    return inst ? value_of(machine, inst) : (Value){0};
+}
+
 static ImageAccess image_access(Machine *machine, const Inst *inst, unsigned flags) {
-    Value image = operand_value(machine, inst, 0);
+    Value image = operand_value(machine, inst, IMAGE_OP_IMAGE);
     ImageAccess access = {.flags = flags, .type = image_type(machine, inst, image.shape->type)};
     access.handle = image.cells[0];
-    access.coordinate = operand_value(machine, inst, 1);
-    uint32_t next = 2;
+    access.coordinate = operand_value(machine, inst, IMAGE_OP_COORDINATE);
     if (flags & (COMPARES | GATHERS | WRITES_TEXEL))
-        access.extra = operand_value(machine, inst, next++);
-    uint32_t mask = next < inst->operand_count ? literal(inst, next++) : 0;
-    Value scope;
-    const struct {
-        uint32_t bits;
-        Value *value;
-    } optional[] = {
-        {SpvImageOperandsBiasMask, &access.bias},
-        {SpvImageOperandsLodMask, &access.level},
-        {SpvImageOperandsGradMask, &access.gradients[0]},
-        {SpvImageOperandsGradMask, &access.gradients[1]},
-        {SpvImageOperandsConstOffsetMask, &access.offset},
-        {SpvImageOperandsOffsetMask, &access.offset},
-        {SpvImageOperandsConstOffsetsMask, &access.offset},
-        {SpvImageOperandsSampleMask, &access.sample},
-        {SpvImageOperandsMinLodMask, &access.min_level},
-        {SpvImageOperandsMakeTexelAvailableMask, &scope},
-        {SpvImageOperandsMakeTexelVisibleMask, &scope},
-        {SpvImageOperandsOffsetsMask, &access.offset},
-    };
-    for (uint32_t i = 0; mask && i < COUNT_OF(optional); i++)
-        if (mask & optional[i].bits)
-            *optional[i].value = operand_value(machine, inst, next++);
+        access.extra = operand_value(machine, inst, IMAGE_OP_THIRD);
+    ImageOperands operands = image_operands(inst);
+    access.bias = optional_value(machine, operands.bias);
+    access.level = optional_value(machine, operands.lod);
+    access.gradients[0] = optional_value(machine, operands.grad_x);
+    access.gradients[1] = optional_value(machine, operands.grad_y);
+    access.sample = optional_value(machine, operands.sample);
+    access.min_level = optional_value(machine, operands.min_lod);
+    const Inst *offsets[] = {operands.const_offset, operands.offset, operands.const_offsets,
+                             operands.offsets};
+    for (uint32_t i = 0; i < COUNT_OF(offsets); i++)
+        if (offsets[i])
+            access.offset = value_of(machine, offsets[i]);
     return access;
 }
 
-static uint32_t dimension_count(const Inst *type) {
-    switch (literal(type, IMAGE_DIM)) {
-    case SpvDim1D:
-    case SpvDimBuffer: return 1;
-    case SpvDim3D:
-    case SpvDimCube: return 3;
-    default: return 2;
-    }
-}
-
 static uint32_t coordinate_count(const Inst *type) {
-    return dimension_count(type) + (literal(type, IMAGE_ARRAYED) != 0);
+    return image_axis_count(type) + (literal(type, IMAGE_ARRAYED) != 0);
 }
 
 // A lane that is not there counts as 0.
@@ -215,7 +199,7 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
     for (uint32_t lane = 0; lane < count; lane++) {
         double coordinate = rounded(number_lane(access->coordinate, lane, undefined) / divisor, 32);
         digest_float(&digest, coordinate);
-        if (lane < dimension_count(access->type))
+        if (lane < image_axis_count(access->type))
             digest_gradients(machine, access, &digest, lane, coordinate);
     }
     if (access->extra.cells)
@@ -224,7 +208,7 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
     digest_float(&digest, number_lane(access->min_level, 0, undefined));
     if (access->flags & GATHERS)
         digest_float(&digest, number_lane(access->bias, 0, undefined));
-    for (uint32_t lane = 0; lane < dimension_count(access->type); lane++)
+    for (uint32_t lane = 0; lane < image_axis_count(access->type); lane++)
         digest.hash = hash_with(digest.hash, int_lane(access->offset, lane, undefined));
     return digest;
 }
@@ -279,7 +263,7 @@ static void texel_pointer(Machine *machine, const Inst *inst) {
 static void query(Machine *machine, const Inst *inst) {
     Value image = operand_value(machine, inst, 0);
     const Inst *type = image_type(machine, inst, image.shape->type);
-    uint32_t axes = literal(type, IMAGE_DIM) == SpvDimCube ? 2 : dimension_count(type);
+    uint32_t axes = literal(type, IMAGE_DIM) == SpvDimCube ? 2 : image_axis_count(type);
     bool is_size = inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod;
     Cell level = inst->op == SpvOpImageQuerySizeLod ? operand_scalar(machine, inst, 1) : (Cell){0};
     Value result = value_of(machine, inst);

@@ -46,7 +46,13 @@ bool resource_is_view_of_cube(const Machine *machine, Address address) {
     return false;
 }
 
+bool is_assumed(const Machine *machine, uint32_t assumption) {
+    return machine->host_changes && machine->host_changes->assumptions & assumption;
+}
+
 bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in) {
+    if (built_in == SpvBuiltInShadingRateKHR)
+        return is_assumed(machine, ASSUME_FULL_SHADING_RATE);
     for (DrawParameter i = 0; machine->host_changes && i < DRAW_PARAMETER_COUNT; i++)
         if (draw_parameter_built_in(i) == built_in)
             return machine->host_changes->assumed_zero >> i & 1;

@@ -83,7 +83,8 @@ static ImageAccess image_access(Machine *machine, const Inst *inst, unsigned fla
     access.gradients[0] = optional_value(machine, operands.grad_x);
     access.gradients[1] = optional_value(machine, operands.grad_y);
     access.sample = optional_value(machine, operands.sample);
-    access.min_level = optional_value(machine, operands.min_lod);
+    if (!is_assumed(machine, ASSUME_NO_MIN_LOD))
+        access.min_level = optional_value(machine, operands.min_lod);
     const Inst *offsets[] = {operands.const_offset, operands.offset, operands.const_offsets,
                              operands.offsets};
     for (uint32_t i = 0; i < COUNT_OF(offsets); i++)
@@ -293,6 +294,11 @@ bool execute_image(Machine *machine, const Inst *inst) {
     case SpvOpSampledImage: combine_with_sampler(machine, inst); return true;
     case SpvOpImage:
         value_copy(machine, value_of(machine, inst), operand_value(machine, inst, 0));
+        return true;
+    case SpvOpImageSparseTexelsResident:
+        if (!is_assumed(machine, ASSUME_RESIDENT_TEXELS))
+            return false;
+        value_fill(machine, value_of(machine, inst), (Cell){.bits = true});
         return true;
     case SpvOpImageTexelPointer: texel_pointer(machine, inst); return true;
     case SpvOpImageQuerySize:

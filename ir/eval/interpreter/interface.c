@@ -182,6 +182,9 @@ void interface_fill_inputs(Machine *machine) {
 
 static bool is_consumed(const Machine *machine, const Port *port) {
     PortName name = port->name;
+    if (name.is_built_in && name.number == SpvBuiltInPointSize &&
+        is_assumed(machine, ASSUME_UNIT_POINT_SIZE))
+        return false;
     if (machine->stage == SpvExecutionModelMeshEXT)
         return name.vertex < (port->is_per_primitive ? machine->mesh_primitive_count
                                                      : machine->mesh_vertex_count);

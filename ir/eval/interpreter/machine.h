@@ -4,6 +4,7 @@
 // cells. Nothing here trusts an operand's type or size: a run that cannot go on is stopped.
 #pragma once
 
+#include "ir/assumptions.h"
 #include "ir/eval/interpreter/world.h"
 
 enum {
@@ -252,6 +253,7 @@ Address resource_address(const Machine *machine, Space space, const Inst *variab
 // Of an unsized array of descriptors; 0 if nothing is assumed.
 uint32_t resource_assumed_length(const Machine *machine, Address address);
 bool resource_is_view_of_cube(const Machine *machine, Address address);
+bool is_assumed(const Machine *machine, uint32_t assumption);
 bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in);
 // Fills the buffer that may stand for some of the original's built-ins.
 void draw_parameters_fill(Machine *machine);

@@ -1,5 +1,6 @@
 """One input, one output."""
 
+import json
 import random
 import re
 import resource
@@ -23,6 +24,15 @@ class Habits(ProgramTest):
         self.run_program("-o", "link.spv", input=SHADER.encode())
         self.assertTrue((self.folder / "link.spv").is_symlink())
         self.assertEqual(self.get("real.spv"), self.module())
+
+    def test_reflection_goes_to_a_file_or_a_tree(self):
+        self.put("in/a/b.spv", SHADER)
+        self.run_program("in/a/b.spv", "-o", "b.spv", "--reflect=b.json")
+        self.assertEqual(json.loads(self.get("b.json"))["entry_points"][0]["name"], "main")
+        self.run_program("in", "--out-dir", "out", "--reflect", "facts")
+        self.assertEqual(self.get("facts/a/b.spv.json"), self.get("b.json"))
+        self.run_program("in/a/b.spv", "-o", "c.spv", "--reflect=absent/c.json", status=1)
+        self.assertNotIn("c.spv", self.files())
 
     def test_wrong_usage_exits_with_2(self):
         for words, message in [

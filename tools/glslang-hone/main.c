@@ -68,8 +68,11 @@ static bool build(const Request *request, const Source *source) {
     free(compiled);
     print_result(stderr, input_name(request->input), result);
     const uint32_t *words = hone_result_words(result, &count);
-    bool built = words && (!request->depfile || save_depfile(request, source)) &&
-                 save_module(request, words, count);
+    const char *reflection = hone_result_text(result, HONE_TEXT_REFLECTION);
+    bool built =
+        words &&
+        (!reflection || save(request, request->reflection, reflection, strlen(reflection))) &&
+        (!request->depfile || save_depfile(request, source)) && save_module(request, words, count);
     hone_result_destroy(result);
     return built;
 }

@@ -112,6 +112,10 @@ static void set_depfile(Request *request, const char *path) {
     request->depfile = path;
 }
 
+static void set_reflection(Request *request, const char *path) {
+    request->reflection = path;
+}
+
 static void set_entry_point(Request *request, const char *name) {
     request->entry_point = name;
 }
@@ -156,6 +160,8 @@ static const Flag flags[] = {
      set_array_name},
     {"--depfile", NULL, "Write the output's dependencies, for make.", .argument = "FILE",
      set_depfile},
+    {"--reflect", NULL, "Write JSON that describes the output.", .argument = "FILE",
+     set_reflection},
     {"--amb", "--auto-map-bindings", "Give bindings to resources that lack them.",
      .shader_options = GLSLANG_SHADER_AUTO_MAP_BINDINGS},
     {"--aml", "--auto-map-locations", "Give locations to inputs and outputs that lack them.",
@@ -291,6 +297,8 @@ static void build_optimizer(Request *request, Strings passed_on, bool has_pipeli
         add_flag(optimizer, "-O");
     for (size_t i = 0; i < passed_on.count;)
         i += add_arguments(optimizer, passed_on.items + i, passed_on.count - i);
+    if (request->reflection)
+        add_flag(optimizer, "--reflect");
     if (request->asked & ASK_STRIP)
         add_flag(optimizer, "--strip-debug");
 }

@@ -32,7 +32,7 @@ enum {
 
 typedef struct Request {
     uint32_t asked; // ASK_* bits
-    const char *input, *output, *depfile, *array_name;
+    const char *input, *output, *depfile, *reflection, *array_name;
     const char *entry_point, *source_entry_point;
     const Stage *stage;
     Strings include_folders;

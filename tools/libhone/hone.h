@@ -81,8 +81,9 @@ typedef enum hone_status {
 } hone_status;
 
 typedef enum hone_text {
-    HONE_TEXT_LOG = 0,     /* what --stats, --time-report and the --print flags ask for */
-    HONE_TEXT_ASSEMBLY = 1 /* the module, under -S */
+    HONE_TEXT_LOG = 0,       /* what --stats, --time-report and the --print flags ask for */
+    HONE_TEXT_ASSEMBLY = 1,  /* the module, under -S */
+    HONE_TEXT_REFLECTION = 2 /* JSON that describes the module, under --reflect with no argument */
 } hone_text;
 
 HONE_API hone_status hone_result_status(const hone_result *result);

@@ -20,10 +20,11 @@ enum {
     SWITCH_PRESERVE_INTERFACE = 1 << 11,
     SWITCH_PRESERVE_SPEC_CONSTANTS = 1 << 12,
     SWITCH_FAST_MATH = 1 << 13,
+    SWITCH_REFLECT = 1 << 14,
     // These two come with the passes that make such input valid.
-    SWITCH_ACCEPT_SIGNATURES = 1 << 14,
-    SWITCH_ACCEPT_HLSL = 1 << 15,
-    SWITCH_COMPARE_EACH_PASS = 1 << 16, // only to find the pass at fault
+    SWITCH_ACCEPT_SIGNATURES = 1 << 15,
+    SWITCH_ACCEPT_HLSL = 1 << 16,
+    SWITCH_COMPARE_EACH_PASS = 1 << 17, // only to find the pass at fault
 };
 
 #define UNLIMITED UINT64_MAX

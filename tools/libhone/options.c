@@ -150,6 +150,8 @@ const Option option_table[] = {
     {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
      "Take flags from a file, in which # starts a comment."},
     {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},
+    {"--reflect", NULL, ask_for_text, SWITCH_REFLECT, OPTIONS_OPTIMIZER,
+     "Describe the output to the host program, as JSON."},
     {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
      "Do not start a second thread to validate the input."},
 

@@ -64,6 +64,7 @@ const char *hone_result_text(const hone_result *result, hone_text kind) {
     switch (kind) {
     case HONE_TEXT_LOG: return result->log.items;
     case HONE_TEXT_ASSEMBLY: return result->assembly;
+    case HONE_TEXT_REFLECTION: return result->reflection;
     }
     return NULL;
 }

@@ -11,7 +11,7 @@ struct hone_result {
     hone_status status;
     Binary output;
     TextBuffer log;
-    const char *assembly;
+    const char *assembly, *reflection;
 };
 
 // NULL when out of memory. It stands as failed until told otherwise.

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
+#include "tools/libhone/reflection.h"
 #include "tools/libhone/text.h"
 
 #include <inttypes.h>
@@ -127,6 +128,8 @@ static void serve(void *argument) {
     if (has_entry_point_signature(run->module))
         hoist_signatures(run);
 
+    Reflection *reflection =
+        settings_have(run->settings, SWITCH_REFLECT) ? reflection_begin(run->module) : NULL;
     check_input_start(run);
     bool transformed = context_try(run->context, transform, run);
     check_input_finish(run);
@@ -140,6 +143,8 @@ static void serve(void *argument) {
     check_budgets(run, *output);
     if (settings_have(run->settings, SWITCH_ASSEMBLY))
         run->result->assembly = disassemble(run->context, *output);
+    if (reflection)
+        run->result->reflection = reflection_finish(reflection);
     run->result->status = HONE_STATUS_OK;
 }
 

@@ -101,9 +101,12 @@ static void record(Batch *batch, size_t index, const Outcome *outcome) {
 
 static void write_module(Batch *batch, const Input *input, Outcome *outcome) {
     char *path = output_path(batch->command, input);
+    const char *folder = batch->command->reflection;
+    char *reflection_path = folder ? format_string("%s/%s.json", folder, input->relative) : NULL;
     pthread_rwlock_rdlock(&batch->writing);
-    outcome_write(outcome, path, true);
+    outcome_write(outcome, path, reflection_path, true);
     pthread_rwlock_unlock(&batch->writing);
+    free(reflection_path);
     free(path);
 }
 

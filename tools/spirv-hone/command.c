@@ -26,6 +26,12 @@ static void set_output_folder(Command *command, const char *path) {
     command->output_folder = path;
 }
 
+static void set_reflection(Command *command, const char *path) {
+    if (!hone_optimizer_add_flag(command->optimizer, "--reflect"))
+        usage_error("%s", hone_optimizer_error(command->optimizer));
+    command->reflection = path;
+}
+
 static void set_jobs(Command *command, const char *argument) {
     char *end = NULL;
     long jobs = strtol(argument, &end, 10);
@@ -64,6 +70,8 @@ const CommandFlag command_flags[] = {
     {"-o", "FILE", set_output, "Write the module to FILE, which may be the input."},
     {"--out-dir", "DIR", set_output_folder,
      "Take any number of files and folders, and write each module under DIR."},
+    {"--reflect", "FILE", set_reflection,
+     "Write JSON that describes the output to the host program. With --out-dir, FILE is a folder."},
     {"--check", NULL, ask_check,
      "Take any number of files and folders, write no module, and report which fail."},
     {"--format", "FORMAT", set_format,
@@ -131,6 +139,8 @@ static void check_single(Command *command) {
         usage_error("no output is named: give -o FILE, or '-o -' for standard output");
     if (!command->output)
         command->output = "-";
+    if (command->reflection && !strcmp(command->reflection, command->output))
+        usage_error("--reflect and the module would both be written to %s", command->output);
     if (!command->path_count)
         command->paths[command->path_count++] = "-";
 }
@@ -147,8 +157,8 @@ static void check_combination(Command *command) {
     }
     if (command->output)
         usage_error("-o does not go with --out-dir, --check or --compare");
-    if (command->gives_assembly && mode != MODE_BATCH)
-        usage_error("-S does not go with --check or --compare, which write no module");
+    if ((command->gives_assembly || command->reflection) && mode != MODE_BATCH)
+        usage_error("-S and --reflect do not go with --check or --compare, which write no module");
     if (mode == MODE_COMPARE && command->path_count != 2)
         usage_error("--compare takes two modules: the original, then the changed one");
     if (!command->path_count)

@@ -20,8 +20,9 @@ typedef struct Command {
     const char **paths;
     size_t path_count;
     const char *output, *output_folder;
-    const Format *format; // NULL unless it was given
-    unsigned jobs;        // 0 unless it was given
+    const char *reflection; // a file, or beside `output_folder` a folder
+    const Format *format;   // NULL unless it was given
+    unsigned jobs;          // 0 unless it was given
     bool gives_assembly;
 } Command;
 

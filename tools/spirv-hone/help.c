@@ -42,6 +42,13 @@ static void print_flag(const char *name, const char *argument, bool needs_argume
     print_wrapped(help, column);
 }
 
+static bool is_command_flag(const char *name) {
+    for (const CommandFlag *flag = command_flags; flag->name; flag++)
+        if (!strcmp(flag->name, name))
+            return true;
+    return false;
+}
+
 void print_help(void) {
     printf("%s\nFiles and modes:\n", usage);
     for (const CommandFlag *flag = command_flags; flag->name; flag++)
@@ -52,7 +59,8 @@ void print_help(void) {
             group = hone_flag_group(i);
             printf("\n%s:\n", group);
         }
-        print_flag(hone_flag_name(i), hone_flag_argument(i), hone_flag_needs_argument(i),
-                   hone_flag_help(i));
+        if (!is_command_flag(hone_flag_name(i)))
+            print_flag(hone_flag_name(i), hone_flag_argument(i), hone_flag_needs_argument(i),
+                       hone_flag_help(i));
     }
 }

@@ -4,7 +4,7 @@
 
 static ExitStatus run_single(const Command *command) {
     Outcome outcome = process_file(command->optimizer, command->paths[0]);
-    outcome_write(&outcome, command->output, false);
+    outcome_write(&outcome, command->output, command->reflection, false);
     outcome_print(stderr, &outcome);
     outcome_destroy(&outcome);
     return outcome.failed ? EXIT_FAILED : EXIT_OK;

@@ -38,21 +38,30 @@ Outcome process_file(const hone_optimizer *optimizer, const char *path) {
     return outcome;
 }
 
-void outcome_write(Outcome *outcome, const char *path, bool make_folders) {
+static void save(Outcome *outcome, const char *path, const void *data, size_t size,
+                 bool make_folders) {
     if (outcome->failed)
         return;
-    const void *data = hone_result_text(outcome->result, HONE_TEXT_ASSEMBLY);
-    if (data)
-        outcome->output_bytes = strlen(data);
-    else
-        data = hone_result_words(outcome->result, NULL);
     int error = make_folders ? make_parent_folders(path) : 0;
     if (!error)
-        error = write_file(path, data, outcome->output_bytes);
+        error = write_file(path, data, size);
     if (error)
         fail(outcome, format_string("cannot write %s: %s",
                                     is_standard_stream(path) ? "to standard output" : path,
                                     strerror(error)));
+}
+
+void outcome_write(Outcome *outcome, const char *path, const char *reflection_path,
+                   bool make_folders) {
+    const char *reflection = hone_result_text(outcome->result, HONE_TEXT_REFLECTION);
+    if (reflection)
+        save(outcome, reflection_path, reflection, strlen(reflection), make_folders);
+    const void *data = hone_result_text(outcome->result, HONE_TEXT_ASSEMBLY);
+    if (data && !outcome->failed)
+        outcome->output_bytes = strlen(data);
+    else
+        data = hone_result_words(outcome->result, NULL);
+    save(outcome, path, data, outcome->output_bytes, make_folders);
 }
 
 void outcome_print(FILE *stream, const Outcome *outcome) {

@@ -14,8 +14,10 @@ typedef struct Outcome {
 } Outcome;
 
 Outcome process_file(const hone_optimizer *optimizer, const char *path);
-// Writes the module, unless the file has failed. A failure to write becomes a finding.
-void outcome_write(Outcome *outcome, const char *path, bool make_folders);
+// Writes the reflection, if it has a path, and then the module, unless the file has failed. A
+// failure to write becomes a finding.
+void outcome_write(Outcome *outcome, const char *path, const char *reflection_path,
+                   bool make_folders);
 // The result's log, and then the findings.
 void outcome_print(FILE *stream, const Outcome *outcome);
 void outcome_destroy(Outcome *outcome);

@@ -1,5 +1,6 @@
 """Random expressions of a given type."""
 
+import re
 from typing import Optional
 
 from .glsl_types import (BOOL, FLOAT, INT, UINT, Matrix, Numeric, Struct, Type, contains, parts,
@@ -8,6 +9,7 @@ from .scope import Function, Scope, Variable
 
 FLOAT_LIMIT = 255  # Sums of products of two such numbers are exact in 24 bits.
 COST_LIMIT = 1500
+CALL = re.compile(r"\bf\d+\(")
 COMPARISONS = {"<": "lessThan", "<=": "lessThanEqual", ">": "greaterThan",
                ">=": "greaterThanEqual", "==": "equal", "!=": "notEqual"}
 
@@ -143,7 +145,18 @@ class Expressions:
             if not found and wanted == BOOL and scope.chance(0.8):
                 return f"({self.place(UINT, -1, False)} % 3u == 1u)"
             return found or self.literal(wanted)
-        depth -= 1
+        text = self.compound_value(wanted, depth - 1) or self.value(wanted, 0)
+        self.remember(f"({text})", wanted, writable=False)
+        return text
+
+    def remember(self, text: str, type: Type, writable: bool) -> None:
+        """Lets later code use the text as if it were a variable. A call's cost would be lost."""
+        if (self.scope.is_repetitive and isinstance(type, Numeric) and len(text) < 60
+                and not CALL.search(text) and self.scope.chance(0.4)):
+            self.scope.variables.append(Variable(text, type, writable))
+
+    def compound_value(self, wanted: Type, depth: int) -> Optional[str]:
+        scope = self.scope
         return scope.one_of(
             (10, lambda: self.operation(wanted, depth)),
             # glslang 12 mistypes a choice between arrays or structs.
@@ -151,8 +164,7 @@ class Expressions:
             (2.5, lambda: self.call_for(wanted, depth)),
             (0.7, lambda: self.side_effect(wanted, depth)),
             (0.8, lambda: self.part_of_value(wanted, depth)),
-            (3 * bool(parts(wanted)), lambda: self.construct(wanted, depth)),
-        ) or self.value(wanted, 0)
+            (3 * bool(parts(wanted)), lambda: self.construct(wanted, depth)))
 
     def choice(self, wanted: Type, depth: int) -> Optional[str]:
         return (f"({self.condition(depth)} ? {self.value(wanted, depth)} : "

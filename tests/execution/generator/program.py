@@ -34,7 +34,8 @@ class Program:
 class _Builder:
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)
-        self.scope = Scope(self.random, uses_floats=self.random.random() < 0.6)
+        self.scope = Scope(self.random, uses_floats=self.random.random() < 0.6,
+                           is_repetitive=seed % 4 == 3)
         self.statements = Statements(self.scope)
         self.expressions = self.statements.expressions
         self.shape = self.random.choice(((1, 1), (1, 1), (3, 1), (4, 1), (2, 2)))
@@ -250,7 +251,7 @@ class _Builder:
         for chance, declare in ((0.5, self.declare_records), (0.15, self.declare_records),
                                 (0.3, self.declare_aliases), (0.3, self.declare_uniforms),
                                 (0.2, self.declare_push_constants), (0.3, self.declare_table)):
-            if self.scope.chance(chance):
+            if self.scope.chance(chance * (1 + self.scope.is_repetitive)):
                 declare()
         for _ in range(self.random.randint(0, 3)):
             self.declare_private(self.scope.any_type())

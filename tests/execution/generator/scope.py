@@ -31,6 +31,8 @@ class Scope:
     random: Random
     integers: list[Numeric] = field(default_factory=lambda: [UINT, INT])
     uses_floats: bool = True
+    # Repeats expressions and places, so that there is much to merge, forward and overwrite.
+    is_repetitive: bool = False
     structs: list[Struct] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)

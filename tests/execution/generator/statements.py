@@ -123,7 +123,9 @@ class Statements:
         is_integer = isinstance(wanted, Numeric) and "int" in wanted.kind
         symbol = self.random.choice(("=", "=", "+=", "^=", "-=")) if is_integer else "="
         depth = self.depth() if scalar_count(wanted) <= 4 else self.random.randint(0, 1)
-        return [f"{target} {symbol} {self.value(wanted, depth)};"]
+        line = f"{target} {symbol} {self.value(wanted, depth)};"
+        self.expressions.remember(target, wanted, writable=True)
+        return [line]
 
     def call(self) -> Lines:
         if not self.scope.functions:

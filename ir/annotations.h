@@ -65,6 +65,13 @@ bool undecorate_member(Inst *type, uint32_t member, SpvDecoration kind);
 void annotations_copy_all(Module *module, const Inst *from, Inst *to);
 // Gives `to` those of the DECORATED_* bits from RELAXED to NO_UNSIGNED_WRAP that it lacks.
 void decorate_with_bits(Inst *to, unsigned bits);
+// Before `replacement` stands in for `value`: NonUniform must stay on the operand that is consumed.
+static inline void pass_on_non_uniform(const Inst *value, Inst *replacement) {
+    if ((value->decorated & DECORATED_NON_UNIFORM) && !inst_is_global(replacement) &&
+        replacement->op != SpvOpVariable)
+        decorate_with_bits(replacement, DECORATED_NON_UNIFORM);
+}
+
 // Whether two instructions have the same decorations, of members too. Names do not count.
 bool decorations_equal(const Inst *a, const Inst *b);
 

@@ -149,3 +149,16 @@ Inst *global_variable_create(Module *module, SpvStorageClass storage_class, Inst
     inst_insert(module_globals(module), NULL, variable);
     return variable;
 }
+
+Inst *build_logical_copy(Builder *builder, Inst *type, Inst *value) {
+    if (value->type == type)
+        return value;
+    uint32_t count = type_element_count(type);
+    if (builder->module->version >= SPIRV_VERSION(1, 4) || !count)
+        return BUILD(builder, SpvOpCopyLogical, type, value);
+    Inst **elements = NEW_ARRAY(builder->module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        elements[i] =
+            build_logical_copy(builder, type_element(type, i), build_extract(builder, value, i));
+    return build_ids(builder, SpvOpCompositeConstruct, type, elements, count);
+}

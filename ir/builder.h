@@ -44,6 +44,8 @@ Inst *build_bitcast(Builder *builder, Inst *type, Inst *value);
 Inst *build_splat(Builder *builder, Inst *scalar, uint32_t count);
 // Spreads a scalar condition over a vector where the version needs that.
 Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_false);
+// An aggregate as another type with the same members: OpCopyLogical, or piece by piece before 1.4.
+Inst *build_logical_copy(Builder *builder, Inst *type, Inst *value);
 Inst *build_call(Builder *builder, Function *callee, Inst *const *arguments, uint32_t count);
 
 Inst *build_branch(Builder *builder, Block *target);

@@ -59,6 +59,12 @@ void phis_forget_edge(Block *from, Block *to) {
             phi_remove_pair(use->user, use_index(use) / 2);
 }
 
+void phis_keep_only_edge(Block *from, const Block *to) {
+    FOR_EACH_USE (use, from->label)
+        if (is_phi_of(use, NULL) && use->user->block != to)
+            phi_remove_pair(use->user, use_index(use) / 2);
+}
+
 void phis_rename_edge(Block *before, Block *now, Block *to) {
     FOR_EACH_USE (use, before->label)
         if (is_phi_of(use, to))
@@ -165,7 +171,7 @@ static void gather_phi(Inst *phi, Block *gathered, uint32_t count) {
     Inst *inner = phi_create(gathered, phi->type, count);
     bool all_equal = true;
     for (uint32_t i = phi_count(phi); i-- > 0;) {
-        if (phi_block(phi, i)->merge_of != gathered)
+        if (phi_block(phi, i)->gathered_into != gathered)
             continue;
         all_equal &= !phi_count(inner) || phi_value(inner, 0) == phi_value(phi, i);
         phi_add(inner, phi_value(phi, i), phi_block(phi, i));
@@ -182,17 +188,12 @@ static void gather_phi(Inst *phi, Block *gathered, uint32_t count) {
 
 Block *block_gather_predecessors(Block *block, Block *const *predecessors, uint32_t count) {
     Block *gathered = block_create(block->function, block->prev);
-    // The predecessors are told apart by `merge_of`, which is put back afterwards.
-    Block **saved = NEW_ARRAY(block->module->scratch, Block *, count);
     for (uint32_t i = 0; i < count; i++) {
         redirect_edges(predecessors[i], block, gathered);
-        saved[i] = predecessors[i]->merge_of;
-        predecessors[i]->merge_of = gathered;
+        predecessors[i]->gathered_into = gathered;
     }
     FOR_EACH_PHI (phi, block)
         gather_phi(phi, gathered, count);
-    for (uint32_t i = count; i-- > 0;)
-        predecessors[i]->merge_of = saved[i];
     append_branch(gathered, block);
     return gathered;
 }
@@ -209,9 +210,7 @@ void blocks_join(Block *block, Block *successor) {
 }
 
 void branch_fold(Block *block, Block *target) {
-    FOR_EACH_USE (use, block->label)
-        if (is_phi_of(use, NULL) && use->user->block != target)
-            phi_remove_pair(use->user, use_index(use) / 2);
+    phis_keep_only_edge(block, target);
     if (!block_is_loop_header(block))
         block_clear_merge(block);
     inst_rewrite(block->last, SpvOpBranch, WORDS(ID(target->label)));

@@ -11,6 +11,8 @@ void block_move_merge(Block *from, Block *to);
 
 // Removes what the phis of `to` take from `from`. Here and below, a NULL `to` means every block.
 void phis_forget_edge(Block *from, Block *to);
+// Removes what the phis of any block but `to` take from `from`.
+void phis_keep_only_edge(Block *from, const Block *to);
 // Has the phis of `to` take from `now` what they took from `before`.
 void phis_rename_edge(Block *before, Block *now, Block *to);
 

@@ -27,6 +27,13 @@ void notes_move(Inst *from, Inst *to) {
     to->notes->next = first;
 }
 
+void inst_move_with_notes(Block *block, Inst *before, Inst *inst) {
+    Inst *notes = inst->notes;
+    inst->notes = NULL;
+    inst_move(block, before, inst);
+    inst->notes = notes;
+}
+
 Inst *debug_inst_create(Module *module, const Inst *sibling, uint32_t number,
                         uint32_t operand_count) {
     Inst *inst = inst_create(module, SpvOpExtInst, sibling->type, operand_count);

@@ -54,6 +54,9 @@ void note_append(Inst *anchor, Inst *note);
 // Puts the notes of `from` ahead of those that `to` has.
 void notes_move(Inst *from, Inst *to);
 
+// Like inst_move, but its notes go with it.
+void inst_move_with_notes(Block *block, Inst *before, Inst *inst);
+
 // Notes that the variable of a DebugDeclare, or the part at `indices`, has `value` from `anchor`
 // on.
 void debug_note_value(Inst *anchor, const Inst *declare, Inst *value, Inst *const *indices,

@@ -16,5 +16,10 @@ bool module_remove_extension(Module *module, const char *name);
 // The import of GLSL.std.450, which is added if it is missing.
 Inst *module_glsl_import(Module *module);
 
+// Shaders must keep their control flow structured; kernels need not.
+static inline bool module_is_structured(const Module *module) {
+    return module_has_capability(module, SpvCapabilityShader);
+}
+
 SpvAddressingModel module_addressing_model(const Module *module);
 SpvMemoryModel module_memory_model(const Module *module);

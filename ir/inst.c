@@ -4,6 +4,9 @@
 #include "ir/debug_info.h"
 #include "ir/operands.h"
 
+// Far more than can be written, yet with room to grow within Inst.operand_capacity.
+enum { MAX_OPERANDS = 1 << 23 };
+
 Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) {
     Inst *inst =
         arena_alloc_uninitialized(module->arena, sizeof(Inst) + operand_count * sizeof(Operand));
@@ -94,6 +97,8 @@ void inst_resize(Module *module, Inst *inst, uint32_t operand_count) {
     for (uint32_t i = operand_count; i < inst->operand_count; i++)
         inst_set_literal(inst, i, 0);
     if (operand_count > inst->operand_capacity) {
+        if (operand_count > MAX_OPERANDS)
+            context_fail(module->context, "an %s has too many operands", opcode_name(inst->op));
         inst->operand_capacity = operand_count + inst->operand_capacity / 2;
         Operand *grown =
             arena_alloc_uninitialized(module->arena, inst->operand_capacity * sizeof(Operand));

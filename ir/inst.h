@@ -49,7 +49,8 @@ struct Inst {
     void *scratch;  // the running pass's, valid while it has the instruction marked
     uint32_t id;    // as written; sparse
     uint32_t index; // dense, for InstMap
-    uint32_t operand_capacity;
+    uint32_t operand_capacity : 24;
+    uint32_t region : 8; // of a variable; alias.c's
     union {
         uint32_t position; // in its block, after function_number_insts
         struct {

@@ -3,6 +3,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/annotations.h"
 #include "ir/binary/writer.h"
+#include "ir/entry_points.h"
 #include "ir/limits.h"
 
 Module *module_create(Context *context) {
@@ -30,6 +31,10 @@ void module_begin_editing(Module *module) {
                 inst_move(trailer, first_in_trailer, inst);
         function->preamble = NULL;
     }
+    module->has_shared_outputs = module_has_stage(module, SpvExecutionModelTessellationControl) ||
+                                 module_has_stage(module, SpvExecutionModelMeshNV) ||
+                                 module_has_stage(module, SpvExecutionModelTaskNV) ||
+                                 module_has_stage(module, SpvExecutionModelMeshEXT);
     if (module->has_decoration_groups)
         flatten_decoration_groups(module);
     // Memory runs out long before the ids that this leaves do.

@@ -20,6 +20,7 @@ struct Block {
     Function *function; // NULL for a section
     Module *module;
     Block *prev, *next;
+    Block *gathered_into; // cfg_edit.c's
 
     // The rest is the work of function_cfg, and stale once control flow has changed.
     Block **predecessors; // distinct, in order, those that never run included
@@ -90,7 +91,9 @@ struct Module {
     bool edited;
     bool has_debug_info; // lines, scopes or notes
     bool has_decoration_groups;
-    bool has_volatile; // any Volatile or Coherent decoration
+    bool has_volatile;       // any Volatile or Coherent decoration
+    bool has_shared_outputs; // a stage whose invocations see each other's outputs
+    uint32_t regions_dealt;  // alias.c's
     InternTable *interned;
     HostChanges *host_changes; // what the host program must do differently; NULL if nothing
 

@@ -35,6 +35,32 @@ void phi_add(Inst *phi, Inst *value, Block *predecessor) {
     operand_link(&phi->operands[end + 1], predecessor->label);
 }
 
+BlockRole block_role(const Block *block) {
+    BlockRole role = {0};
+    FOR_EACH_USE (use, block->label) {
+        Block *from = use->user->block;
+        if (use->user == from->merge) {
+            *(use_index(use) == MERGE_BLOCK ? &role.merge_of : &role.continue_of) = from;
+        } else if (use->user->op != SpvOpPhi) {
+            role.predecessor = from;
+            role.edges++;
+        }
+    }
+    return role;
+}
+
+Block *block_plain_predecessor(const Block *block) {
+    Block *predecessor = NULL;
+    FOR_EACH_USE (use, block->label) {
+        if (use->user->op == SpvOpPhi)
+            continue;
+        if (predecessor || !inst_has(use->user, TRAIT_TERMINATOR))
+            return NULL;
+        predecessor = use->user->block;
+    }
+    return predecessor;
+}
+
 // The words of a case: its literal, as wide as the selector, and its target.
 static uint32_t case_words(const Inst *branch) {
     return type_width(operand(branch, SWITCH_SELECTOR)->type) > 32 ? 3 : 2;

@@ -185,6 +185,17 @@ static inline Block *block_continue_target(const Block *block) {
     return block_is_loop_header(block) ? operand_block(block->merge, LOOP_CONTINUE) : NULL;
 }
 
+// How a block is referred to. Unlike the Cfg, this is always current.
+typedef struct BlockRole {
+    uint32_t edges;
+    Block *predecessor; // any one of them
+    Block *merge_of, *continue_of;
+} BlockRole;
+
+BlockRole block_role(const Block *block);
+// The source of the one edge to a block that is no merge block or continue target, or NULL.
+Block *block_plain_predecessor(const Block *block);
+
 // Visits the target of each edge, so a block that several edges reach comes up several times.
 // `successor##_edge` is the operand.
 #define FOR_EACH_SUCCESSOR(successor, from)                                                        \

@@ -138,6 +138,23 @@ bool type_is_plain_value(const Inst *type) {
            has_only_usable_numbers(type);
 }
 
+bool type_allows_phi(const Inst *type) {
+    if (type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_HANDLE | CONTAINS_OTHER) ||
+        !has_only_usable_numbers(type))
+        return false;
+    if (!type_contains(type, CONTAINS_LOGICAL_POINTER))
+        return true;
+    const Module *module = inst_module(type);
+    if (module_has_capability(module, SpvCapabilityAddresses))
+        return true;
+    if (!type_is_pointer(type))
+        return false;
+    if (type_storage_class(type) == SpvStorageClassWorkgroup)
+        return module_has_capability(module, SpvCapabilityVariablePointers);
+    return type_storage_class(type) == SpvStorageClassStorageBuffer &&
+           module_has_capability(module, SpvCapabilityVariablePointersStorageBuffer);
+}
+
 bool type_has_null(const Inst *type) {
     const Module *module = inst_module(type);
     if (type_contains(type, CONTAINS_LOGICAL_POINTER) &&

@@ -58,6 +58,8 @@ void type_summarize(Inst *type);
 // Whether the module may have constants, undefs, phis and selects of this type. That rules out
 // handles, pointers, and narrow numbers that are enabled for storage only.
 bool type_is_plain_value(const Inst *type);
+// Whether a phi may have this type: a plain value, or a pointer where those are values.
+bool type_allows_phi(const Inst *type);
 // Whether OpConstantNull may have this type.
 bool type_has_null(const Inst *type);
 

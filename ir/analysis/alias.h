@@ -1,0 +1,23 @@
+// Which accesses can touch the same memory.
+#pragma once
+
+#include "ir/operands.h"
+
+// Memory is divided into 64 regions. Accesses whose sets of regions are disjoint cannot overlap.
+typedef uint64_t Regions;
+
+#define ALL_REGIONS (~(Regions)0)
+
+// Empty for memory that nothing can write.
+Regions pointer_regions(const Inst *pointer);
+
+// What an instruction may change, or may let others change.
+Regions regions_written(const Inst *inst);
+// What it may read, or may let others read.
+Regions regions_read(const Inst *inst);
+
+// Whether only this invocation can see the memory.
+bool pointer_is_private(const Inst *pointer);
+
+// A closer look at two pointers whose regions meet.
+bool pointers_may_overlap(const Inst *a, const Inst *b);

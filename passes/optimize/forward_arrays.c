@@ -1,0 +1,134 @@
+// A local array that is indexed dynamically stays in memory, and front ends fill one afresh before
+// each access. If its only store is of a constant, that becomes its initializer, and equal tables
+// in a function become one. If it is of memory that never changes, accesses go there instead.
+
+#include "ir/analysis/cfg.h"
+#include "ir/analysis/effects.h"
+#include "passes/optimize/bodies.h"
+
+typedef struct Copy {
+    Inst *variable;
+    Inst *store;         // NULL if it has an initializer instead
+    InstVector pointers; // the variable, then its chains, each after its base
+} Copy;
+
+static bool survey(Module *module, Copy *copy) {
+    PUSH(module->scratch, &copy->pointers, copy->variable);
+    FOR_EACH (Inst, pointer, &copy->pointers) {
+        FOR_EACH_USE (use, pointer) {
+            Inst *user = use->user;
+            if (is_access_chain(user))
+                PUSH(module->scratch, &copy->pointers, user);
+            else if (user->op == SpvOpStore && use_index(use) == 0 && pointer == copy->variable &&
+                     !copy->store && !access_is_volatile(user))
+                copy->store = user;
+            else if (user->op != SpvOpLoad || access_is_volatile(user))
+                return false;
+        }
+    }
+    return !copy->store != !variable_initializer(copy->variable);
+}
+
+// Each table has as its scratch the variable that holds it.
+static bool share_table(const Copy *copy, Inst *table, uint32_t mark) {
+    Inst *variable = copy->variable;
+    Inst *holder = inst_scratch(table, mark);
+    if (!holder || holder->type != variable->type || !decorations_equal(holder, variable)) {
+        holder = variable;
+        inst_mark(table, mark, holder);
+    }
+    if ((holder == variable && !copy->store) ||
+        !may_rewrite(inst_module(variable), "keep a constant table once", variable))
+        return false;
+    if (copy->store)
+        inst_remove(copy->store);
+    if (holder == variable)
+        variable_set_initializer(variable, table);
+    else
+        inst_replace(variable, holder);
+    return true;
+}
+
+// Sees through copies between types that differ only in layout.
+static Inst *copied_value(Inst *value) {
+    while (value->op == SpvOpCopyLogical)
+        value = operand(value, 0);
+    if (value->op != SpvOpCompositeConstruct || !type_is_aggregate(value->type))
+        return value;
+    Inst *source = NULL;
+    FOR_EACH_ID_OPERAND (use, value) {
+        const Inst *part = copied_value(use->def);
+        if (part->op != SpvOpCompositeExtract || part->operand_count != EXTRACT_FIRST_INDEX + 1 ||
+            literal(part, EXTRACT_FIRST_INDEX) != use_index(use) ||
+            (source && source != operand(part, EXTRACT_COMPOSITE)))
+            return value;
+        source = operand(part, EXTRACT_COMPOSITE);
+    }
+    return source && source->type->op == value->type->op &&
+                   type_element_count(source->type) == value->operand_count
+               ? source
+               : value;
+}
+
+// Gives each pointer, as its scratch, the type that it would point to within `source`.
+static bool fits_source(const Copy *copy, const Inst *source) {
+    uint32_t mark = module_new_mark(inst_module(source));
+    FOR_EACH (Inst, pointer, &copy->pointers) {
+        Inst *type =
+            pointer == copy->variable ? pointer_pointee(source) : chain_base(pointer)->scratch;
+        for (uint32_t i = 0; pointer != copy->variable && i < chain_index_count(pointer); i++)
+            type = type_at_index(type, chain_index(pointer, i));
+        inst_mark(pointer, mark, type);
+        FOR_EACH_USE (use, pointer)
+            if (use->user != copy->store &&
+                (!value_is_available(copy->store, use->user) ||
+                 (use->user->op == SpvOpLoad && use->user->type != type)))
+                return false;
+    }
+    return true;
+}
+
+static bool read_in_place(const Copy *copy, bool *is_numbered) {
+    Module *module = inst_module(copy->variable);
+    const Inst *load = copied_value(store_value(copy->store));
+    if (load->op != SpvOpLoad || access_is_volatile(load))
+        return false;
+    Inst *source = access_pointer(load);
+    if (!pointer_is_read_only(source) || !pointer_pointee(source) ||
+        (source->decorated & DECORATED_NON_UNIFORM))
+        return false;
+    if (!*is_numbered)
+        function_number_insts(inst_function(copy->variable));
+    *is_numbered = true;
+    if (!fits_source(copy, source) ||
+        !may_rewrite(module, "read an array in place", copy->variable))
+        return false;
+    FOR_EACH (Inst, pointer, &copy->pointers)
+        pointer->type = type_pointer(module, pointer_storage_class(source), pointer->scratch);
+    inst_remove(copy->store);
+    inst_replace(copy->variable, source);
+    return true;
+}
+
+static bool forward_arrays_in(Function *function, const PassOptions *options) {
+    (void)options;
+    uint32_t table_mark = module_new_mark(function->module);
+    bool is_numbered = false;
+    bool changed = false;
+    FOR_EACH_LOCAL_VARIABLE (variable, function) {
+        Copy copy = {.variable = variable};
+        if (!type_is_composite(variable_store_type(variable)) || !survey(function->module, &copy))
+            continue;
+        Inst *value = copy.store ? store_value(copy.store) : variable_initializer(variable);
+        if ((is_constant(value) || is_spec_constant(value)) &&
+            value->type == variable_store_type(variable))
+            changed |= share_table(&copy, value, table_mark);
+        else if (copy.store)
+            changed |= read_in_place(&copy, &is_numbered);
+    }
+    return changed;
+}
+
+bool forward_arrays(Module *module, const PassOptions *options) {
+    return run_on_bodies(module, forward_arrays_in, options);
+}

@@ -1,0 +1,230 @@
+// Replaces calls with their callees' bodies.
+//
+// A function with one call is moved into its caller from the top down, so a chain of any depth is
+// handled once. Any other is finished first, its own calls inlined and its body simplified, and is
+// then copied to all its calls or to none, as the budget allows.
+
+#include "ir/analysis/call_graph.h"
+#include "ir/analysis/cfg.h"
+#include "ir/cfg_edit.h"
+#include "ir/repair.h"
+#include "ir/single_exit.h"
+#include "ir/splice.h"
+#include "passes/optimize/bodies.h"
+
+// Copies may add this many instructions: a fixed part, and a multiple of the input's.
+enum { BASE_BUDGET = 4096, BUDGET_FACTOR = 4, BUDGET_FACTOR_FOR_ALL = 256 };
+// Far below SPIR-V's limit of 1,023, where validators take minutes.
+enum { MAX_INLINED_DEPTH = 200 };
+
+typedef enum State { WAITING_FOR_CALLER, IN_PROGRESS, TO_COPY, TO_KEEP } State;
+
+typedef struct Callee {
+    State state;
+    uint32_t depth;
+    bool can_abort; // has a block that neither branches nor returns
+} Callee;
+
+typedef struct Site {
+    Inst *call;
+    uint32_t depth;
+    bool in_continue;
+} Site;
+
+typedef struct Inliner {
+    Module *module;
+    const PassOptions *options;
+    bool inline_all;
+    uint64_t budget;
+    InstMap callees, map;
+    VECTOR(Site) sites;
+    FunctionVector refused; // they waited for a caller that could not take them
+    bool changed;
+} Inliner;
+
+static Callee *callee_of(const Inliner *inliner, const Function *function) {
+    return inst_map_get(&inliner->callees, function->def);
+}
+
+static bool has_one_call(const Function *function) {
+    return inst_has_one_use(function->def) && function_is_internal(function);
+}
+
+static bool may_inline(const Inliner *inliner, Function *function) {
+    if (!function->first)
+        return false;
+    if (inliner->inline_all)
+        return true;
+    const Inst *type = function_return_type(function);
+    return !(literal(function->def, FUNCTION_CONTROL) & SpvFunctionControlDontInlineMask) &&
+           (type->op == SpvOpTypeVoid || type_allows_phi(type) ||
+            function_has_single_exit(function));
+}
+
+// Gives the function a single exit, and surveys the result.
+static void prepare(Inliner *inliner, Function *function) {
+    inliner->changed |= function_prune_blocks(function);
+    if (!function_has_single_exit(function)) {
+        function_make_single_exit(function);
+        function_prune_blocks(function);
+        inliner->changed = true;
+    }
+    function_order_blocks(function);
+    function_cfg(function);
+    Callee *callee = callee_of(inliner, function);
+    callee->can_abort = false;
+    FOR_EACH_BLOCK (block, function) {
+        callee->depth = block->depth > callee->depth ? block->depth : callee->depth;
+        callee->can_abort |=
+            inst_has(block->last, TRAIT_ENDS_INVOCATION) || block->last->op == SpvOpUnreachable;
+    }
+}
+
+static void push_sites(Inliner *inliner, Function *function, Site within) {
+    function_cfg(function);
+    FOR_EACH_FUNCTION_INST (inst, function)
+        if (inst->op == SpvOpFunctionCall)
+            PUSH(inliner->module->scratch, &inliner->sites,
+                 (Site){inst, within.depth + inst->block->depth + block_is_loop_header(inst->block),
+                        within.in_continue || inst->block->in_continue});
+}
+
+// Every path through a continue construct must reach the back edge.
+static bool fits(const Callee *callee, Site site) {
+    return !(site.in_continue && callee->can_abort) &&
+           (!callee->depth || site.depth + callee->depth <= MAX_INLINED_DEPTH);
+}
+
+// Returns whether the caller's block was split.
+static bool inline_site(Inliner *inliner, Site site) {
+    Function *function = call_callee(site.call);
+    Callee *callee = callee_of(inliner, function);
+    if (!callee || (callee->state != WAITING_FOR_CALLER && callee->state != TO_COPY))
+        return false;
+    bool waiting = callee->state == WAITING_FOR_CALLER;
+    if (waiting && inliner->module->rewrites_left)
+        prepare(inliner, function);
+    if (!fits(callee, site) || !may_rewrite(inliner->module, "inline a call", site.call)) {
+        if (waiting) {
+            callee->state = IN_PROGRESS;
+            PUSH(inliner->module->scratch, &inliner->refused, function);
+        }
+        return false;
+    }
+    if (waiting)
+        push_sites(inliner, function, site);
+    inliner->changed = true;
+    return splice_call(site.call, has_one_call(function), &inliner->map);
+}
+
+static void inline_into(Inliner *inliner, Function *function) {
+    if (!function->first)
+        return;
+    push_sites(inliner, function, (Site){0});
+    bool split = false;
+    while (inliner->sites.count)
+        split |= inline_site(inliner, POP(&inliner->sites));
+    if (split)
+        function_rebind_handles(function);
+}
+
+static void simplify_callee(Inliner *inliner, Function *function) {
+    static BodyPass *const passes[] = {promote_variables_in, simplify_body, remove_dead_code_in,
+                                       join_blocks_in};
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        inliner->changed |= run_on_body(function, passes[i], inliner->options);
+}
+
+static uint32_t inst_words(const Inst *inst) {
+    return 1U + (inst->type != NULL) + (inst->id != 0) + inst->operand_count;
+}
+
+// An argument passed by pointer costs its caller a variable and a store, and its callee a load for
+// each read. All of those go when the call does.
+static bool copies_shrink_module(const Function *function, uint32_t calls) {
+    enum { CALL = 4, POINTER_ARGUMENT = 8, DEFINITION = 16, PARAMETER = 4 };
+    uint32_t call = CALL;
+    uint32_t shell = DEFINITION;
+    FOR_EACH_PARAMETER (parameter, function) {
+        call += type_is_pointer(parameter->type) ? POINTER_ARGUMENT : 1;
+        shell += PARAMETER;
+    }
+    uint64_t body = 0;
+    FOR_EACH_BLOCK (block, function) {
+        body += (block->prev ? inst_words(block->label) : 0) +
+                (block->merge ? inst_words(block->merge) : 0);
+        FOR_EACH_INST (inst, block) {
+            bool goes =
+                is_return(inst) ||
+                ((inst->op == SpvOpLoad || inst->op == SpvOpStore || is_access_chain(inst)) &&
+                 pointer_root(operand(inst, 0))->op == SpvOpFunctionParameter);
+            if (goes)
+                shell += inst_words(inst);
+            else
+                body += inst_words(inst);
+        }
+    }
+    return body * calls <= body + shell + (uint64_t)call * calls;
+}
+
+static bool is_worth_copying(Inliner *inliner, Function *function) {
+    uint32_t calls = function_calls_to(function).count;
+    uint64_t growth =
+        (uint64_t)function_count_insts(function) * (calls - function_is_internal(function));
+    if (inliner->options->for_size && !inliner->inline_all)
+        return function_is_internal(function) && copies_shrink_module(function, calls);
+    if (growth > inliner->budget)
+        return false;
+    inliner->budget -= growth;
+    return true;
+}
+
+static bool is_called(const Function *function) {
+    FOR_EACH_USE (use, function->def)
+        if (use->user->op == SpvOpFunctionCall)
+            return true;
+    return false;
+}
+
+static void finish(Inliner *inliner, Function *function) {
+    Callee *callee = callee_of(inliner, function);
+    inline_into(inliner, function);
+    while (inliner->refused.count)
+        inline_into(inliner, POP(&inliner->refused));
+    callee->state = TO_KEEP;
+    if (!is_called(function) || !may_inline(inliner, function) || !inliner->module->rewrites_left)
+        return;
+    simplify_callee(inliner, function);
+    if (!is_worth_copying(inliner, function))
+        return;
+    prepare(inliner, function);
+    callee->state = TO_COPY;
+}
+
+bool inline_calls(Module *module, const PassOptions *options) {
+    if (module->first_function == module->last_function)
+        return false;
+    Inliner inliner = {
+        .module = module,
+        .options = options,
+        .inline_all = options->argument != NULL,
+        .budget = BASE_BUDGET,
+        .callees = inst_map_create(module),
+        .map = inst_map_create(module),
+    };
+    FOR_EACH_FUNCTION (function, module) {
+        inliner.budget += (uint64_t)function_count_insts(function) *
+                          (inliner.inline_all ? BUDGET_FACTOR_FOR_ALL : BUDGET_FACTOR);
+        inliner.changed |= module->rewrites_left && function_prune_blocks(function);
+    }
+    FunctionVector order = functions_bottom_up(module);
+    FOR_EACH (Function, function, &order) {
+        Callee *callee = NEW(module->scratch, Callee);
+        inst_map_set(&inliner.callees, function->def, callee);
+        if (has_one_call(function) && may_inline(&inliner, function))
+            continue;
+        callee->state = IN_PROGRESS;
+        finish(&inliner, function);
+    }
+    return inliner.changed;
+}

@@ -1,0 +1,122 @@
+// Makes a Private variable local, where promotion can reach it. It keeps its value between calls,
+// so the function must run at most once. Entry functions that share one each get their own.
+
+#include "ir/analysis/cfg.h"
+#include "ir/clone.h"
+#include "passes/pass.h"
+
+enum { MAX_CALL_DEPTH = 64 };
+
+typedef struct Localizer {
+    Module *module;
+    uint32_t mark;       // on the definition of each function that uses the current variable
+    InstVector pointers; // the variable, and those derived from it
+} Localizer;
+
+static bool is_called(const Function *function) {
+    FOR_EACH_USE (use, function->def)
+        if (!inst_is_global(use->user))
+            return true;
+    return has_decoration(function->def, SpvDecorationLinkageAttributes);
+}
+
+static bool runs_at_most_once(Function *function) {
+    for (int depth = 0; depth < MAX_CALL_DEPTH && is_called(function); depth++) {
+        const Operand *use = function->def->uses;
+        if (!inst_has_one_use(function->def) || use->user->op != SpvOpFunctionCall ||
+            has_decoration(function->def, SpvDecorationLinkageAttributes))
+            return false;
+        const Block *site = use->user->block;
+        function = site->function;
+        function_cfg(function);
+        if (site->loop || block_is_loop_header(site))
+            return false;
+    }
+    return !is_called(function);
+}
+
+static bool derives_pointer(const Inst *inst) {
+    return is_access_chain(inst) || inst->op == SpvOpCopyObject;
+}
+
+// Any other use would see the change of storage class.
+static bool accepts_any_class(const Operand *use) {
+    const Inst *user = use->user;
+    return user->op == SpvOpLoad || (user->op == SpvOpStore && use_index(use) == 0) ||
+           user->op == SpvOpCopyMemory || glsl_op(user) == GLSLstd450Modf ||
+           glsl_op(user) == GLSLstd450Frexp;
+}
+
+// Lists the pointers. False if one escapes.
+static bool collect_pointers(Localizer *localizer, Inst *variable, bool *is_written) {
+    localizer->pointers.count = 0;
+    PUSH(localizer->module->scratch, &localizer->pointers, variable);
+    FOR_EACH (Inst, pointer, &localizer->pointers) {
+        FOR_EACH_USE (use, pointer) {
+            if (inst_is_global(use->user))
+                return false;
+            if (derives_pointer(use->user))
+                PUSH(localizer->module->scratch, &localizer->pointers, use->user);
+            else if (accepts_any_class(use))
+                *is_written |= use->user->op != SpvOpLoad;
+            else
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool can_localize(Localizer *localizer, Inst *variable) {
+    bool is_written = false;
+    if (!variable->uses || has_decoration(variable, SpvDecorationLinkageAttributes) ||
+        !collect_pointers(localizer, variable, &is_written))
+        return false;
+    Function *first = inst_function(variable->uses->user);
+    bool has_one_user = true;
+    bool has_called_user = false;
+    localizer->mark = module_new_mark(localizer->module);
+    FOR_EACH_USE (use, variable) {
+        Function *function = inst_function(use->user);
+        if (inst_is_marked(function->def, localizer->mark))
+            continue;
+        inst_mark(function->def, localizer->mark, NULL);
+        has_one_user &= function == first;
+        has_called_user |= is_called(function);
+    }
+    return !has_called_user || (has_one_user && (!is_written || runs_at_most_once(first)));
+}
+
+static Inst *local_copy(const Localizer *localizer, const Inst *variable, Function *function) {
+    if (!function->def->scratch) {
+        Inst *local = inst_clone(localizer->module, variable);
+        inst_set_literal(local, 0, SpvStorageClassFunction);
+        local->location = NULL;
+        inst_insert(function->first, function->first->first, local);
+        function->def->scratch = local;
+    }
+    return function->def->scratch;
+}
+
+static void localize(const Localizer *localizer, Inst *variable) {
+    FOR_EACH (Inst, pointer, &localizer->pointers)
+        pointer->type =
+            type_pointer(localizer->module, SpvStorageClassFunction, pointer_pointee(pointer));
+    FOR_EACH_USE (use, variable)
+        use_set(use, local_copy(localizer, variable, inst_function(use->user)));
+    inst_remove(variable);
+}
+
+bool private_to_local(Module *module, const PassOptions *options) {
+    (void)options;
+    Localizer localizer = {.module = module};
+    bool changed = false;
+    FOR_EACH_GLOBAL (variable, module) {
+        if (is_variable_in(variable, SpvStorageClassPrivate) &&
+            can_localize(&localizer, variable) &&
+            may_rewrite(module, "make a Private variable local", variable)) {
+            localize(&localizer, variable);
+            changed = true;
+        }
+    }
+    return changed;
+}

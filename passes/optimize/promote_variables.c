@@ -1,0 +1,218 @@
+// Turns local variables into SSA values. An aggregate is split only as far as its accesses ask,
+// and a part that needs memory gets a variable of its own. variable_parts.c makes that plan.
+
+#include "ir/analysis/cfg.h"
+#include "ir/debug_info.h"
+#include "passes/optimize/bodies.h"
+#include "passes/optimize/variable_parts.h"
+
+static Part *part_at(const PartPlan *plan, const Inst *pointer) {
+    return inst_scratch(pointer, plan->mark);
+}
+
+static Inst *part_variable(const PartPlan *plan, Part *part) {
+    if (!part->variable) {
+        part->variable = local_variable_create(plan->function, part->type);
+        decorate_with_bits(part->variable, part->ssa.phi_decorations);
+        if (type_is_pointer(type_without_arrays(part->type)) &&
+            type_contains(part->type, CONTAINS_PHYSICAL_POINTER))
+            decorate(part->variable, SpvDecorationAliasedPointer);
+    }
+    return part->variable;
+}
+
+static Inst *with_precision(const Part *part, Inst *inst) {
+    decorate_with_bits(inst, part->ssa.phi_decorations);
+    return inst;
+}
+
+// `load` may become the result.
+static Inst *read_part(PartPlan *plan, Builder *builder, Part *part, Inst *load) {
+    switch (part->home) {
+    case HOME_VALUE: return ssa_read(&part->ssa, builder, load);
+    case HOME_MEMORY: return with_precision(part, build_load(builder, part_variable(plan, part)));
+    case HOME_WITHIN: {
+        Inst *whole = read_part(plan, builder, part->parent, NULL);
+        return with_precision(part, part->has_dynamic_index
+                                        ? BUILD(builder, SpvOpVectorExtractDynamic, part->type,
+                                                whole, inst_resolve(part->index))
+                                        : build_extract(builder, whole, part->number));
+    }
+    case HOME_SPLIT: break;
+    }
+    uint32_t count = type_element_count(part->type);
+    Inst **elements = NEW_ARRAY(builder->module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        elements[i] = read_part(plan, builder, part_child(plan, part, i), NULL);
+    return with_precision(part,
+                          build_ids(builder, SpvOpCompositeConstruct, part->type, elements, count));
+}
+
+static Inst *element_of(Builder *builder, Inst *value, uint32_t index) {
+    if (value->op == SpvOpCompositeConstruct &&
+        value->operand_count == type_element_count(value->type))
+        return operand(value, index);
+    Inst *element = constant_element(builder->module, value, index);
+    return element ? element : build_extract(builder, value, index);
+}
+
+static void write_part(PartPlan *plan, Builder *builder, Part *part, Inst *value) {
+    switch (part->home) {
+    case HOME_VALUE: ssa_write(&part->ssa, builder->block, value); break;
+    case HOME_MEMORY: build_store(builder, part_variable(plan, part), value); break;
+    case HOME_WITHIN: {
+        Inst *whole = read_part(plan, builder, part->parent, NULL);
+        whole = part->has_dynamic_index ? BUILD(builder, SpvOpVectorInsertDynamic, whole->type,
+                                                whole, value, inst_resolve(part->index))
+                                        : build_insert(builder, value, whole, part->number);
+        write_part(plan, builder, part->parent, with_precision(part, whole));
+        break;
+    }
+    case HOME_SPLIT:
+        for (uint32_t i = 0; i < type_element_count(part->type); i++)
+            write_part(plan, builder, part_child(plan, part, i), element_of(builder, value, i));
+        break;
+    }
+}
+
+static void note_value(Inst *anchor, const Part *part, Inst *value) {
+    if (!part->root->declare)
+        return;
+    Inst **indices = NEW_ARRAY(inst_module(anchor)->scratch, Inst *, part->depth);
+    for (const Part *step = part; step->parent; step = step->parent) {
+        if (!step->index || step->has_dynamic_index)
+            return;
+        indices[step->depth - 1] = step->index;
+    }
+    debug_note_value(anchor, part->root->declare, value, indices, part->depth);
+}
+
+static bool leaves_memory(const Part *part) {
+    return part && (!part->holder || part->holder->home == HOME_VALUE);
+}
+
+static void rewrite_load(PartPlan *plan, Inst *load, Part *part) {
+    Builder builder = builder_before(load);
+    Inst *value = read_part(plan, &builder, part, load);
+    if (value != load) {
+        pass_on_non_uniform(load, value);
+        inst_replace(load, value);
+    }
+}
+
+static void rewrite_store(PartPlan *plan, Inst *store, Part *part, Inst *value) {
+    Builder builder = builder_before(store);
+    // Before legalization, a stored struct may match its variable in members alone.
+    if (value->type != part->type)
+        value = build_logical_copy(&builder, part->type, value);
+    write_part(plan, &builder, part, value);
+    note_value(store, part, value);
+}
+
+static void rewrite_access(PartPlan *plan, Inst *inst) {
+    Part *part = part_at(plan, access_pointer(inst));
+    if (!leaves_memory(part))
+        return;
+    if (inst->op == SpvOpLoad) {
+        rewrite_load(plan, inst, part);
+    } else {
+        rewrite_store(plan, inst, part, store_value(inst));
+        inst_remove(inst);
+    }
+}
+
+static void rewrite_copy(PartPlan *plan, Inst *copy) {
+    if (!leaves_memory(part_at(plan, operand(copy, 0))) &&
+        !leaves_memory(part_at(plan, operand(copy, 1))))
+        return;
+    Builder builder = builder_before(copy);
+    Inst *load = build_load(&builder, operand(copy, 1));
+    Inst *store = build_store(&builder, operand(copy, 0), load);
+    inst_remove(copy);
+    rewrite_access(plan, load);
+    rewrite_access(plan, store);
+}
+
+// A chain that enters a part in memory starts from that part's variable instead.
+static void rebase_chain(const PartPlan *plan, Inst *chain) {
+    Part *holder = part_at(plan, chain)->holder;
+    const Part *base = part_at(plan, chain_base(chain));
+    if (!base || base->holder)
+        return;
+    inst_erase_operands(chain, 1, holder->depth - base->depth);
+    inst_set_operand(chain, 0, part_variable(plan, holder));
+}
+
+static void remove_pointers(PartPlan *plan) {
+    FOR_EACH (Inst, chain, &plan->lost_chains)
+        rebase_chain(plan, chain);
+    while (plan->pointers.count) {
+        Inst *pointer = POP(&plan->pointers);
+        if (leaves_memory(part_at(plan, pointer)))
+            inst_remove(pointer);
+        else if (is_access_chain(pointer))
+            rebase_chain(plan, pointer);
+    }
+}
+
+static void find_declares(const PartPlan *plan) {
+    FOR_EACH_FUNCTION_INST (inst, plan->function) {
+        for (const Inst *note = note_first(inst); note; note = note_next(inst, note)) {
+            Inst *subject =
+                is_debug(note, DEBUG_DECLARE) ? inst_resolve(operand(note, NOTE_SUBJECT)) : NULL;
+            Part *root = subject && subject->op == SpvOpVariable ? part_at(plan, subject) : NULL;
+            if (root && !root->declare)
+                root->declare = note;
+        }
+    }
+}
+
+static void rewrite_accesses(PartPlan *plan, const InstVector *variables) {
+    Inst *start = block_body(plan->function->first);
+    FOR_EACH (Inst, variable, variables)
+        if (variable_initializer(variable))
+            rewrite_store(plan, start, part_at(plan, variable), variable_initializer(variable));
+    FOR_EACH_FUNCTION_INST (inst, plan->function) {
+        if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
+            rewrite_access(plan, inst);
+        else if (inst->op == SpvOpCopyMemory)
+            rewrite_copy(plan, inst);
+    }
+}
+
+bool promote_variables_in(Function *function, const PassOptions *options) {
+    Module *module = function->module;
+    SpvAddressingModel addressing = module_addressing_model(module);
+    PartPlan plan = {
+        .function = function,
+        .allow_handle_phis = options->argument != NULL,
+        .has_addresses = addressing == SpvAddressingModelPhysical32 ||
+                         addressing == SpvAddressingModelPhysical64,
+        .mark = module_new_mark(module),
+    };
+    InstVector variables = {0};
+    FOR_EACH_LOCAL_VARIABLE (variable, function)
+        if (plan_variable(&plan, variable))
+            PUSH(module->scratch, &variables, variable);
+    if (!variables.count)
+        return false;
+
+    function_cfg(function);
+    if (module->has_debug_info)
+        find_declares(&plan);
+    rewrite_accesses(&plan, &variables);
+    SsaBuilder ssa = {.function = function};
+    FOR_EACH (Part, part, &plan.parts) {
+        ssa_resolve(&ssa, &part->ssa);
+        FOR_EACH (Inst, phi, &ssa.phis)
+            note_value(phi, part, phi);
+    }
+    remove_pointers(&plan);
+    FOR_EACH (Inst, variable, &variables)
+        inst_remove(variable);
+    return true;
+}
+
+bool promote_variables(Module *module, const PassOptions *options) {
+    return run_on_bodies(module, promote_variables_in, options);
+}

@@ -1,0 +1,30 @@
+// Removes blocks that can never run, and functions that no entry point or export reaches.
+
+#include "ir/analysis/call_graph.h"
+#include "ir/cfg_edit.h"
+#include "passes/optimize/bodies.h"
+
+static bool keep_body(Function *function, const PassOptions *options) {
+    (void)function;
+    (void)options;
+    return false;
+}
+
+bool prune(Module *module, const PassOptions *options) {
+    bool changed = run_on_bodies(module, keep_body, options);
+    if (module->first_function == module->last_function && module->first_function &&
+        module->first_function->def->uses)
+        return changed;
+    // Callers come first, so a function has lost its dead callers by the time that it is met.
+    FunctionVector order = functions_bottom_up(module);
+    while (order.count) {
+        Function *function = POP(&order);
+        if (!function->def->uses &&
+            !has_decoration(function->def, SpvDecorationLinkageAttributes) &&
+            may_rewrite(module, "remove an unused function", function->def)) {
+            function_remove(function);
+            changed = true;
+        }
+    }
+    return changed;
+}

@@ -1,0 +1,19 @@
+// Makes equal constants one, so that later passes can compare them by address.
+
+#include "ir/intern.h"
+#include "passes/pass.h"
+
+bool unify_constants(Module *module, const PassOptions *options) {
+    (void)options;
+    bool changed = false;
+    FOR_EACH_GLOBAL (inst, module) {
+        if (!is_constant(inst) && !is_undef(inst))
+            continue;
+        Inst *first = intern_existing(inst);
+        if (first != inst && may_rewrite(module, "reuse an equal constant", inst)) {
+            inst_replace(inst, first);
+            changed = true;
+        }
+    }
+    return changed;
+}

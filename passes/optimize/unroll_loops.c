@@ -1,0 +1,306 @@
+// Unrolls a loop whose trip count is known, if it is marked Unroll or would shrink.
+//
+// The copies go inside the loop's own construct, which never goes round again, so other breaks
+// still have something to leave. --simplify then folds the counter, and --drop-constructs the loop.
+
+#include "ir/analysis/cfg.h"
+#include "ir/analysis/trip_count.h"
+#include "ir/cfg_edit.h"
+#include "ir/clone.h"
+#include "passes/optimize/bodies.h"
+
+// Copies may add this many instructions to a module in one run of the pass.
+enum { BUDGET = 1 << 18, MAX_UNHINTED_TRIPS = 8 };
+
+typedef struct Unroller {
+    Module *module;
+    const PassOptions *options;
+    InstMap copies;
+    uint32_t budget;
+} Unroller;
+
+typedef struct Loop {
+    Block *header, *merge, *continue_target, *latch;
+    Block *const *body; // in order, without the header
+    uint32_t block_count, size;
+    TripCount count;
+    bool needs_wrapper; // a `continue` needs a construct to leave in each copy
+} Loop;
+
+static bool is_in_loop(const Loop *loop, const Block *block) {
+    return construct_contains(loop->header, block);
+}
+
+// Inside a switch, a `continue` could not break out of the wrapper.
+static bool survey_continues(Loop *loop) {
+    const Block *target = loop->continue_target;
+    if (target == loop->header)
+        return true;
+    bool is_in_switch = false;
+    for (uint32_t i = 0; i < target->predecessor_count; i++) {
+        const Block *from = target->predecessors[i];
+        is_in_switch |= from != loop->header &&
+                        (from->breakable != loop->header || block_is_switch_header(from));
+        loop->needs_wrapper |=
+            i > 0 || (from != loop->header && (from->construct != loop->header || from->merge));
+        FOR_EACH_SUCCESSOR (successor, from)
+            loop->needs_wrapper |= successor != target && successor != loop->merge;
+    }
+    return !target->merge_of && !block_is_loop_header(target) && !is_in_switch;
+}
+
+static bool escapes(const Loop *loop, const Operand *use) {
+    return !is_in_loop(loop, use_block(use));
+}
+
+static bool picks_handle(const Inst *inst) {
+    return is_access_chain(inst) && type_contains(pointer_pointee(inst), CONTAINS_HANDLE) &&
+           pointer_storage_class(inst) != SpvStorageClassUniformConstant;
+}
+
+// Measures the loop. False if a value that no phi can carry is used after it.
+static bool survey_body(Loop *loop, bool *has_handle_index) {
+    for (Block *const *at = loop->body - 1; at < loop->body + loop->block_count; at++) {
+        loop->size += (*at)->merge ? 2 : 1;
+        FOR_EACH_INST (inst, *at) {
+            loop->size++;
+            *has_handle_index |= picks_handle(inst);
+            if (!inst->type || type_allows_phi(inst->type) || inst_has(inst, TRAIT_DERIVES_POINTER))
+                continue;
+            FOR_EACH_USE (use, inst)
+                if (escapes(loop, use))
+                    return false;
+        }
+    }
+    return true;
+}
+
+// Each copy loses the counter, the test, and the blocks that only served them.
+static bool would_shrink(const Loop *loop) {
+    enum { LOOP_SKELETON = 9 };
+    uint32_t overhead = loop->count.control_size + LOOP_SKELETON;
+    uint32_t copy = loop->size > overhead ? loop->size - overhead : 0;
+    uint32_t full_trips = loop->count.trips - (loop->count.test != loop->latch);
+    return (uint64_t)copy * full_trips <= loop->size;
+}
+
+static bool plan_loop(Unroller *unroller, Loop *loop) {
+    uint32_t control = literal(loop->header->merge, LOOP_CONTROL);
+    bool for_legality = unroller->options->argument != NULL;
+    bool is_hinted = (control & SpvLoopControlUnrollMask) && !unroller->options->for_size;
+    if (!loop->latch || block_is_loop_header(loop->merge) || block_role(loop->merge).continue_of ||
+        ((control & SpvLoopControlDontUnrollMask) && !for_legality) || !survey_continues(loop))
+        return false;
+    // Most loops fail here, before their bodies are looked at.
+    if (!is_hinted && !for_legality &&
+        !loop_trip_count(loop->header, MAX_UNHINTED_TRIPS, &loop->count))
+        return false;
+    bool has_handle_index = false;
+    if (!survey_body(loop, &has_handle_index))
+        return false;
+    bool is_wanted = is_hinted || (for_legality && has_handle_index);
+    uint32_t affordable = unroller->budget / loop->size;
+    uint32_t max_trips =
+        is_wanted || affordable < MAX_UNHINTED_TRIPS ? affordable : MAX_UNHINTED_TRIPS;
+    return loop_trip_count(loop->header, max_trips, &loop->count) &&
+           (is_wanted || would_shrink(loop));
+}
+
+static Inst *exit_phi(const Loop *loop, Inst *value) {
+    Inst *phi = phi_create(loop->merge, value->type, loop->merge->predecessor_count);
+    for (uint32_t i = 0; i < loop->merge->predecessor_count; i++)
+        phi_add(phi, value, loop->merge->predecessors[i]);
+    decorate_with_bits(phi, value->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
+    return phi;
+}
+
+// Sends uses after the loop through the merge block: by a phi, or by a copy of a chain. Going
+// backwards meets such a copy's operands later.
+static void close_values(const Loop *loop) {
+    for (Block *const *at = loop->body + loop->block_count; at-- > loop->body - 1;) {
+        FOR_EACH_INST_REVERSE (inst, *at) {
+            Inst *outside = NULL;
+            FOR_EACH_USE (use, inst) {
+                if (!escapes(loop, use))
+                    continue;
+                if (!outside && inst_has(inst, TRAIT_DERIVES_POINTER)) {
+                    Builder builder = builder_at_start(loop->merge);
+                    outside = builder_insert(&builder, inst_clone(loop->header->module, inst));
+                } else if (!outside) {
+                    outside = exit_phi(loop, inst);
+                }
+                use_set(use, outside);
+            }
+        }
+    }
+}
+
+// What a phi of the merge block takes from each exit.
+typedef struct Exit {
+    Inst *phi, *value;
+    Block *from;
+} Exit;
+
+typedef struct Expansion {
+    Unroller *unroller;
+    const Loop *loop;
+    BlockVector blocks; // the header, then the body
+    VECTOR(Exit) exits;
+    InstVector phis;
+    Inst **values; // of the header's phis on the coming trip
+} Expansion;
+
+static Block *copy_of_block(const Expansion *expansion, const Block *block) {
+    return copy_of(&expansion->unroller->copies, block->label)->block;
+}
+
+// Turns the copy of the header into a plain block, or into the wrapper.
+static void open_header(const Expansion *expansion, Block *start) {
+    const Loop *loop = expansion->loop;
+    block_clear_merge(start);
+    if (!loop->needs_wrapper)
+        return;
+    Block *rest = block_split_open(start->last);
+    Builder builder = builder_at_end(start);
+    block_set_selection_merge(start, copy_of_block(expansion, loop->continue_target));
+    BUILD(&builder, SpvOpSwitch, NULL, constant_u32(start->module, 0), rest->label);
+}
+
+// Copies one trip. Returns its first block; `*latch` gets its last, which still branches there.
+static Block *copy_trip(Expansion *expansion, bool is_last, Block **latch) {
+    const Loop *loop = expansion->loop;
+    InstMap *copies = &expansion->unroller->copies;
+    inst_map_clear(copies);
+    for (uint32_t i = 0; i < expansion->phis.count; i++)
+        inst_map_set(copies, expansion->phis.items[i], expansion->values[i]);
+    region_clone(loop->header->function, NULL, expansion->blocks.items, expansion->blocks.count,
+                 copies);
+    for (uint32_t i = 0; i < expansion->phis.count; i++)
+        expansion->values[i] =
+            copy_of(copies, phi_value_from(expansion->phis.items[i], loop->latch));
+    for (uint32_t i = 0; i < expansion->exits.count; i++) {
+        Exit exit = expansion->exits.items[i];
+        phi_add(exit.phi, copy_of(copies, exit.value), copy_of_block(expansion, exit.from));
+    }
+
+    Block *test = copy_of_block(expansion, loop->count.test);
+    bool leaves_if_true = operand_block(test->last, BRANCH_IF_TRUE) == loop->merge;
+    branch_fold(test, operand_block(test->last,
+                                    leaves_if_true == is_last ? BRANCH_IF_TRUE : BRANCH_IF_FALSE));
+    Block *start = copy_of_block(expansion, loop->header);
+    *latch = copy_of_block(expansion, loop->latch);
+    open_header(expansion, start);
+    return start;
+}
+
+static void redirect(Block *from, const Block *before, Block *now) {
+    FOR_EACH_SUCCESSOR (successor, from)
+        if (successor == before)
+            use_set(successor_edge, now->label);
+}
+
+static void gather(Expansion *expansion) {
+    const Loop *loop = expansion->loop;
+    Arena *scratch = loop->header->module->scratch;
+    for (uint32_t i = 0; i <= loop->block_count; i++)
+        PUSH(scratch, &expansion->blocks, (loop->body - 1)[i]);
+    FOR_EACH_PHI (phi, loop->merge)
+        for (uint32_t i = 0; i < phi_count(phi); i++)
+            PUSH(scratch, &expansion->exits, (Exit){phi, phi_value(phi, i), phi_block(phi, i)});
+    FOR_EACH_PHI (phi, loop->header)
+        PUSH(scratch, &expansion->phis, phi);
+    expansion->values = NEW_ARRAY(scratch, Inst *, expansion->phis.count);
+    for (uint32_t i = 0; i < expansion->phis.count; i++) {
+        const Inst *phi = expansion->phis.items[i];
+        expansion->values[i] = phi_value(phi, phi_block(phi, 0) == loop->latch);
+    }
+}
+
+// The header keeps only its construct, whose old body can then never run.
+static void empty_header(const Loop *loop, Block *first_trip) {
+    Block *header = loop->header;
+    block_remove_terminator(header);
+    FOR_EACH_INST (inst, header)
+        inst_remove(inst);
+    Block *never = block_create(header->function, NULL);
+    Builder builder = builder_at_end(never);
+    build_branch(&builder, header);
+    block_set_loop_merge(header, loop->merge, never);
+    builder = builder_at_end(header);
+    build_branch(&builder, first_trip);
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        phis_forget_edge(loop->body[i], NULL);
+        block_remove(loop->body[i]);
+    }
+}
+
+static void unroll(Unroller *unroller, const Loop *loop) {
+    Expansion expansion = {.unroller = unroller, .loop = loop};
+    gather(&expansion);
+    Block *latch = NULL;
+    Block *first = copy_trip(&expansion, loop->count.trips == 1, &latch);
+    Block *start = first;
+    for (uint32_t trip = 2; trip <= loop->count.trips; trip++) {
+        Block *previous_latch = latch;
+        Block *next = copy_trip(&expansion, trip == loop->count.trips, &latch);
+        redirect(previous_latch, start, next);
+        start = next;
+    }
+    // The last trip leaves before its latch, or there.
+    if (loop->count.test != loop->latch) {
+        phis_forget_edge(latch, NULL);
+        inst_rewrite(latch->last, SpvOpUnreachable, NULL, 0);
+    }
+    empty_header(loop, first);
+}
+
+// A header that chooses between two blocks of the body would need a construct of its own.
+static bool has_plain_header(const Loop *loop) {
+    const Inst *branch = loop->header->last;
+    return branch->op == SpvOpBranch || operand_block(branch, BRANCH_IF_TRUE) == loop->merge ||
+           operand_block(branch, BRANCH_IF_FALSE) == loop->merge;
+}
+
+// Inner loops come first. One that holds a loop just unrolled waits for the next run, so every
+// loop here can go by the same Cfg.
+static bool unroll_in(Unroller *unroller, Function *function) {
+    const Cfg *cfg = function_cfg(function);
+    VECTOR(Loop) chosen = {0};
+    for (uint32_t i = cfg->count, first_chosen = UINT32_MAX; i-- > 0;) {
+        Block *header = cfg->blocks[i];
+        if (!block_is_loop_header(header) || block_merge_target(header)->order >= first_chosen)
+            continue;
+        Loop loop = {header,
+                     block_merge_target(header),
+                     block_continue_target(header),
+                     loop_latch(header),
+                     .body = &cfg->blocks[i + 1],
+                     .block_count = block_merge_target(header)->order - i - 1};
+        if (!has_plain_header(&loop) || !plan_loop(unroller, &loop) ||
+            !may_rewrite(unroller->module, "unroll a loop", header->label))
+            continue;
+        PUSH(unroller->module->scratch, &chosen, loop);
+        unroller->budget -= loop.size * loop.count.trips;
+        first_chosen = i;
+    }
+    // While every block still has its place in the order.
+    for (uint32_t i = 0; i < chosen.count; i++)
+        close_values(&chosen.items[i]);
+    for (uint32_t i = 0; i < chosen.count; i++)
+        unroll(unroller, &chosen.items[i]);
+    return chosen.count > 0;
+}
+
+bool unroll_loops(Module *module, const PassOptions *options) {
+    Unroller unroller = {module, options, inst_map_create(module), BUDGET};
+    bool changed = false;
+    FOR_EACH_FUNCTION (function, module) {
+        if (!function->first || !module->rewrites_left || !function_cfg(function)->has_loops ||
+            !module_is_structured(module))
+            continue;
+        changed |= function_prune_blocks(function);
+        changed |= unroll_in(&unroller, function);
+        function_prune_blocks(function);
+    }
+    return changed;
+}

@@ -94,6 +94,11 @@ enum { INSERT_OBJECT, INSERT_COMPOSITE, INSERT_FIRST_INDEX };
 enum { SHUFFLE_FIRST_LANE = 2 };
 #define UNDEFINED_LANE UINT32_MAX
 
+static inline bool assembles_lanes(const Inst *inst) {
+    return inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeConstruct ||
+           inst->op == SpvOpVectorShuffle;
+}
+
 enum { EXT_SET, EXT_NUMBER, EXT_FIRST_ARGUMENT };
 
 static inline Inst *ext_argument(const Inst *inst, uint32_t index) {

@@ -13,16 +13,11 @@ typedef struct Demand {
     InstVector pending, assembled;
 } Demand;
 
-static bool assembles(const Inst *inst) {
-    return inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeConstruct ||
-           inst->op == SpvOpVectorShuffle;
-}
-
 // A lane that nothing reads may become undefined, which an integer division could not survive.
 static bool passes_lanes_through(const Inst *inst) {
     const uint32_t needed = TRAIT_COMPONENTWISE | TRAIT_SPECULATABLE;
     return inst->type && inst->type->op == SpvOpTypeVector && !inst_is_global(inst) &&
-           (assembles(inst) || inst->op == SpvOpPhi ||
+           (assembles_lanes(inst) || inst->op == SpvOpPhi ||
             ((inst->traits & needed) == needed &&
              !(inst->decorated & ~(DECORATED_RELAXED | DECORATED_NO_CONTRACTION))));
 }
@@ -123,7 +118,7 @@ bool remove_dead_lanes(Module *module, const PassOptions *options) {
         if (!passes_lanes_through(inst))
             continue;
         require(&demand, inst, lanes_read(inst));
-        if (assembles(inst))
+        if (assembles_lanes(inst))
             PUSH(module->scratch, &demand.assembled, inst);
     }
     if (!demand.assembled.count)

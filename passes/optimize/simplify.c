@@ -67,6 +67,10 @@ static void simplify_phi(Simplifier *simplifier, Inst *phi) {
         replace(simplifier, phi, value, "remove a redundant phi");
 }
 
+static bool is_less_precise(const Inst *known, const Inst *load) {
+    return known->decorated & ~load->decorated & DECORATED_RELAXED;
+}
+
 // A part of something that is known whole.
 static bool load_as_extract(Simplifier *simplifier, Inst *load) {
     enum { MAX_INDICES = 8 };
@@ -75,7 +79,7 @@ static bool load_as_extract(Simplifier *simplifier, Inst *load) {
         chain_index_count(chain) > MAX_INDICES)
         return false;
     Inst *whole = memory_known_value(&simplifier->memory, chain_base(chain), load->block);
-    if (!whole || !type_is_plain_value(whole->type) || !can_stand_in(whole, load))
+    if (!whole || !type_is_plain_value(whole->type) || is_less_precise(whole, load))
         return false;
     Word words[MAX_INDICES + 1] = {ID(whole)};
     const Inst *type = whole->type;
@@ -99,8 +103,7 @@ static bool simplify_load(Simplifier *simplifier, Inst *load) {
         return false;
     Inst *pointer = access_pointer(load);
     Inst *known = memory_known_value(&simplifier->memory, pointer, load->block);
-    bool is_less_precise = known && (known->decorated & ~load->decorated & DECORATED_RELAXED);
-    if (known && known->type == load->type && !is_less_precise &&
+    if (known && known->type == load->type && !is_less_precise(known, load) &&
         replace(simplifier, load, known, "reuse a loaded or stored value"))
         return false;
     if (load_as_extract(simplifier, load))

@@ -1,0 +1,75 @@
+#include "passes/optimize/simplify/branches.h"
+
+#include "ir/analysis/cfg.h"
+#include "ir/cfg_edit.h"
+#include "ir/ir.h"
+
+// Whether some branch to the merge block is valid only as a break.
+static bool has_breaks(const Block *header) {
+    const Block *merge = block_merge_target(header);
+    for (uint32_t i = 0; i < merge->predecessor_count; i++) {
+        const Block *from = merge->predecessors[i];
+        if (from != header && construct_contains(header, from) &&
+            (from->construct != header || from->merge || from->last->op != SpvOpBranch))
+            return true;
+    }
+    return false;
+}
+
+// A loop needs its back edge for as long as it is a loop. --drop-constructs removes both together.
+static bool loses_back_edge(const Block *block, const Block *target) {
+    FOR_EACH_SUCCESSOR (successor, block)
+        if (successor != target && block_is_loop_header(successor) &&
+            successor->order <= block->order)
+            return true;
+    return false;
+}
+
+static bool simplify_conditional(Block *block) {
+    Inst *branch = block->last;
+    const Inst *condition = operand(branch, BRANCH_CONDITION);
+    Block *if_true = operand_block(branch, BRANCH_IF_TRUE);
+    Block *if_false = operand_block(branch, BRANCH_IF_FALSE);
+    uint64_t value = 1;
+    if (if_true == if_false || constant_bits(condition, &value)) {
+        Block *target = value ? if_true : if_false;
+        if (loses_back_edge(block, target) ||
+            (block->merge && !block_is_loop_header(block) && has_breaks(block)))
+            return false;
+        branch_fold(block, target);
+        return true;
+    }
+    if (condition->op != SpvOpLogicalNot || branch->operand_count > BRANCH_IF_FALSE + 1)
+        return false;
+    inst_rewrite(branch, SpvOpBranchConditional,
+                 WORDS(ID(operand(condition, 0)), ID(if_false->label), ID(if_true->label)));
+    return true;
+}
+
+static bool simplify_switch(Block *block) {
+    Inst *branch = block->last;
+    Block *target = operand_block(branch, SWITCH_DEFAULT);
+    uint32_t count = switch_case_count(branch);
+    uint64_t value = 0;
+    if (count && !constant_bits(operand(branch, SWITCH_SELECTOR), &value))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (switch_case_value(branch, i) == value)
+            target = switch_case_target(branch, i);
+    if (!block->merge || !has_breaks(block)) {
+        branch_fold(block, target);
+        return true;
+    }
+    if (!count)
+        return false;
+    phis_keep_only_edge(block, target);
+    inst_rewrite(branch, SpvOpSwitch,
+                 WORDS(ID(operand(branch, SWITCH_SELECTOR)), ID(target->label)));
+    return true;
+}
+
+bool simplify_branch(Block *block) {
+    if (block->last->op == SpvOpBranchConditional)
+        return simplify_conditional(block);
+    return block->last->op == SpvOpSwitch && simplify_switch(block);
+}

@@ -1,0 +1,175 @@
+// Integer algebra, which wraps and is therefore exact, and changes of type.
+
+#include "passes/optimize/simplify/rules.h"
+
+enum { NO_WRAP = DECORATED_NO_SIGNED_WRAP | DECORATED_NO_UNSIGNED_WRAP };
+
+// A new operation may overflow where the old one promised not to.
+static Inst *without_promises(Inst *inst) {
+    if (inst->decorated & NO_WRAP) {
+        undecorate(inst, SpvDecorationNoSignedWrap);
+        undecorate(inst, SpvDecorationNoUnsignedWrap);
+    }
+    return inst;
+}
+
+// An operand may differ from the result in signedness.
+static Inst *same_bits(Inst *inst, Inst *value) {
+    return value->type == inst->type ? value
+                                     : rewrite_unary(without_promises(inst), SpvOpBitcast, value);
+}
+
+static Inst *zero(const Rules *rules, const Inst *inst) {
+    return constant_splat(rules->module, inst->type, 0);
+}
+
+static bool is_all_ones(const Inst *inst) {
+    return is_splat_of(inst, width_mask(type_width(inst->type)));
+}
+
+// (x op a) op b is x op (a op b).
+static Inst *merge_constants(const Rules *rules, Inst *inst, const Inst *inner,
+                             const Inst *outer_constant) {
+    Inst *x;
+    Inst *inner_constant;
+    if (inner->op != inst->op || !split_constant(inner, &x, &inner_constant))
+        return NULL;
+    Inst *merged = fold_pair(rules->module, inst->op, inst->type, inner_constant, outer_constant);
+    return merged ? rewrite_binary(without_promises(inst), inst->op, x, merged) : NULL;
+}
+
+static Inst *with_constant(const Rules *rules, Inst *inst, Inst *x, Inst *constant) {
+    bool is_zero = is_splat_of(constant, 0);
+    switch (inst->op) {
+    case SpvOpIAdd:
+    case SpvOpBitwiseXor:
+        if (is_zero)
+            return same_bits(inst, x);
+        break;
+    case SpvOpIMul:
+        if (is_zero || is_splat_of(constant, 1))
+            return same_bits(inst, is_zero ? constant : x);
+        break;
+    default:
+        if (is_zero || is_all_ones(constant))
+            return same_bits(inst, is_zero == (inst->op == SpvOpBitwiseAnd) ? constant : x);
+        break;
+    }
+    return merge_constants(rules, inst, x, constant);
+}
+
+static Inst *simplify_sum(Inst *inst) {
+    for (uint32_t side = 0; side < 2; side++) {
+        Inst *a = operand(inst, side);
+        const Inst *b = operand(inst, !side);
+        if (b->op == SpvOpSNegate)
+            return rewrite_binary(without_promises(inst), SpvOpISub, a, operand(b, 0));
+        if (b->op == SpvOpISub && operand(b, 1) == a)
+            return same_bits(inst, operand(b, 0));
+    }
+    return NULL;
+}
+
+static Inst *simplify_commutative(const Rules *rules, Inst *inst) {
+    Inst *x;
+    Inst *constant;
+    if (split_constant(inst, &x, &constant)) {
+        if (inst->op == SpvOpIAdd && x->op == SpvOpISub && is_constant(operand(x, 1))) {
+            Inst *sum = fold_pair(rules->module, SpvOpISub, inst->type, constant, operand(x, 1));
+            if (sum)
+                return rewrite_binary(without_promises(inst), SpvOpIAdd, operand(x, 0), sum);
+        }
+        return with_constant(rules, inst, x, constant);
+    }
+    if (inst->op == SpvOpIAdd)
+        return simplify_sum(inst);
+    if (operand(inst, 0) != operand(inst, 1) || inst->op == SpvOpIMul)
+        return NULL;
+    return inst->op == SpvOpBitwiseXor ? zero(rules, inst) : same_bits(inst, operand(inst, 0));
+}
+
+static Inst *simplify_difference(const Rules *rules, Inst *inst) {
+    Inst *a = operand(inst, 0);
+    Inst *b = operand(inst, 1);
+    if (a == b)
+        return zero(rules, inst);
+    if (is_splat_of(b, 0))
+        return same_bits(inst, a);
+    if (b->op == SpvOpSNegate)
+        return rewrite_binary(without_promises(inst), SpvOpIAdd, a, operand(b, 0));
+    if (a->op == SpvOpIAdd && (operand(a, 0) == b || operand(a, 1) == b))
+        return same_bits(inst, operand(a, operand(a, 0) == b));
+    if (!is_constant(b) || (a->op != SpvOpIAdd && a->op != SpvOpISub) ||
+        !is_constant(operand(a, 1)))
+        return NULL;
+    Inst *merged = fold_pair(rules->module, a->op == SpvOpIAdd ? SpvOpISub : SpvOpIAdd, inst->type,
+                             operand(a, 1), b);
+    return merged ? rewrite_binary(without_promises(inst), a->op, operand(a, 0), merged) : NULL;
+}
+
+static Inst *simplify_shift(const Rules *rules, Inst *inst) {
+    Inst *base = operand(inst, 0);
+    uint64_t outer;
+    uint64_t inner;
+    if (is_splat_of(base, 0))
+        return same_bits(inst, base);
+    if (!constant_splat_bits(operand(inst, 1), &outer) || outer >= type_width(inst->type))
+        return NULL;
+    if (!outer)
+        return same_bits(inst, base);
+    if (base->op != inst->op || !constant_splat_bits(operand(base, 1), &inner) ||
+        inner >= type_width(inst->type) - outer)
+        return NULL;
+    Inst *total = constant_splat(rules->module, operand(inst, 1)->type, inner + outer);
+    return rewrite_binary(without_promises(inst), inst->op, operand(base, 0), total);
+}
+
+Inst *simplify_integer(const Rules *rules, Inst *inst) {
+    const Inst *first = operand(inst, 0);
+    switch (inst->op) {
+    case SpvOpSNegate:
+    case SpvOpNot: return first->op == inst->op ? same_bits(inst, operand(first, 0)) : NULL;
+    case SpvOpISub: return simplify_difference(rules, inst);
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+        return is_splat_of(operand(inst, 1), 1) ? same_bits(inst, operand(inst, 0)) : NULL;
+    case SpvOpUMod: return is_splat_of(operand(inst, 1), 1) ? zero(rules, inst) : NULL;
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic: return simplify_shift(rules, inst);
+    default: return simplify_commutative(rules, inst);
+    }
+}
+
+static bool is_numeric(const Inst *type) {
+    return type_is_int(type) || type_is_float(type);
+}
+
+Inst *simplify_bitcast(const Rules *rules, Inst *inst) {
+    Inst *source = operand(inst, 0);
+    if (source->type == inst->type)
+        return source;
+    if (!is_numeric(inst->type) || !is_numeric(source->type))
+        return NULL;
+    if (is_undef(source))
+        return constant_undef(rules->module, inst->type);
+    if (source->op != SpvOpBitcast)
+        return NULL;
+    // Lane counts must divide each other, which need not carry over two steps.
+    Inst *original = operand(source, 0);
+    uint32_t from = type_lane_count(original->type);
+    uint32_t to = type_lane_count(inst->type);
+    if (!is_numeric(original->type) || (from % to && to % from))
+        return NULL;
+    return original->type == inst->type ? original : rewrite_unary(inst, SpvOpBitcast, original);
+}
+
+// Widening and then narrowing again gives back the bits.
+Inst *simplify_conversion(const Rules *rules, Inst *inst) {
+    (void)rules;
+    const Inst *wide = operand(inst, 0);
+    if ((wide->op != SpvOpUConvert && wide->op != SpvOpSConvert) || wide->decorated ||
+        operand(wide, 0)->type != inst->type || type_width(wide->type) < type_width(inst->type))
+        return NULL;
+    return operand(wide, 0);
+}

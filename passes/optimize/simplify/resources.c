@@ -1,0 +1,50 @@
+// Access chains and image operations.
+
+#include "passes/optimize/simplify/rules.h"
+
+enum { MAX_CHAIN = 32 };
+
+Inst *simplify_chain(const Rules *rules, Inst *inst) {
+    (void)rules;
+    Inst *base = chain_base(inst);
+    if (!chain_index_count(inst))
+        return base->type == inst->type && !inst->decorated ? base : NULL;
+    if (!is_access_chain(base) || base->operand_count + chain_index_count(inst) > MAX_CHAIN ||
+        (base->decorated & DECORATED_OTHER))
+        return NULL;
+    Word words[MAX_CHAIN];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < base->operand_count; i++)
+        words[count++] = operand_word(base, i);
+    for (uint32_t i = 0; i < chain_index_count(inst); i++)
+        words[count++] = ID(chain_index(inst, i));
+    pass_on_non_uniform(base, inst);
+    inst_rewrite(inst, base->op == inst->op ? inst->op : SpvOpAccessChain, words, count);
+    return inst;
+}
+
+// ConstOffset needs no capability, and is all that Vulkan allows outside gathers.
+static Inst *make_offset_constant(Inst *inst) {
+    uint32_t at = 0;
+    while (at < inst->operand_count && operand(inst, at))
+        at++;
+    uint32_t mask = at < inst->operand_count ? literal(inst, at) : 0;
+    if (!(mask & SpvImageOperandsOffsetMask) || (mask & SpvImageOperandsConstOffsetMask))
+        return NULL;
+    uint32_t offset = at + 1 + !!(mask & SpvImageOperandsBiasMask) +
+                      !!(mask & SpvImageOperandsLodMask) + 2 * !!(mask & SpvImageOperandsGradMask);
+    if (!is_constant(operand(inst, offset)))
+        return NULL;
+    inst_set_literal(inst, at, mask ^ SpvImageOperandsOffsetMask ^ SpvImageOperandsConstOffsetMask);
+    return inst;
+}
+
+Inst *simplify_image(const Rules *rules, Inst *inst) {
+    (void)rules;
+    if (inst->op != SpvOpImage)
+        return make_offset_constant(inst);
+    const Inst *combined = operand(inst, 0);
+    if (combined->op != SpvOpSampledImage || operand(combined, 0)->type != inst->type)
+        return NULL;
+    return operand(combined, 0);
+}

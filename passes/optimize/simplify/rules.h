@@ -1,0 +1,66 @@
+// Rewrite rules for single instructions.
+//
+// A rule returns NULL if it does not apply, the instruction itself if it rewrote that in place, or
+// another value to stand in for it. Operands are already simplified when a rule sees them.
+//
+// Every rule leaves fewer instructions, or an instruction that depends on values nearer the start
+// of the function, or a cheaper operation on the same values. So applying them again ends.
+#pragma once
+
+#include "passes/pass.h"
+
+typedef struct Rules {
+    Module *module;
+    bool default_floats; // no execution mode changes rounding or flushes denormals
+    bool fast_math;      // asked for, and neither float controls nor Invariant forbid it
+} Rules;
+
+Rules rules_for(Module *module, const PassOptions *options);
+Inst *apply_rules(const Rules *rules, Inst *inst);
+
+typedef Inst *Rule(const Rules *rules, Inst *inst);
+
+// One line for each file.
+Rule fold_constants;
+Rule simplify_extract, simplify_insert, simplify_construct, simplify_relayout, simplify_any_lane;
+Rule simplify_vector;
+Rule simplify_integer, simplify_bitcast, simplify_conversion;
+Rule simplify_float, simplify_glsl;
+Rule simplify_logic, simplify_select, simplify_comparison;
+Rule simplify_chain, simplify_image;
+
+// Where a lane of a vector comes from: a lane of a vector that was not merely assembled, a scalar,
+// or both. Neither, if it is undefined.
+typedef struct Lane {
+    Inst *vector;
+    uint32_t index;
+    Inst *scalar;
+} Lane;
+
+Lane trace_lane(Module *module, Inst *vector, uint32_t index);
+
+static inline bool is_splat_of(const Inst *inst, uint64_t wanted) {
+    uint64_t bits;
+    return constant_splat_bits(inst, &bits) && bits == wanted;
+}
+
+static inline Inst *rewrite_unary(Inst *inst, SpvOp op, Inst *a) {
+    inst_rewrite(inst, op, WORDS(ID(a)));
+    return inst;
+}
+
+static inline Inst *rewrite_binary(Inst *inst, SpvOp op, Inst *a, Inst *b) {
+    inst_rewrite(inst, op, WORDS(ID(a), ID(b)));
+    return inst;
+}
+
+// Splits a commutative operation into its constant operand and the other. False if it has none.
+static inline bool split_constant(const Inst *inst, Inst **other, Inst **constant) {
+    bool is_first = is_constant(operand(inst, 0)) && !is_constant(operand(inst, 1));
+    *other = operand(inst, is_first);
+    *constant = operand(inst, !is_first);
+    return is_constant(*constant);
+}
+
+// A core operation on two constants, or NULL if its result is not defined.
+Inst *fold_pair(Module *module, SpvOp op, Inst *type, const Inst *a, const Inst *b);

@@ -1,0 +1,19 @@
+// Value numbering, for a walk in preorder of the dominator tree. An entry that does not dominate
+// the current block never will again, so it is simply overwritten: there are no scopes to undo.
+#pragma once
+
+#include "ir/module.h"
+
+typedef struct ValueSlot {
+    Inst *inst;
+    uint32_t hash;
+} ValueSlot;
+
+typedef struct ValueTable {
+    Arena *arena;
+    ValueSlot *slots;
+    uint32_t mask, count;
+} ValueTable;
+
+// An earlier instruction that can stand in for this one, or else NULL, and it is recorded.
+Inst *value_table_find_or_add(ValueTable *table, Inst *inst);

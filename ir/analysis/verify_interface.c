@@ -60,24 +60,15 @@ static Problem check_member(const Inst *target, uint32_t member) {
     return member < target->operand_count ? NULL : "a member that it lacks is named or decorated";
 }
 
-static void verify_group_targets(const Verifier *verifier, const Annotation *annotation) {
-    if (annotation->target->op != SpvOpDecorationGroup)
-        verify_fail(verifier, annotation->target, "it is applied as a decoration group");
-    FOR_EACH_ID_OPERAND (use, annotation->ids) {
-        if (use->def->op == SpvOpDecorationGroup)
-            verify_fail(verifier, use->def, "a decoration group is applied to it");
-        if (annotation->op == SpvOpGroupMemberDecorate)
-            verify_that(verifier, use->def,
-                        check_member(use->def, literal(annotation->ids, use_index(use) + 1)));
-    }
-}
-
-static Problem check_decoration(const Annotation *annotation) {
-    const Inst *target = annotation->target;
+static Problem check_decoration_ids(const Annotation *annotation) {
     if (annotation->ids)
         FOR_EACH_ID_OPERAND (use, annotation->ids)
             if (!use->def->block || !inst_is_global(use->def))
                 return "a parameter of its decoration is not a global";
+    return NULL;
+}
+
+static Problem check_decoration_target(const Annotation *annotation, const Inst *target) {
     if (target->op == SpvOpDecorationGroup)
         return NULL;
     if (annotation->kind == SpvDecorationSpecId && target->op != SpvOpSpecConstant &&
@@ -91,6 +82,20 @@ static Problem check_decoration(const Annotation *annotation) {
     return NULL;
 }
 
+static void verify_group_targets(const Verifier *verifier, const Annotation *application) {
+    if (!application->ids)
+        return;
+    FOR_EACH_ID_OPERAND (use, application->ids) {
+        if (use->def->op == SpvOpDecorationGroup)
+            verify_fail(verifier, use->def, "a decoration group is applied to it");
+        if (application->op == SpvOpGroupMemberDecorate)
+            verify_that(verifier, use->def,
+                        check_member(use->def, literal(application->ids, use_index(use) + 1)));
+        FOR_EACH_ANNOTATION (decoration, application->target)
+            verify_that(verifier, use->def, check_decoration_target(decoration, use->def));
+    }
+}
+
 static void verify_annotation_list(const Verifier *verifier, const AnnotationList *list) {
     for (const Annotation *annotation = list->first; annotation;
          annotation = annotation->next_written) {
@@ -100,8 +105,8 @@ static void verify_annotation_list(const Verifier *verifier, const AnnotationLis
         } else if (annotation->op != SpvOpDecorationGroup) {
             if (annotation->member != NO_MEMBER)
                 verify_that(verifier, target, check_member(target, annotation->member));
-            if (annotation->kind != ANNOTATION_NAME)
-                verify_that(verifier, target, check_decoration(annotation));
+            verify_that(verifier, target, check_decoration_ids(annotation));
+            verify_that(verifier, target, check_decoration_target(annotation, target));
         }
     }
 }

@@ -136,6 +136,8 @@ static const Sample samples[] = {
     {"SpecId", .head = "OpDecorate %i SpecId 0"},
     {"three integers", .head = "OpDecorate %v3 BuiltIn WorkgroupSize"},
     {"member that it lacks", .head = "%g = OpDecorationGroup OpGroupMemberDecorate %g %pair 7"},
+    {"SpecId", .head = "OpDecorate %g SpecId 0 %g = OpDecorationGroup OpGroupDecorate %g %i"},
+    {NULL, .head = "%g = OpDecorationGroup OpGroupDecorate %g"},
     {"file is not a string", .body = "OpLine %i 1 1"},
     {"source and a line", .body = "%d = OpExtInst %void %debug DebugLine %i %u %u %u %u"},
     {"not a debug instruction", .body = "%d = OpExtInst %void %debug DebugValue %i %i %i"},

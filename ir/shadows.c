@@ -4,7 +4,8 @@
 #include "ir/ir.h"
 
 InterfaceUsers interface_users_create(Module *module) {
-    InterfaceUsers users = {inst_map_create(module), inst_map_create(module)};
+    InstMap empty = inst_map_create(module);
+    InterfaceUsers users = {empty, empty, empty};
     FOR_EACH_ENTRY_POINT (entry, module) {
         InstVector interface = entry_point_interface(entry);
         FOR_EACH (Inst, variable, &interface) {
@@ -34,22 +35,36 @@ const InstVector *interface_users_of(const InterfaceUsers *users, const Inst *va
     return entries;
 }
 
-InstVector copy_places(InterfaceUsers *users, Function *entry, bool is_output) {
-    Arena *scratch = entry->module->scratch;
-    if (!is_output) {
-        InstVector start = {0};
-        PUSH(scratch, &start, block_body(entry->first));
-        return start;
-    }
-    InstVector *exits = inst_map_get(&users->exits, entry->def);
+static const InstVector *exits_of(InterfaceUsers *users, const Function *function) {
+    Arena *scratch = function->module->scratch;
+    InstVector *exits = inst_map_get(&users->exits, function->def);
     if (!exits) {
         exits = NEW(scratch, InstVector);
-        FOR_EACH_BLOCK (block, entry)
+        FOR_EACH_BLOCK (block, function)
             if (is_return(block->last))
                 PUSH(scratch, exits, block->last);
-        inst_map_set(&users->exits, entry->def, exits);
+        inst_map_set(&users->exits, function->def, exits);
     }
-    return *exits;
+    return exits;
+}
+
+InstVector copy_places(InterfaceUsers *users, const InstVector *entries, bool is_output) {
+    InstVector places = {0};
+    inst_map_clear(&users->visited);
+    FOR_EACH (Inst, entry, entries) {
+        Function *function = entry_point_function(entry);
+        if (inst_map_get(&users->visited, function->def))
+            continue;
+        inst_map_set(&users->visited, function->def, function);
+        if (!is_output) {
+            PUSH(function->module->scratch, &places, block_body(function->first));
+            continue;
+        }
+        const InstVector *exits = exits_of(users, function);
+        FOR_EACH (Inst, exit, exits)
+            PUSH(function->module->scratch, &places, exit);
+    }
+    return places;
 }
 
 static const Inst *first_interpolation(const Inst *variable) {

@@ -7,15 +7,16 @@
 typedef struct InterfaceUsers {
     InstMap entries; // an InstVector for each variable that any lists
     InstMap exits;   // an InstVector of returns for each OpFunction
+    InstMap visited; // OpFunctions, as entry points may share one
 } InterfaceUsers;
 
 InterfaceUsers interface_users_create(Module *module);
 // The entry points that list an input or an output, if there are any and all are vertex or fragment
 // stages. Otherwise NULL.
 const InstVector *interface_users_of(const InterfaceUsers *users, const Inst *variable);
-// The instructions before which an entry function copies: its first for inputs, and each return for
+// The instructions before which these entry points copy: the first for inputs, and each return for
 // outputs.
-InstVector copy_places(InterfaceUsers *users, Function *entry, bool is_output);
+InstVector copy_places(InterfaceUsers *users, const InstVector *entries, bool is_output);
 
 // Warns and returns false if the variable cannot become Private.
 bool can_shadow(Retyper *retyper, Inst *variable);

@@ -163,16 +163,9 @@ static void copy_leaves(Flattener *flattener, Inst *place, bool is_output) {
 static void copy_through_shadow(Flattener *flattener, const InstVector *entries) {
     bool is_output = is_variable_in(flattener->old, SpvStorageClassOutput);
     make_shadow(&flattener->retyper, flattener->old);
-    uint32_t has_copies = module_new_mark(flattener->module);
-    FOR_EACH (Inst, entry, entries) {
-        Function *function = entry_point_function(entry);
-        if (inst_is_marked(function->def, has_copies))
-            continue;
-        inst_mark(function->def, has_copies, NULL);
-        InstVector places = copy_places(&flattener->users, function, is_output);
-        FOR_EACH (Inst, place, &places)
-            copy_leaves(flattener, place, is_output);
-    }
+    InstVector places = copy_places(&flattener->users, entries, is_output);
+    FOR_EACH (Inst, place, &places)
+        copy_leaves(flattener, place, is_output);
 }
 
 static bool flatten(Flattener *flattener, Inst *variable) {

@@ -131,7 +131,7 @@ static void merge(Retyper *retyper, InterfaceUsers *users, Group group) {
                 annotation_copy(module, annotation, merged, NO_MEMBER);
     entry_point_add_interface(group.entry, merged);
 
-    InstVector places = copy_places(users, entry_point_function(group.entry), is_output);
+    InstVector places = copy_places(users, &(InstVector){&group.entry, 1, 1}, is_output);
     FOR_EACH (Inst, place, &places) {
         Builder builder = builder_before(place);
         (is_output ? build_packing : build_unpacking)(&builder, group, merged);

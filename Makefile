@@ -78,9 +78,11 @@ $(BUILD)/%.o: %.c $(BUILD)/settings | $(GENERATED)/grammar_names.h
 
 $(LIBRARY_OBJECTS): private OBJECT_FLAGS := $(LTO)
 
+# -d places common symbols, which could not be hidden otherwise.
 $(BUILD)/core.o: $(LIBRARY_OBJECTS)
 	@echo 'link $@'
-	@$(if $(LTO),$(CC) $(ALL_CFLAGS) $(LTO) -flinker-output=nolto-rel -nostdlib,$(LD)) -r -o $@ $^
+	@$(if $(LTO),$(CC) $(ALL_CFLAGS) $(LTO) -flinker-output=nolto-rel -nostdlib -Wl$(comma)-d,\
+		$(LD) -d) -r -o $@ $^
 
 $(BUILD)/hone.o: $(BUILD)/core.o
 	$(OBJCOPY) --wildcard --keep-global-symbol='hone_*' $< $@

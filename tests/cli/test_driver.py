@@ -66,13 +66,13 @@ class Driver(ProgramTest):
     def test_errors_give_the_file_and_line(self):
         self.put("good.h", "\n\n\n")
         self.put("bad.h", "\nfloat x = nowhere;\n")
-        self.put("self.h", '#include "self.h"\n#include "self.h"\n')
+        self.put("self.h", '#include "self.h"\n')
         self.put("out.spv", "precious")
         for body, place in [("nonsense\n;", "a.frag:[34]:"),
                             ('#include "good.h"\nfloat x = nowhere;\n', "a.frag:4: 'nowhere'"),
                             ('#include "bad.h"\n', "bad.h:2: 'nowhere'"),
                             ('\n#include "gone.h"\n', "a.frag:4: .*gone.h"),
-                            ('#include "self.h"\n', "self.h:[12]: .*includes")]:
+                            ('#include "self.h"\n', "self.h:1: .*nest")]:
             with self.subTest(body):
                 self.put("a.frag", HEAD + body)
                 errors = self.run_program("a.frag", "-o", "out.spv", status=1).errors

@@ -124,6 +124,8 @@ bool execute_event(Machine *machine, const Inst *inst) {
     case SpvOpExtInst: return execute_non_semantic(machine, inst);
     case SpvOpNop:
     case SpvOpMemoryBarrier:
+    case SpvOpBeginInvocationInterlockEXT:
+    case SpvOpEndInvocationInterlockEXT:
     case SpvOpLifetimeStart:
     case SpvOpLifetimeStop:
     case SpvOpAssumeTrueKHR: break;

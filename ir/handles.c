@@ -199,12 +199,18 @@ Inst *variable_image_type(const Inst *variable) {
     return type->op == SpvOpTypeImage ? type : NULL;
 }
 
-Inst *image_type_with(const Inst *image_type, uint32_t index, uint32_t value) {
-    Module *module = inst_module(image_type);
-    Word *words = NEW_ARRAY(module->scratch, Word, image_type->operand_count);
-    for (uint32_t at = 0; at < image_type->operand_count; at++)
-        words[at] = at == index ? LITERAL(value) : operand_word(image_type, at);
-    return type_shared(module, SpvOpTypeImage, words, image_type->operand_count);
+ImageForm image_form(const Inst *image_type) {
+    return (ImageForm){operand(image_type, IMAGE_SAMPLED_TYPE), literal(image_type, IMAGE_DIM),
+                       literal(image_type, IMAGE_DEPTH), literal(image_type, IMAGE_ARRAYED),
+                       literal(image_type, IMAGE_MULTISAMPLED), literal(image_type, IMAGE_SAMPLED),
+                       literal(image_type, IMAGE_FORMAT)};
+}
+
+Inst *type_image(ImageForm form) {
+    return type_shared(inst_module(form.texel), SpvOpTypeImage,
+                       WORDS(ID(form.texel), LITERAL(form.dim), LITERAL(form.depth),
+                             LITERAL(form.arrayed), LITERAL(form.multisampled),
+                             LITERAL(form.sampled), LITERAL(form.format)));
 }
 
 uint32_t descriptor_depth(const Inst *variable) {

@@ -25,8 +25,16 @@ bool compares_depth(const Inst *consumer);
 
 // The OpTypeImage of a variable that holds images, arrays of them too; otherwise NULL.
 Inst *variable_image_type(const Inst *variable);
-// An image type with one operand, such as IMAGE_DIM, changed.
-Inst *image_type_with(const Inst *image_type, uint32_t index, uint32_t value);
+
+// The operands of a shader's OpTypeImage.
+typedef struct ImageForm {
+    Inst *texel;
+    uint32_t dim, depth, arrayed, multisampled, sampled, format;
+} ImageForm;
+
+ImageForm image_form(const Inst *image_type);
+Inst *type_image(ImageForm form);
+
 // The dimensions of a variable's array of descriptors.
 uint32_t descriptor_depth(const Inst *variable);
 

@@ -86,8 +86,10 @@ static void make_texture(Inst *variable) {
     origin->attachment_index = decoration_value(variable, SpvDecorationInputAttachmentIndex, 0);
     undecorate(variable, SpvDecorationInputAttachmentIndex);
     undecorate(variable, SpvDecorationNonWritable);
-    Inst *flat = image_type_with(variable_image_type(variable), IMAGE_DIM, SpvDim2D);
-    descriptor_retype(variable, image_type_with(flat, IMAGE_SAMPLED, 1));
+    ImageForm form = image_form(variable_image_type(variable));
+    form.dim = SpvDim2D;
+    form.sampled = 1;
+    descriptor_retype(variable, type_image(form));
 }
 
 bool lower_input_attachments(Module *module, const PassOptions *options) {

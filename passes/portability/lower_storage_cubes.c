@@ -38,8 +38,10 @@ bool lower_storage_cubes(Module *module, const PassOptions *options) {
         if (!descriptor_can_be_rewritten(cube))
             continue;
         resource_origin_of(cube)->views |= VIEW_OF_CUBE;
-        Inst *flat = image_type_with(variable_image_type(cube), IMAGE_DIM, SpvDim2D);
-        descriptor_retype(cube, image_type_with(flat, IMAGE_ARRAYED, 1));
+        ImageForm form = image_form(variable_image_type(cube));
+        form.dim = SpvDim2D;
+        form.arrayed = true;
+        descriptor_retype(cube, type_image(form));
         UseVector uses = descriptor_consumers(cube);
         FOR_EACH (Operand, use, &uses)
             if (use->user->op == SpvOpImageQuerySize)

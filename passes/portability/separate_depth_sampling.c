@@ -50,8 +50,12 @@ static bool separate(Inst *variable, uint32_t offset) {
         return false;
 
     Usage moved = is_depth ? USAGE_SAMPLING : USAGE_COMPARING;
-    Inst *element = image ? image_type_with(image, IMAGE_DEPTH, !is_depth)
-                          : type_without_arrays(variable_store_type(variable));
+    Inst *element = type_without_arrays(variable_store_type(variable));
+    if (image) {
+        ImageForm form = image_form(image);
+        form.depth = !is_depth;
+        element = type_image(form);
+    }
     Inst *twin = descriptor_twin_create(variable, element, is_depth ? "sampled" : "compared");
     resource_origin_of(twin)->views |= is_depth ? VIEW_FOR_SAMPLING : VIEW_FOR_COMPARING;
     resource_move_by(twin, offset);

@@ -83,8 +83,9 @@ bool storage_format(Module *module, const PassOptions *options) {
             module_error(module, NULL, "the format %s does not suit the texels of %s",
                          grammar_name(format), inst_describe(module, image));
         } else if (format && descriptor_can_be_rewritten(image)) {
-            Inst *type = variable_image_type(image);
-            descriptor_retype(image, image_type_with(type, IMAGE_FORMAT, format->value));
+            ImageForm form = image_form(variable_image_type(image));
+            form.format = format->value;
+            descriptor_retype(image, type_image(form));
             module_add_capability(module, grammar_capability(format, 0));
             changed = true;
         }

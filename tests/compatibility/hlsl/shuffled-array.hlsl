@@ -4,6 +4,8 @@ Texture2D layers[2];
 SamplerState clamped;
 
 float4 main(float2 uv : TEXCOORD, nointerpolation uint index : INDEX) : SV_Target {
-    Texture2D swapped[2] = {layers[1], layers[0]};
+    Texture2D swapped[2];
+    swapped[0] = layers[1];
+    swapped[1] = layers[0];
     return swapped[index].Sample(clamped, uv);
 }

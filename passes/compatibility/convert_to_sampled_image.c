@@ -31,9 +31,8 @@ static InstVector variables_at(Module *module, Slot slot, SpvOp type) {
     InstVector variables = {0};
     FOR_EACH_GLOBAL (inst, module)
         if (is_variable_in(inst, SpvStorageClassUniformConstant) &&
-            type_without_arrays(variable_store_type(inst))->op == type &&
-            variable_has_slot(inst) && variable_slot(inst).set == slot.set &&
-            variable_slot(inst).binding == slot.binding)
+            type_without_arrays(variable_store_type(inst))->op == type && variable_has_slot(inst) &&
+            variable_slot(inst).set == slot.set && variable_slot(inst).binding == slot.binding)
             PUSH(module->scratch, &variables, inst);
     return variables;
 }

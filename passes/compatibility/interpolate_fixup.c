@@ -21,8 +21,7 @@ static bool rearranges(const Inst *inst) {
 
 // A constant is the same at every position.
 static bool can_interpolate(Inst *value, uint32_t *pieces) {
-    if (++*pieces > MAX_PIECES || !type_is_float(value->type) ||
-        value->type->op == SpvOpTypeMatrix)
+    if (++*pieces > MAX_PIECES || !type_is_float(value->type) || value->type->op == SpvOpTypeMatrix)
         return false;
     if (inst_is_global(value) || is_input(value_origin(value)))
         return true;

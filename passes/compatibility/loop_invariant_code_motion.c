@@ -49,7 +49,8 @@ static bool always_runs(const Block *block, const Block *loop) {
 
 static bool can_load_early(const Inst *load, const Block *place, const Block *loop) {
     const Inst *pointer = access_pointer(load);
-    if (pointer->op != SpvOpVariable && !(is_access_chain(pointer) && inst_is_speculatable(pointer)))
+    if (pointer->op != SpvOpVariable &&
+        !(is_access_chain(pointer) && inst_is_speculatable(pointer)))
         return false;
     const Inst *root = pointer_root(pointer);
     switch (pointer_storage_class(root)) {
@@ -75,7 +76,8 @@ static bool load_is_invariant(const Inst *load, const Block *loop) {
 
 // `place` is where the instruction would be by now. After something that may end the invocation,
 // no block is certain to go on.
-static bool can_hoist(const Inst *inst, const Block *place, const Block *loop, bool may_have_ended) {
+static bool can_hoist(const Inst *inst, const Block *place, const Block *loop,
+                      bool may_have_ended) {
     if (!has_invariant_operands(inst, loop))
         return false;
     bool is_certain = !may_have_ended && always_runs(place, loop);

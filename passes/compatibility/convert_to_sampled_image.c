@@ -2,9 +2,9 @@
 // with the sampler at the same binding, the combined descriptor stands for the pair.
 
 #include "ir/descriptors.h"
-#include "ir/numbers.h"
 #include "ir/origins.h"
 #include "ir/repair.h"
+#include "ir/slots.h"
 #include "passes/pass.h"
 
 static const char *skip_blanks(const char *text) {
@@ -13,9 +13,8 @@ static const char *skip_blanks(const char *text) {
 
 // Returns the start of the next pair, or NULL if there is none here.
 static const char *read_slot(const char *text, Slot *slot) {
-    char end = text[strcspn(text, " \t\r\n")];
-    const char *rest = read_number(read_number(text, ':', &slot->set), end, &slot->binding);
-    return rest ? skip_blanks(rest - 1) : NULL;
+    const char *rest = parse_slot(text, slot);
+    return rest ? skip_blanks(rest) : NULL;
 }
 
 const char *check_slots(const char *argument) {
@@ -32,7 +31,7 @@ static InstVector variables_at(Module *module, Slot slot, SpvOp type) {
     FOR_EACH_GLOBAL (inst, module)
         if (is_variable_in(inst, SpvStorageClassUniformConstant) &&
             type_without_arrays(variable_store_type(inst))->op == type && variable_has_slot(inst) &&
-            variable_slot(inst).set == slot.set && variable_slot(inst).binding == slot.binding)
+            slots_equal(variable_slot(inst), slot))
             PUSH(module->scratch, &variables, inst);
     return variables;
 }

@@ -1,5 +1,6 @@
 #include "passes/compatibility/legality.h"
 
+#include "ir/analysis/call_graph.h"
 #include "ir/ir.h"
 #include "ir/origins.h"
 
@@ -104,6 +105,52 @@ static InstVector find_illegal_code(Module *module) {
 
 bool module_is_legal(Module *module) {
     return find_illegal_code(module).count == 0;
+}
+
+// Inlining
+
+static bool passes_resources(const Function *function) {
+    FOR_EACH_PARAMETER (parameter, function) {
+        const Inst *pointee = pointer_pointee(parameter);
+        if (holds_resource(pointee ? pointee : parameter->type))
+            return true;
+    }
+    FOR_EACH_USE (use, function->def)
+        if (use->user->op == SpvOpFunctionCall && is_illegal(use->user))
+            return true;
+    return false;
+}
+
+// A static resource or an interlock can be settled only within the entry function, and so can an
+// interpolant that comes from a caller.
+static bool belongs_in_entry(const Function *function, uint32_t mark) {
+    FOR_EACH_FUNCTION_INST (inst, function) {
+        if ((is_interlock(inst) || is_interpolation(inst)) && is_illegal(inst))
+            return true;
+        FOR_EACH_ID_OPERAND (use, inst)
+            if (inst_is_marked(use->def, mark) ||
+                (inst_is_global(use->def) && is_illegal_variable(use->def)))
+                return true;
+    }
+    return false;
+}
+
+bool allow_needed_inlining(Module *module) {
+    const uint32_t dont_inline = SpvFunctionControlDontInlineMask;
+    FunctionVector functions = functions_bottom_up(module);
+    uint32_t mark = module_new_mark(module);
+    bool changed = false;
+    FOR_EACH (Function, function, &functions) {
+        if (belongs_in_entry(function, mark))
+            inst_mark(function->def, mark, NULL);
+        uint32_t control = literal(function->def, FUNCTION_CONTROL);
+        if ((control & dont_inline) &&
+            (inst_is_marked(function->def, mark) || passes_resources(function))) {
+            inst_set_literal(function->def, FUNCTION_CONTROL, control & ~dont_inline);
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 // Wording

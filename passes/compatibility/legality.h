@@ -27,6 +27,9 @@ typedef struct ChoiceWeb {
 
 ChoiceWeb choice_web(Inst *choice, uint32_t seen);
 
+// Takes the DontInline mark off each function that cannot be made legal where it is.
+bool allow_needed_inlining(Module *module);
+
 bool module_is_legal(Module *module);
 // One error for each thing that is not.
 void report_illegal_code(Module *module);

@@ -21,6 +21,7 @@ static bool propagate(Runner *runner) {
     changed |= run(runner, fix_storage_class);
     changed |= run(runner, simplify);
     changed |= run(runner, prune);
+    changed |= run(runner, remove_unread_stores);
     changed |= run(runner, remove_dead_code);
     return changed;
 }
@@ -49,8 +50,8 @@ bool legalize_hlsl(Runner *runner, const char *argument) {
     changed |= inline_exhaustively(runner, NULL);
     changed |= settle(runner, NULL);
     if (!is_legal(runner->module)) {
-        changed |= run_pass(runner, inline_calls, "all");
-        changed |= run(runner, prune);
+        changed |= allow_needed_inlining(runner->module);
+        changed |= inline_exhaustively(runner, NULL);
         changed |= settle(runner, "all");
     }
     report_illegal_code(runner->module);
@@ -63,6 +64,7 @@ bool legalize_hlsl(Runner *runner, const char *argument) {
     changed |= run(runner, forward_arrays);
     changed |= run(runner, remove_dead_lanes);
     changed |= run(runner, remove_dead_code);
+    changed |= run(runner, drop_constructs);
     changed |= run(runner, join_blocks);
     if (!runner->options.preserve_interface)
         changed |= run(runner, remove_unused_interface_variables);

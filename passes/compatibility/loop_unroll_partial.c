@@ -7,7 +7,7 @@
 #include "ir/cfg_edit.h"
 #include "ir/clone.h"
 #include "ir/loops.h"
-#include "ir/numbers.h"
+#include "ir/slots.h"
 #include "passes/pass.h"
 
 enum { MAX_ADDED_INSTS = 1 << 20, MAX_COUNTED_TRIPS = 1 << 16 };
@@ -23,15 +23,6 @@ typedef struct Unroller {
     uint64_t budget;
     InstMap copies;
 } Unroller;
-
-static bool read_factor(const char *argument, uint32_t *factor) {
-    return read_number(argument, '\0', factor) && *factor;
-}
-
-const char *check_unroll_factor(const char *argument) {
-    uint32_t factor = 0;
-    return read_factor(argument, &factor) ? NULL : "it takes a positive whole number";
-}
 
 static bool is_marked_unroll(const Block *block) {
     return block_is_loop_header(block) && block->reachable &&
@@ -178,8 +169,7 @@ static bool has_marked_loop(Function *function) {
 }
 
 bool loop_unroll_partial(Module *module, const PassOptions *options) {
-    Unroller unroller = {.budget = MAX_ADDED_INSTS, .copies = inst_map_create(module)};
-    read_factor(options->argument, &unroller.factor);
+    Unroller unroller = {number_argument(options->argument, 1), MAX_ADDED_INSTS, inst_map_create(module)};
     if (unroller.factor == 1 || !module_is_structured(module))
         return false;
     bool changed = false;

@@ -18,7 +18,8 @@ bool inline_exhaustively(Runner *runner, const char *argument) {
 
 bool fold_branches(Runner *runner, const char *argument) {
     (void)argument;
-    return run_pair(runner, simplify, prune);
+    bool changed = run_pass(runner, simplify, NULL);
+    return run_pair(runner, drop_constructs, prune) || changed;
 }
 
 bool simplify_instructions(Runner *runner, const char *argument) {
@@ -28,7 +29,7 @@ bool simplify_instructions(Runner *runner, const char *argument) {
 
 bool remove_all_that_is_dead(Runner *runner, const char *argument) {
     (void)argument;
-    bool changed = run_pass(runner, remove_dead_code, NULL);
+    bool changed = run_pair(runner, remove_unread_stores, remove_dead_code);
     return run_pair(runner, prune, sweep_globals) || changed;
 }
 

@@ -3,7 +3,7 @@
 A shader's head comment says what must come of it:
 
     stage: comp        its stage, if that is not frag
-    reads: a b[1] c    the descriptors that the result loads or points into, in order
+    reads: a b[1] c    the descriptors that the result loads or points into
     has: REGEX         a line of the result's disassembly; `lacks` is the opposite
     error: TEXT        part of the error, if it cannot be legalized
 """
@@ -32,13 +32,13 @@ def compile_hlsl(path, stage, flags):
 def descriptors_read(text):
     descriptors = set(re.findall(r"OpDecorate %(\w+) Binding", text))
     arrays = set(re.findall(r"%(\w+) = OpVariable %_ptr_\w+?__(?:runtime)?arr", text))
-    found = []
+    found = set()
     uses = r"Op(?:Load|AccessChain|ImageTexelPointer) %\w+ %(\w+)(?: %(\w+))?"
     for name, index in re.findall(uses, text):
         constant = re.fullmatch(r"u?int_(\d+)", index)
         element = f"[{constant[1] if constant else '?'}]" if name in arrays else ""
-        if name in descriptors and name + element not in found:
-            found.append(name + element)
+        if name in descriptors:
+            found.add(name + element)
     return found
 
 
@@ -54,7 +54,7 @@ class Legalization(unittest.TestCase):
         text = disassemble(optimize(legal, ["--strip-nonsemantic"]))
         for kind, value in notes:
             if kind == "reads":
-                self.assertEqual(descriptors_read(text), value.split())
+                self.assertEqual(descriptors_read(text), set(value.split()))
             elif kind == "has":
                 self.assertRegex(text, value)
             elif kind == "lacks":

@@ -49,8 +49,10 @@ static Inst *interpolate(Builder *builder, const Inst *model, Inst *value) {
         return builder_insert(builder, result);
     }
     Inst *copy = inst_clone(builder->module, value);
-    FOR_EACH_ID_OPERAND (use, copy)
-        use_set(use, interpolate(builder, model, use->def));
+    FOR_EACH_ID_OPERAND (use, copy) {
+        bool repeats_first = use_index(use) > 0 && use->def == operand(value, 0);
+        use_set(use, repeats_first ? operand(copy, 0) : interpolate(builder, model, use->def));
+    }
     return builder_insert(builder, copy);
 }
 

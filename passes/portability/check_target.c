@@ -19,8 +19,7 @@ static void check_declarations(Obstacles *obstacles) {
             add_obstacle(obstacles, NULL, "--trim-to-webgpu", "the capability %s",
                          enumerant_name(OPERAND_KIND_CAPABILITY, literal(declared, 0)));
     FOR_EACH_INST (extension, &module->sections[SECTION_EXTENSIONS])
-        if (!webgpu_has_extension(extension) &&
-            !inst_string_equals(extension, 0, "SPV_KHR_non_semantic_info"))
+        if (!webgpu_has_extension(extension))
             add_obstacle(obstacles, NULL, "--trim-to-webgpu", "the extension %s",
                          inst_string(module->scratch, extension, 0, NULL));
 }
@@ -77,7 +76,7 @@ static void check_cross_value(Obstacles *obstacles, unsigned language, const Ins
         add_obstacle(obstacles, inst, "--assume=resident-texels", "sparse residency");
     if (language & (GLSL | ESSL) && inst->op == SpvOpVariable &&
         type->op == SpvOpTypeRuntimeArray && has_decoration(inst, SpvDecorationBinding))
-        add_obstacle(obstacles, inst, "--split-descriptor-arrays=LENGTH",
+        add_obstacle(obstacles, inst, "--split-descriptor-arrays=length=N",
                      "an unsized array of descriptors");
 }
 

@@ -11,8 +11,13 @@ static bool is_hint(const Annotation *decoration) {
     case SpvDecorationNoUnsignedWrap:
     case SpvDecorationAlignment:
     case SpvDecorationMaxByteOffset:
+    case SpvDecorationUserSemantic:
+    case SpvDecorationUserTypeGOOGLE:
+    case SpvDecorationCounterBuffer:
     case SpvDecorationGLSLShared:
     case SpvDecorationGLSLPacked: return true;
+    case SpvDecorationAliased: // WebGPU itself refuses writable bindings that overlap
+        return has_decoration(decoration->target, SpvDecorationBinding);
     case SpvDecorationRelaxedPrecision:
         return inst_has(decoration->target, TRAIT_TYPE) && decoration->member == NO_MEMBER;
     default: return false;

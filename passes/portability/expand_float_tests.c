@@ -3,33 +3,22 @@
 
 #include "passes/pass.h"
 
-enum { MAGNITUDE_BITS = 0x7FFFFFFF, INFINITY_BITS = 0x7F800000 };
+#include "ir/expansion.h"
 
-static void expand(Module *module, Inst *test) {
+static bool expand(Inst *test) {
+    if ((test->op != SpvOpIsNan && test->op != SpvOpIsInf) ||
+        type_width(operand(test, 0)->type) > 32)
+        return false;
     Builder builder = builder_before(test);
-    Inst *value = operand(test, 0);
-    uint32_t lanes = type_lane_count(value->type);
-    if (type_width(value->type) < 32)
-        value = BUILD(&builder, SpvOpFConvert, type_vector(module, type_float(module, 32), lanes),
-                      value);
-    Inst *type = type_vector(module, type_u32(module), lanes);
-    Inst *bits = build_bitcast(&builder, type, value);
-    Inst *magnitude =
-        BUILD(&builder, SpvOpBitwiseAnd, type, bits, constant_splat(module, type, MAGNITUDE_BITS));
-    Inst *infinity = constant_splat(module, type, INFINITY_BITS);
+    Inst *bits = build_float_bits(&builder, operand(test, 0));
+    Inst *magnitude = build_with_constant(&builder, SpvOpBitwiseAnd, bits, ~FLOAT_SIGN_BIT);
+    Inst *infinity = constant_splat(builder.module, bits->type, FLOAT_EXPONENT_BITS);
     inst_rewrite(test, test->op == SpvOpIsNan ? SpvOpUGreaterThan : SpvOpIEqual,
                  WORDS(ID(magnitude), ID(infinity)));
+    return true;
 }
 
 bool expand_float_tests(Module *module, const PassOptions *options) {
     (void)options;
-    bool changed = false;
-    FOR_EACH_MODULE_INST (inst, module) {
-        if ((inst->op == SpvOpIsNan || inst->op == SpvOpIsInf) &&
-            type_width(operand(inst, 0)->type) <= 32) {
-            expand(module, inst);
-            changed = true;
-        }
-    }
-    return changed;
+    return rewrite_each_inst(module, expand);
 }

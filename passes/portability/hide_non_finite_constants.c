@@ -3,13 +3,12 @@
 
 #include "passes/pass.h"
 
+#include "ir/expansion.h"
 #include "ir/local_constants.h"
-
-enum { EXPONENT_BITS = 0x7F800000 };
 
 static bool is_non_finite(const Inst *inst) {
     return inst->op == SpvOpConstant && type_is_float(inst->type) && type_width(inst->type) == 32 &&
-           (literal(inst, 0) & EXPONENT_BITS) == EXPONENT_BITS;
+           (literal(inst, 0) & FLOAT_EXPONENT_BITS) == FLOAT_EXPONENT_BITS;
 }
 
 static Inst *build_from_bits(Builder *builder, const Inst *constant, void *context) {

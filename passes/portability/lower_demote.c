@@ -1,6 +1,7 @@
 // Replaces each demotion by a call to a function that kills. WebGPU's readers take only OpKill, and
 // make it WGSL's discard, which demotes; the call keeps the code after it alive for the helper
 // invocation. On Vulkan itself, derivatives after the call would be undefined.
+// OpTerminateInvocation, which naga lacks, becomes OpKill.
 
 #include "passes/pass.h"
 
@@ -15,7 +16,12 @@ static Function *create_discard(Module *module) {
 bool lower_demote(Module *module, const PassOptions *options) {
     (void)options;
     Function *discard = NULL;
+    bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == SpvOpTerminateInvocation) {
+            inst_set_op(inst, SpvOpKill);
+            changed = true;
+        }
         if (inst->op != SpvOpDemoteToHelperInvocation)
             continue;
         if (!discard)
@@ -24,5 +30,5 @@ bool lower_demote(Module *module, const PassOptions *options) {
         build_call(&builder, discard, NULL, 0);
         inst_remove(inst);
     }
-    return discard != NULL;
+    return changed || discard;
 }

@@ -1,6 +1,7 @@
 // Leaves image accesses in the forms that WGSL has. A fetch gets a level, and its offset is added
 // to the coordinate. A projective sample divides for itself. A gather with four offsets becomes
-// four gathers. Coordinates lose the components that the image has no use for. Under
+// four gathers. Coordinates lose the components that the image has no use for. Constant offsets are
+// signed, and a depth comparison with zero gradients is made at level 0. Under
 // --assume=no-min-lod, MinLod goes.
 
 #include "passes/pass.h"
@@ -86,6 +87,43 @@ static bool normalize_fetch(Inst *fetch) {
     return true;
 }
 
+static bool make_offset_signed(Inst *inst) {
+    Module *module = inst_module(inst);
+    ImageOperands operands = image_operands(inst);
+    Inst *offset = operands.const_offset;
+    if (!offset || !is_constant(offset) || type_is_signed(offset->type) ||
+        type_width(offset->type) != 32 || module_has_capability(module, SpvCapabilityKernel))
+        return false;
+    uint32_t count = type_lane_count(offset->type);
+    Inst **lanes = NEW_ARRAY(module->scratch, Inst *, count);
+    for (uint32_t at = 0; at < count; at++) {
+        uint64_t bits = 0;
+        constant_bits(count == 1 ? offset : constant_element(module, offset, at), &bits);
+        lanes[at] = constant_scalar(module, type_i32(module), bits);
+    }
+    Inst *type = type_vector(module, lanes[0]->type, count);
+    operands.const_offset = count == 1 ? lanes[0] : constant_composite(module, type, lanes, count);
+    set_image_operands(inst, operands);
+    return true;
+}
+
+static bool is_zero(const Inst *value) {
+    uint64_t bits = 0;
+    return value && constant_splat_bits(value, &bits) && !bits;
+}
+
+// GLSL has no other way to compare at level 0 in an array or a cube.
+static bool replace_zero_gradients(Inst *inst) {
+    ImageOperands operands = image_operands(inst);
+    if (inst->op != SpvOpImageSampleDrefExplicitLod || !is_zero(operands.grad_x) ||
+        !is_zero(operands.grad_y) || operands.min_lod)
+        return false;
+    operands.grad_x = operands.grad_y = NULL;
+    operands.lod = constant_f32(inst_module(inst), 0);
+    set_image_operands(inst, operands);
+    return true;
+}
+
 static bool drop_min_lod(Inst *inst) {
     ImageOperands operands = image_operands(inst);
     if (!operands.min_lod)
@@ -111,6 +149,7 @@ static bool split_gather(Inst *gather) {
         Inst *single = builder_insert(&builder, inst_clone(module, gather));
         operands.const_offset = constant_element(module, offsets, at);
         set_image_operands(single, operands);
+        make_offset_signed(single);
         texels[at] = build_extract(&builder, single, TEXELS - 1);
     }
     inst_replace(gather, build_ids(&builder, SpvOpCompositeConstruct, gather->type, texels, TEXELS));
@@ -127,6 +166,8 @@ bool lower_image_operands(Module *module, const PassOptions *options) {
         changed |= normalize_fetch(inst);
         if (options->assumptions & ASSUME_NO_MIN_LOD)
             changed |= drop_min_lod(inst);
+        changed |= replace_zero_gradients(inst);
+        changed |= make_offset_signed(inst);
         changed |= split_gather(inst);
     }
     return changed;

@@ -4,6 +4,7 @@
 #include "passes/pass.h"
 
 #include "ir/clone.h"
+#include "ir/expansion.h"
 
 typedef enum Sign { SIGN_FREE, SIGN_SAME, SIGN_SIGNED, SIGN_UNSIGNED } Sign;
 
@@ -131,10 +132,6 @@ static bool match(Inst *inst) {
 
 bool match_signedness(Module *module, const PassOptions *options) {
     (void)options;
-    bool changed = false;
     // A kernel has no signed types.
-    if (!module_has_capability(module, SpvCapabilityKernel))
-        FOR_EACH_MODULE_INST (inst, module)
-            changed |= match(inst);
-    return changed;
+    return !module_has_capability(module, SpvCapabilityKernel) && rewrite_each_inst(module, match);
 }

@@ -14,10 +14,12 @@ enum {
     FEATURE_SUBGROUPS = 1 << 3,
     FEATURE_PRIMITIVE_INDEX = 1 << 4,
     FEATURE_TEXTURE_FORMATS_TIER1 = 1 << 5,
+    FEATURE_MORE_BIND_GROUPS = 1 << 6,
 };
 
 #define FEATURE_NAMES                                                                              \
-    "f16, clip-distances, dual-source-blending, subgroups, primitive-index, texture-formats-tier1"
+    "f16, clip-distances, dual-source-blending, subgroups, primitive-index, texture-formats-tier1, " \
+ "more-bind-groups"
 
 // In the order of the pipelines.
 #define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"

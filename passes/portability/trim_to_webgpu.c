@@ -17,18 +17,10 @@ static void declare_implied(Module *module, SpvCapability capability) {
     }
 }
 
-static bool has_non_semantic_import(const Module *module) {
-    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS])
-        if (import->ext_set != EXT_SET_GLSL)
-            return true;
-    return false;
-}
-
 bool trim_to_webgpu(Module *module, const PassOptions *options) {
     Obstacles obstacles = {.module = module, .features = options->features};
     find_webgpu_obstacles(&obstacles);
-    if (has_obstacles(&obstacles) || has_non_semantic_import(module) ||
-        module->version > SPIRV_VERSION(1, 3))
+    if (has_obstacles(&obstacles) || module->version > SPIRV_VERSION(1, 3))
         return false;
     bool changed = false;
     FOR_EACH_INST (declared, &module->sections[SECTION_CAPABILITIES]) {

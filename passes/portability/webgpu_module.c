@@ -3,6 +3,10 @@
 
 #include "passes/portability/obstacles.h"
 
+#include "ir/host_changes.h"
+
+#include <stdlib.h>
+
 static const uint32_t capabilities[] = {
     SpvCapabilityMatrix,
     SpvCapabilityShader,
@@ -33,8 +37,11 @@ bool webgpu_has_capability(SpvCapability capability) {
     return IS_AMONG(capability, capabilities);
 }
 
+// Non-semantic instructions are let through, so that diagnostics can have their lines.
 bool webgpu_has_extension(const Inst *extension) {
-    return inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
+    return inst_string_equals(extension, 0, "SPV_KHR_non_semantic_info") ||
+ inst_string_equals(extension, 0, "SPV_KHR_relaxed_extended_instruction") ||
+inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
            inst_string_equals(extension, 0, "SPV_KHR_16bit_storage") ||
            inst_string_equals(extension, 0, "SPV_KHR_vulkan_memory_model");
 }
@@ -55,6 +62,33 @@ static void check_mode(Obstacles *obstacles, const Inst *mode) {
                  enumerant_name(OPERAND_KIND_EXECUTION_MODE, literal(mode, MODE_KIND)));
 }
 
+static int compare_slots(const void *a, const void *b) {
+    const Inst *variables[] = {*(Inst *const *)a, *(Inst *const *)b};
+    Slot slots[] = {variable_slot(variables[0]), variable_slot(variables[1])};
+    if (slots[0].set != slots[1].set)
+        return slots[0].set < slots[1].set ? -1 : 1;
+    if (slots[0].binding != slots[1].binding)
+        return slots[0].binding < slots[1].binding ? -1 : 1;
+    return variables[0]->index < variables[1]->index ? -1 : 1;
+}
+
+static void check_bindings(Obstacles *obstacles, const Inst *entry) {
+    InstVector used = entry_point_used_variables(entry);
+    InstVector bound = {0};
+    FOR_EACH (Inst, variable, &used)
+        if (variable_has_slot(variable))
+            PUSH(obstacles->module->scratch, &bound, variable);
+    if (bound.count)
+        qsort((void *)bound.items, bound.count, sizeof *bound.items, compare_slots);
+    for (uint32_t at = 1; at < bound.count; at++) {
+        Slot slot = variable_slot(bound.items[at]);
+        Slot before = variable_slot(bound.items[at - 1]);
+        if (slot.set == before.set && slot.binding == before.binding)
+            add_obstacle(obstacles, bound.items[at], "--resolve-binding-conflicts",
+                         "a second resource at %u:%u", slot.set, slot.binding);
+    }
+}
+
 static void check_entry_points(Obstacles *obstacles) {
     Module *module = obstacles->module;
     if (!module->sections[SECTION_ENTRY_POINTS].first)
@@ -64,6 +98,7 @@ static void check_entry_points(Obstacles *obstacles) {
         if (!is_webgpu_stage(model))
             add_obstacle(obstacles, NULL, NULL, "the stage %s",
                          enumerant_name(OPERAND_KIND_EXECUTION_MODEL, model));
+        check_bindings(obstacles, entry);
         if (model == SpvExecutionModelGLCompute &&
             !entry_point_mode(entry, SpvExecutionModeLocalSize))
             add_obstacle(obstacles, NULL, "--freeze-sizing-constants",
@@ -80,7 +115,9 @@ static void check_global(Obstacles *obstacles, const Inst *inst) {
         add_obstacle(obstacles, inst, "--lower-spec-operations", "%s", opcode_name(inst->op));
     else if (inst->type && !inst_has(inst, TRAIT_DEBUG))
         check_webgpu_type(obstacles, inst, inst->type);
-    if (inst->op > SpvOpVariable)
+    if (inst->op == SpvOpTypeStruct && !inst->operand_count)
+        add_obstacle(obstacles, inst, NULL, "an empty struct");
+    if (inst->op > SpvOpVariable && !inst_has(inst, TRAIT_DEBUG))
         add_obstacle(obstacles, inst, NULL, "%s", opcode_name(inst->op));
 }
 

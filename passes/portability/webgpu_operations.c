@@ -49,7 +49,7 @@ static const char *help_for_operation(SpvOp op) {
 
 static void check_extended(Obstacles *obstacles, const Inst *inst) {
     enum GLSLstd450 op = glsl_op(inst);
-    if (op == GLSLstd450Modf || op == GLSLstd450Frexp || op == GLSLstd450IMix ||
+    if (op == GLSLstd450Modf || op == GLSLstd450ModfStruct || op == GLSLstd450Frexp || op == GLSLstd450FrexpStruct || op == GLSLstd450IMix ||
         (op >= GLSLstd450InterpolateAtCentroid && op <= GLSLstd450InterpolateAtOffset))
         add_obstacle(obstacles, inst, NULL, "%s", grammar_name(grammar_ext_inst(EXT_SET_GLSL, op)));
 }
@@ -65,6 +65,42 @@ static bool compares_depth(SpvOp op) {
            op == SpvOpImageDrefGather;
 }
 
+static bool offset_is_in_range(Module *module, const Inst *offset) {
+    enum { LEAST = -8, MOST = 7 };
+    for (uint32_t lane = 0; lane < type_lane_count(offset->type) && is_constant(offset); lane++) {
+        uint64_t bits = 0;
+        constant_bits(type_is_scalar(offset->type) ? offset : constant_element(module, offset, lane),
+                      &bits);
+        int64_t value = int_from_bits(bits, type_width(offset->type));
+        if (value < LEAST || value > MOST)
+            return false;
+    }
+    return true;
+}
+
+static bool reads_only_first_lanes(const Operand *use, uint32_t count) {
+    const Inst *user = use->user;
+    if (user->op == SpvOpCompositeExtract)
+        return literal(user, EXTRACT_FIRST_INDEX) < count;
+    for (uint32_t at = SHUFFLE_FIRST_LANE; user->op == SpvOpVectorShuffle; at++)
+        if (at == user->operand_count || literal(user, at) >= count)
+            return at == user->operand_count;
+    return false;
+}
+
+// naga gives the size without the layers.
+static void check_size_query(Obstacles *obstacles, const Inst *inst) {
+    if (!literal(accessed_image_type(inst), IMAGE_ARRAYED))
+        return;
+    FOR_EACH_USE (use, inst) {
+        if (!reads_only_first_lanes(use, type_lane_count(inst->type) - 1)) {
+            add_obstacle(obstacles, inst, "if the count is unused, -O",
+                         "a query of an image's layer count");
+            return;
+        }
+    }
+}
+
 static void check_image_access(Obstacles *obstacles, const Inst *inst) {
     ImageOperands operands = image_operands(inst);
     const Inst *image = accessed_image_type(inst);
@@ -76,6 +112,8 @@ static void check_image_access(Obstacles *obstacles, const Inst *inst) {
         add_obstacle(obstacles, inst, "--assume=no-min-lod", "the image operand MinLod");
     if (operands.offset || operands.offsets || operands.const_offsets)
         add_obstacle(obstacles, inst, NULL, "a texel offset that is not constant");
+    if (operands.const_offset && !offset_is_in_range(obstacles->module, operands.const_offset))
+        add_obstacle(obstacles, inst, NULL, "a texel offset outside -8 to 7");
     if (operands.flags)
         add_obstacle(obstacles, inst, NULL, "the image operand %s",
                      enumerant_name(OPERAND_KIND_IMAGE_OPERANDS, operands.flags & -operands.flags));
@@ -86,7 +124,7 @@ static void check_image_access(Obstacles *obstacles, const Inst *inst) {
         add_obstacle(obstacles, inst, NULL, "a depth comparison in a 1D or 3D image");
     if (is_sample && is_1d && (operands.bias || operands.grad_x || operands.const_offset))
         add_obstacle(obstacles, inst, NULL, "sampling a 1D image with a bias, gradients or an offset");
-    if (is_sample && type_is_int(inst->type))
+    if ((is_sample || compares_depth(inst->op)) && type_is_int(inst->type))
         add_obstacle(obstacles, inst, NULL, "sampling an integer image");
     if (is_gather && picks_level)
         add_obstacle(obstacles, inst, NULL, "a gather with a bias or a level");
@@ -157,6 +195,8 @@ void check_webgpu_operation(Obstacles *obstacles, const Inst *inst) {
         check_extended(obstacles, inst);
     else if (inst_has(inst, TRAIT_ATOMIC))
         check_atomic(obstacles, inst);
+    else if (inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod)
+        check_size_query(obstacles, inst);
     else if (takes_image_operands(inst))
         check_image_access(obstacles, inst);
 }

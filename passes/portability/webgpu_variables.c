@@ -78,6 +78,8 @@ static void check_image(Obstacles *obstacles, const Inst *variable, const Inst *
 
 // Resources
 
+enum { DEFAULT_BIND_GROUPS = 4 };
+
 static void check_handle(Obstacles *obstacles, const Inst *variable, const Inst *type) {
     if (type->op == SpvOpTypeSampledImage) {
         add_obstacle(obstacles, variable, "--split-samplers", "a combined image sampler");
@@ -93,13 +95,15 @@ static void check_handle(Obstacles *obstacles, const Inst *variable, const Inst 
 static void check_resource(Obstacles *obstacles, const Inst *variable) {
     const Inst *type = variable_store_type(variable);
     if (type->op == SpvOpTypeRuntimeArray)
-        add_obstacle(obstacles, variable, "--split-descriptor-arrays=LENGTH",
+        add_obstacle(obstacles, variable, "--split-descriptor-arrays=length=N",
                      "an unsized array of descriptors");
     else if (type_is_array(type))
         add_obstacle(obstacles, variable, NULL, "an array of descriptors");
     if (!has_decoration(variable, SpvDecorationBinding) ||
         !has_decoration(variable, SpvDecorationDescriptorSet))
         add_obstacle(obstacles, variable, NULL, "a resource without a set and a binding");
+    if (decoration_value(variable, SpvDecorationDescriptorSet, 0) >= DEFAULT_BIND_GROUPS)
+        require_feature(obstacles, variable, FEATURE_MORE_BIND_GROUPS, "a set above 3");
     if (is_variable_in(variable, SpvStorageClassUniformConstant))
         check_handle(obstacles, variable, type_without_arrays(type));
 }

@@ -47,18 +47,27 @@ static uint32_t input_accepted_by(const PassRow *row) {
     return !strcmp(row->flag, "--legalize-hlsl") ? SWITCH_ACCEPT_HLSL : 0;
 }
 
+static bool may_follow_target(const PassRow *row) {
+    return row->pass == remap_bindings || row->pass == remap_locations ||
+           row->pass == compact_ids || row->pass == canonicalize_ids || row->pass == check_target;
+}
+
 // Other passes, such as those of -O, would bring back what a target has removed.
 static void keep_target_last(FlagParser *parser) {
-    if (parser->settings->steps.count < 2)
+    Step *steps = parser->settings->steps.items;
+    uint32_t last = parser->settings->steps.count - 1;
+    Step newest = steps[last];
+    if (may_follow_target(newest.row))
         return;
-    Step *newest = &LAST(&parser->settings->steps);
-    Step target = newest[-1];
-    if (target.row->pipeline != port_to_target)
+    uint32_t at = last;
+    while (at && may_follow_target(steps[at - 1].row))
+        at--;
+    if (!at || steps[--at].row->pipeline != port_to_target)
         return;
-    if (newest->row == target.row)
+    if (newest.row == steps[at].row)
         flag_fail(parser, "--target may be given only once");
-    newest[-1] = *newest;
-    *newest = target;
+    memmove(steps + at + 1, steps + at, (last - at) * sizeof *steps);
+    steps[at] = newest;
 }
 
 static void add_step(FlagParser *parser, const PassRow *row, const char *argument) {

@@ -2,63 +2,140 @@
 
 #include "passes/portability/targets.h"
 
+#include "ir/analysis/uniformity.h"
 #include "passes/runner.h"
 
+// A list ends with a step that has no pass.
 typedef struct TargetStep {
     PassFunction *pass;
     const char *argument;
 } TargetStep;
 
-static const TargetStep webgpu[] = {
+static const TargetStep webgpu_constants[] = {
+    {prune, NULL},
     {strip_debug_printf, NULL},
     {freeze_sizing_constants, NULL},
     {lower_spec_operations, NULL},
     {lower_sparse_images, NULL},
     {lower_image_operands, NULL},
+    {0},
+};
+
+// A derivative can leave neither its function nor the stores that its operands come from.
+static const TargetStep exposing_derivatives[] = {
+    {inline_calls, "all"},
+    {prune, NULL},
+    {private_to_local, NULL},
+    {promote_variables, NULL},
+    {0},
+};
+
+static const TargetStep webgpu_resources[] = {
+    {sweep_globals, NULL},
     {move_draw_parameters, NULL},
     {move_push_constants, NULL},
     {lower_input_attachments, NULL},
     {split_samplers, NULL},
     {separate_depth_sampling, NULL},
+    {hoist_derivatives, NULL},
     {split_descriptor_arrays, NULL},
     {lower_storage_cubes, NULL},
+    {upgrade_buffer_blocks, NULL},
     {infer_storage_access, NULL},
     {flatten_interfaces, NULL},
     {merge_components, NULL},
     {scalarize_sample_mask, NULL},
-    {repack_buffers, NULL},
     {settle_built_ins, NULL},
+    {repack_buffers, NULL},
     {zero_init_workgroup_memory, NULL},
+    {0},
+};
+
+static const TargetStep webgpu_operations[] = {
     {lower_version, NULL},
     {lower_demote, NULL},
     {lower_barriers, NULL},
     {remove_fallthrough, NULL},
     {add_loop_exits, NULL},
-    {hoist_derivatives, NULL},
     {expand_extended_arithmetic, NULL},
     {expand_float_tests, NULL},
     {expand_modf_frexp, NULL},
+    {expand_signed_modulo, NULL},
+    {expand_vector_logic, NULL},
+    {expand_geometry, NULL},
+    {polyfill_builtins, "atomic-compare-exchange,bitcast"},
     {hide_non_finite_constants, NULL},
     {match_signedness, NULL},
+    {zero_undefs, NULL},
     {generate_webgpu_initializers, NULL},
     {drop_hints, NULL},
-    {strip_nonsemantic, NULL},
+    {sweep_globals, NULL},
     {trim_capabilities, NULL},
     {trim_to_webgpu, NULL},
+    {check_target, "webgpu"},
+    {strip_lines, NULL},
+    {strip_nonsemantic, NULL},
+    {declare_coordinate_types, NULL},
     {0},
 };
 
 static const TargetStep msl[] = {
     {strip_debug_printf, NULL},
+    {check_target, "msl"},
     {0},
 };
 
-static const TargetStep *const targets[] = {webgpu, msl, msl, msl, msl};
+static const TargetStep hlsl[] = {
+    {strip_debug_printf, NULL},
+    {check_target, "hlsl"},
+    {0},
+};
+
+static const TargetStep glsl[] = {
+    {strip_debug_printf, NULL},
+    {check_target, "glsl"},
+    {0},
+};
+
+static const TargetStep essl[] = {
+    {strip_debug_printf, NULL},
+    {check_target, "essl"},
+    {0},
+};
+
+static bool run_steps(Runner *runner, const TargetStep *steps) {
+    bool changed = false;
+    for (; steps->pass; steps++)
+        changed |= run_pass(runner, steps->pass, steps->argument);
+    return changed;
+}
+
+static bool has_divergent_derivatives(Module *module) {
+    if (!module_has_stage(module, SpvExecutionModelFragment))
+        return false;
+    Uniformity uniformity = uniformity_analyze(module);
+    FOR_EACH_MODULE_INST (inst, module)
+        if (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block))
+            return true;
+    return false;
+}
+
+static bool port_to_webgpu(Runner *runner) {
+    bool changed = run_steps(runner, webgpu_constants);
+    if (has_divergent_derivatives(runner->module))
+        changed |= run_steps(runner, exposing_derivatives);
+    changed |= run_steps(runner, webgpu_resources);
+    return run_steps(runner, webgpu_operations) || changed;
+}
 
 bool port_to_target(Runner *runner, const char *argument) {
-    bool changed = false;
-    for (const TargetStep *step = targets[target_named(argument)]; step->pass; step++)
-        changed |= run_pass(runner, step->pass, step->argument);
-    run_pass(runner, check_target, argument);
-    return changed;
+    // WebGPU refuses a pipeline that sets an override which the module no longer has.
+    runner->options.preserve_spec_constants = true;
+    switch (target_named(argument)) {
+    case TARGET_WEBGPU: return port_to_webgpu(runner);
+    case TARGET_MSL: return run_steps(runner, msl);
+    case TARGET_HLSL: return run_steps(runner, hlsl);
+    case TARGET_GLSL: return run_steps(runner, glsl);
+    default: return run_steps(runner, essl);
+    }
 }

@@ -4,8 +4,9 @@ EXECUTION_DIR := $(BUILD)/execution
 RUNNER_SOURCES := tests/execution/runner
 EXECUTION_PROGRAMS := $(BUILD)/spirv-hone $(EXECUTION_DIR)/run-on-vulkan \
 	$(EXECUTION_DIR)/run-in-interpreter
-# The shader cache would write to the home folder.
-EXECUTION_PYTHON := HONE_BUILD=$(abspath $(BUILD)) MESA_SHADER_CACHE_DISABLE=true $(PYTHON)
+# Each shader runs once: optimizing its machine code would not pay, nor would caching it.
+EXECUTION_PYTHON := HONE_BUILD=$(abspath $(BUILD)) GALLIVM_PERF=nopt \
+	MESA_SHADER_CACHE_DISABLE=true $(PYTHON)
 
 # Built without CFLAGS: a sanitizer would report on the driver, and this links none of the library.
 $(EXECUTION_DIR)/run-on-vulkan: $(wildcard $(addprefix $(RUNNER_SOURCES)/,job.* *vulkan*))
@@ -23,3 +24,5 @@ test-execution: $(EXECUTION_PROGRAMS)
 
 test-random: $(EXECUTION_PROGRAMS)
 	$(EXECUTION_PYTHON) tests/execution/random_programs.py $(RANDOM_OPTIONS)
+
+TEST_TARGETS += test-execution

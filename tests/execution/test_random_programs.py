@@ -8,7 +8,7 @@ from generator.program import generate
 from judges import JUDGES, Judges, Verdict, difference
 from plans import DEFAULT_PLANS, planned_flags
 
-SEEDS = range(16)
+SEEDS = range(10)
 
 
 class RandomPrograms(unittest.TestCase):

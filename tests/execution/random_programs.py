@@ -9,7 +9,7 @@ from pathlib import Path
 from cases import Case, make_case
 from judges import JUDGES, Finding, Judges
 from plans import DEFAULT_PLANS, PLANS, planned_flags
-from reducer import reduce_case
+from reducer import first_faulty_rewrite, reduce_case
 from toolchain import BUILD
 
 
@@ -44,6 +44,10 @@ def report(case: Case, findings: list[Finding], judges: Judges,
         reduced, finding = reduce_case(case, findings[0], judges)
         keep(reduced, options.keep / f"{case.seed}-reduced")
         print(f"reduced to {options.keep}/{case.seed}-reduced.comp: {finding}", flush=True)
+        case, findings = reduced, [finding]
+    limit = first_faulty_rewrite(case, findings[0], judges) if findings[0].flags else None
+    if limit:
+        print(f"  the fault appears with --max-rewrites={limit}", flush=True)
 
 
 def main() -> int:

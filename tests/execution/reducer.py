@@ -5,12 +5,14 @@ so the deletion is not kept.
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import replace
 from typing import Optional
 
 from cases import Case, compile_valid
 from judges import Finding, Judges
 
+MOST_REWRITES = 1 << 18
 DECLARED_NAME = re.compile(r"\b(?:[vfgtbauwKSi]|p_)\d+\b")
 
 
@@ -34,6 +36,16 @@ def _without_statement(lines: list[str], start: int) -> list[list[str]]:
     # Saves compiling what would miss a declaration.
     return [lines[:start] + kept + lines[end:] for kept in cuts
             if declared.isdisjoint(DECLARED_NAME.findall("\n".join(kept + lines[end:])))]
+
+
+def first_faulty_rewrite(case: Case, finding: Finding, judges: Judges) -> Optional[int]:
+    """An N such that --max-rewrites=N shows a fault and N - 1 does not."""
+    def is_faulty(limit: int) -> bool:
+        findings = judges.examine(case, [(*finding.flags, f"--max-rewrites={limit}")])
+        return any(found.verdict == finding.verdict for found in findings)
+
+    limit = bisect_left(range(MOST_REWRITES), True, key=is_faulty)
+    return limit if 0 < limit < MOST_REWRITES else None
 
 
 def reduce_case(case: Case, finding: Finding, judges: Judges) -> tuple[Case, Finding]:

@@ -26,7 +26,8 @@ class Kind(IntEnum):
     PUSH_CONSTANTS = 6
     SPECIALIZATION = 7
     VERTICES = 8
-    END = 9
+    SAMPLER = 9
+    END = 10
 
 
 @dataclass(frozen=True)

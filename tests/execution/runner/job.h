@@ -4,6 +4,7 @@
 // A job is a list of items, each a kind, a set, a binding, a size and that many bytes. The answer
 // is whether the job failed, a size and that many bytes: the storage buffers in the job's order
 // after one workgroup has run, or the pixels drawn, or the reason for the failure.
+// Adjacent items of one kind, set and binding are the elements of an array of descriptors.
 #pragma once
 
 #include <stdbool.h>
@@ -25,6 +26,7 @@ typedef enum ItemKind {
     ITEM_PUSH_CONSTANTS,
     ITEM_SPECIALIZATION, // The binding is the constant's id.
     ITEM_VERTICES,       // A list of triangles.
+    ITEM_SAMPLER,        // No data. Only for an API that binds samplers apart from textures.
     ITEM_END,
 } ItemKind;
 

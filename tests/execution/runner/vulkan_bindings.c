@@ -14,14 +14,28 @@ static VkDescriptorType descriptor_type(const Item *item) {
     }
 }
 
+// How many items come just before this one in the same array of descriptors.
+static uint32_t array_element(const Job *job, const Item *item) {
+    const Item *first = item;
+    while (first > job->items && first[-1].kind == item->kind && first[-1].set == item->set &&
+           first[-1].binding == item->binding)
+        first--;
+    return (uint32_t)(item - first);
+}
+
 static VkDescriptorSetLayout create_set_layout(const Device *device, const Job *job, uint32_t set) {
     VkDescriptorSetLayoutBinding slots[MAX_JOB_ITEMS];
     VkDescriptorSetLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .pBindings = slots};
-    for (const Item *item = job->items; item < job->items + job->item_count; item++)
-        if (is_descriptor(item) && item->set == set)
-            slots[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                item->binding, descriptor_type(item), 1, VK_SHADER_STAGE_ALL, NULL};
+    for (const Item *item = job->items; item < job->items + job->item_count; item++) {
+        if (!is_descriptor(item) || item->set != set)
+            continue;
+        uint32_t element = array_element(job, item);
+        if (element == 0)
+            info.bindingCount++;
+        slots[info.bindingCount - 1] = (VkDescriptorSetLayoutBinding){
+            item->binding, descriptor_type(item), element + 1, VK_SHADER_STAGE_ALL, NULL};
+    }
     VkDescriptorSetLayout layout;
     MUST(vkCreateDescriptorSetLayout(device->handle, &info, NULL, &layout));
     return layout;
@@ -69,12 +83,13 @@ static Allocation upload(const Device *device, const Item *item) {
 }
 
 static void write_descriptor(const Device *device, VkDescriptorSet set, const Item *item,
-                             const Allocation *allocation) {
+                             uint32_t element, const Allocation *allocation) {
     VkDescriptorBufferInfo buffer = {allocation->buffer, 0, item->size};
     VkDescriptorImageInfo image = {device->sampler, allocation->view, VK_IMAGE_LAYOUT_GENERAL};
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = set,
                                   .dstBinding = item->binding,
+                                  .dstArrayElement = element,
                                   .descriptorCount = 1,
                                   .descriptorType = descriptor_type(item),
                                   .pImageInfo = &image,
@@ -92,7 +107,7 @@ Bindings bindings_create(const Device *device, const Job *job, VkPipelineBindPoi
         Allocation *allocation = &bindings.allocations[i];
         if (is_descriptor(item) && item->set < DESCRIPTOR_SETS) {
             *allocation = upload(device, item);
-            write_descriptor(device, sets[item->set], item, allocation);
+            write_descriptor(device, sets[item->set], item, array_element(job, item), allocation);
         } else if (item->kind == ITEM_VERTICES) {
             *allocation = upload(device, item);
             vkCmdBindVertexBuffers(device->commands, 0, 1, &allocation->buffer, &(VkDeviceSize){0});

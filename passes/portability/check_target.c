@@ -13,7 +13,9 @@ static const char *const languages[] = {"WebGPU", "MSL", "HLSL", "GLSL", "ESSL"}
 static void check_declarations(Obstacles *obstacles) {
     Module *module = obstacles->module;
     if (module->version > SPIRV_VERSION(1, 3))
-        add_obstacle(obstacles, NULL, "--lower-version", "SPIR-V above 1.3");
+        add_obstacle(obstacles, NULL, NULL, "SPIR-V above 1.3");
+    if (has_obstacles(obstacles))
+        return;
     FOR_EACH_INST (declared, &module->sections[SECTION_CAPABILITIES])
         if (!webgpu_has_capability(literal(declared, 0)))
             add_obstacle(obstacles, NULL, "--trim-to-webgpu", "the capability %s",

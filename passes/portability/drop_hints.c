@@ -1,9 +1,28 @@
-// Removes the decorations and execution modes that only promise or advise something, and that
+// Removes the decorations and execution modes that only promise, advise or state a default, and that
 // WebGPU's readers refuse.
 
 #include "passes/pass.h"
 
-static bool is_hint(const Annotation *decoration) {
+#include "ir/expansion.h"
+
+// What makes a decoration more than a hint.
+typedef struct Needs {
+    bool descriptor_arrays, second_blend_source;
+} Needs;
+
+static Needs find_needs(Module *module) {
+    Needs needs = {0};
+    FOR_EACH_GLOBAL (inst, module) {
+        if (inst->op != SpvOpVariable)
+            continue;
+        needs.descriptor_arrays |=
+            has_decoration(inst, SpvDecorationBinding) && type_is_array(variable_store_type(inst));
+        needs.second_blend_source |= decoration_value(inst, SpvDecorationIndex, 0) != 0;
+    }
+    return needs;
+}
+
+static bool is_hint(const Annotation *decoration, Needs needs) {
     switch (decoration->kind) {
     case SpvDecorationUniform:
     case SpvDecorationUniformId:
@@ -16,6 +35,10 @@ static bool is_hint(const Annotation *decoration) {
     case SpvDecorationCounterBuffer:
     case SpvDecorationGLSLShared:
     case SpvDecorationGLSLPacked: return true;
+    case SpvDecorationNonUniform: return !needs.descriptor_arrays;
+    case SpvDecorationIndex: return !needs.second_blend_source;
+    case SpvDecorationCentroid:
+        return member_has_decoration(decoration->target, decoration->member, SpvDecorationFlat);
     case SpvDecorationAliased: // WebGPU itself refuses writable bindings that overlap
         return has_decoration(decoration->target, SpvDecorationBinding);
     case SpvDecorationRelaxedPrecision:
@@ -24,25 +47,27 @@ static bool is_hint(const Annotation *decoration) {
     }
 }
 
-static bool has_descriptor_arrays(Module *module) {
-    FOR_EACH_GLOBAL (inst, module)
-        if (inst->op == SpvOpVariable && has_decoration(inst, SpvDecorationBinding) &&
-            type_is_array(variable_store_type(inst)))
-            return true;
-    return false;
-}
-
 static bool drop_decorations(Module *module) {
-    bool needs_non_uniform = has_descriptor_arrays(module);
+    Needs needs = find_needs(module);
     bool changed = false;
     for (Annotation *at = module->decorations.first; at; at = at->next_written) {
-        if (at->target &&
-            (is_hint(at) || (at->kind == SpvDecorationNonUniform && !needs_non_uniform))) {
+        if (at->target && is_hint(at, needs)) {
             annotation_remove(at);
             changed = true;
         }
     }
     return changed;
+}
+
+// Only an access through a physical pointer has to state its alignment.
+static bool drop_copy_alignment(Inst *inst) {
+    enum { MASK = 2 };
+    if (inst->op != SpvOpCopyMemory || inst->operand_count != MASK + 2 ||
+        literal(inst, MASK) != SpvMemoryAccessAlignedMask ||
+        module_addressing_model(inst_module(inst)) != SpvAddressingModelLogical)
+        return false;
+    inst_erase_operands(inst, MASK, 2);
+    return true;
 }
 
 static bool drop_mode(const Inst *entry, SpvExecutionMode kind) {
@@ -55,6 +80,7 @@ static bool drop_mode(const Inst *entry, SpvExecutionMode kind) {
 bool drop_hints(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = drop_decorations(module);
+    changed |= rewrite_each_inst(module, drop_copy_alignment);
     FOR_EACH_ENTRY_POINT (entry, module) {
         changed |= drop_mode(entry, SpvExecutionModeDepthGreater);
         changed |= drop_mode(entry, SpvExecutionModeDepthLess);

@@ -52,6 +52,7 @@ static const TargetStep webgpu_resources[] = {
 };
 
 static const TargetStep webgpu_operations[] = {
+    {trim_capabilities, NULL},
     {lower_version, NULL},
     {lower_demote, NULL},
     {lower_barriers, NULL},

@@ -163,6 +163,9 @@ static void check_interface(Obstacles *obstacles, const Inst *variable) {
         add_obstacle(obstacles, variable, NULL, "an input or output that is no scalar or vector");
     else if (!has_decoration(variable, SpvDecorationLocation))
         add_obstacle(obstacles, variable, NULL, "an input or output without a location");
+    else if (has_decoration(variable, SpvDecorationFlat) &&
+             has_decoration(variable, SpvDecorationSample))
+        add_obstacle(obstacles, variable, NULL, "a value that is both flat and per sample");
     else if (type_is_bool(type))
         add_obstacle(obstacles, variable, NULL, "a boolean input or output");
 }

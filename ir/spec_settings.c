@@ -1,6 +1,7 @@
 // The text that gives specialization constants their values.
 #include "ir/constants.h"
 #include "ir/eval/eval.h"
+#include "ir/host_changes.h"
 #include "ir/ir.h"
 #include "ir/specialization.h"
 
@@ -96,6 +97,15 @@ static bool set_default(Inst *constant, const char *text) {
     return true;
 }
 
+static bool is_too_short_a_length(const Inst *constant) {
+    bool is_length = false;
+    FOR_EACH_USE (use, constant)
+        is_length |= use->user->op == SpvOpTypeArray;
+    uint64_t bits = spec_scalar_default(constant);
+    return is_length && (!bits || (type_is_signed(constant->type) &&
+                                   int_from_bits(bits, type_width(constant->type)) < 0));
+}
+
 static const char *describe_type(Module *module, const Inst *type) {
     if (type_is_bool(type))
         return "a boolean";
@@ -132,11 +142,15 @@ InstVector spec_settings_apply(Module *module, const char *settings, bool warn_o
             continue;
         setting->is_used = true;
         char *text = arena_format(module->scratch, "%.*s", (int)setting->length, setting->value);
-        if (set_default(constant, text))
-            PUSH(module->scratch, &named, constant);
-        else
+        if (!set_default(constant, text))
             module_error(module, NULL, "specialization constant %u is %s, which cannot be '%s'",
                          key.id, describe_type(module, constant->type), text);
+        else if (is_too_short_a_length(constant))
+            context_fail(module->context,
+                         "specialization constant %u is an array's length, which cannot be '%s'",
+                         key.id, text);
+        else
+            PUSH(module->scratch, &named, constant);
     }
     for (uint32_t i = 0; i < sorted.count; i++)
         if (warn_of_unknown_ids && !sorted.items[i].is_used)

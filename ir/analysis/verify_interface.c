@@ -68,17 +68,30 @@ static Problem check_decoration_ids(const Annotation *annotation) {
     return NULL;
 }
 
-static Problem check_decoration_target(const Annotation *annotation, const Inst *target) {
+// A parameter or a function may be one in the form that --hoist-entry-point-io takes.
+static Problem check_built_in(const Inst *target, SpvBuiltIn built_in) {
+    if (is_any_variable(target))
+        return NULL;
+    if (target->op == SpvOpFunctionParameter || target->op == SpvOpFunction)
+        return built_in == SpvBuiltInWorkgroupSize ? "the WorkgroupSize must be a constant" : NULL;
+    if (!is_constant_of_any_kind(target))
+        return "it is a built-in, but is neither a variable nor a constant";
+    if (built_in == SpvBuiltInWorkgroupSize &&
+        (!type_is_int(target->type) || type_lane_count(target->type) != 3))
+        return "it is the WorkgroupSize, but is not a vector of three integers";
+    return NULL;
+}
+
+static Problem check_decoration_target(const Annotation *annotation, const Inst *target,
+                                       uint32_t member) {
     if (target->op == SpvOpDecorationGroup)
         return NULL;
     if (annotation->kind == SpvDecorationSpecId && target->op != SpvOpSpecConstant &&
         target->op != SpvOpSpecConstantTrue && target->op != SpvOpSpecConstantFalse &&
         !is_from_extension(target))
         return "it has a SpecId, but is not a scalar specialization constant";
-    if (annotation->kind == SpvDecorationBuiltIn && is_constant_of_any_kind(target) &&
-        annotation->words[0] == SpvBuiltInWorkgroupSize &&
-        (!type_is_int(target->type) || type_lane_count(target->type) != 3))
-        return "it is the WorkgroupSize, but is not a vector of three integers";
+    if (annotation->kind == SpvDecorationBuiltIn && member == NO_MEMBER)
+        return check_built_in(target, annotation->words[0]);
     return NULL;
 }
 
@@ -88,11 +101,13 @@ static void verify_group_targets(const Verifier *verifier, const Annotation *app
     FOR_EACH_ID_OPERAND (use, application->ids) {
         if (use->def->op == SpvOpDecorationGroup)
             verify_fail(verifier, use->def, "a decoration group is applied to it");
-        if (application->op == SpvOpGroupMemberDecorate)
-            verify_that(verifier, use->def,
-                        check_member(use->def, literal(application->ids, use_index(use) + 1)));
+        uint32_t member = NO_MEMBER;
+        if (application->op == SpvOpGroupMemberDecorate) {
+            member = literal(application->ids, use_index(use) + 1);
+            verify_that(verifier, use->def, check_member(use->def, member));
+        }
         FOR_EACH_ANNOTATION (decoration, application->target)
-            verify_that(verifier, use->def, check_decoration_target(decoration, use->def));
+            verify_that(verifier, use->def, check_decoration_target(decoration, use->def, member));
     }
 }
 
@@ -106,7 +121,8 @@ static void verify_annotation_list(const Verifier *verifier, const AnnotationLis
             if (annotation->member != NO_MEMBER)
                 verify_that(verifier, target, check_member(target, annotation->member));
             verify_that(verifier, target, check_decoration_ids(annotation));
-            verify_that(verifier, target, check_decoration_target(annotation, target));
+            verify_that(verifier, target,
+                        check_decoration_target(annotation, target, annotation->member));
         }
     }
 }

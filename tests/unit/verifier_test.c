@@ -138,6 +138,7 @@ static const Sample samples[] = {
     {"member that it lacks", .head = "%g = OpDecorationGroup OpGroupMemberDecorate %g %pair 7"},
     {"SpecId", .head = "OpDecorate %g SpecId 0 %g = OpDecorationGroup OpGroupDecorate %g %i"},
     {NULL, .head = "%g = OpDecorationGroup OpGroupDecorate %g"},
+    {"neither a variable nor a constant", .head = "OpDecorate %pair BuiltIn WorkgroupSize"},
     {"file is not a string", .body = "OpLine %i 1 1"},
     {"source and a line", .body = "%d = OpExtInst %void %debug DebugLine %i %u %u %u %u"},
     {"not a debug instruction", .body = "%d = OpExtInst %void %debug DebugValue %i %i %i"},

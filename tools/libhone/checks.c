@@ -40,6 +40,10 @@ void check_input_start(Run *run) {
     const Settings *settings = run->settings;
     if (!settings_have(settings, SWITCH_VALIDATE_INPUT))
         return;
+    // HLSL front ends break more rules than the validator can be told to overlook.
+    if (settings_have(settings, SWITCH_ACCEPT_HLSL) &&
+        settings_have(settings, SWITCH_VALIDATE_OUTPUT))
+        return;
     run->input_validated = true;
     if (settings->steps.count && !settings_have(settings, SWITCH_SINGLE_THREAD) &&
         validation_start(&run->input_validation, run->input_rules, run->input))

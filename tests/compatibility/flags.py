@@ -10,7 +10,7 @@ UNLISTED = {"--code-sink", "--eliminate-dead-members", "--fix-storage-class",
             "--inline-entry-points-opaque", "--interpolate-fixup", "--remove-dont-inline",
             "--fix-opextinst-opcodes"}
 ARGUMENTS = {
-    "--convert-to-sampled-image": ["0:1 0:2"],
+    "--convert-to-sampled-image": ["=0:1 0:2"],
     "--loop-unroll-partial": ["=2", "=3"],
     "--max-id-bound": ["=5000000"],
     "--modify-maximal-reconvergence": ["=add", "=remove"],

@@ -75,12 +75,16 @@ static void load_combined(Inst *load, uint32_t own_sampler) {
         inst_remove(load);
 }
 
+// spirv-opt passes over arrays, so a script that works with it may name any.
+static void refuse(Module *module, const Inst *variable, const char *reason) {
+    (descriptor_depth(variable) ? module_warn : module_error)(module, NULL, "cannot make %s a sampled image: %s", inst_describe(module, variable), reason);
+}
+
 static void combine(Module *module, Inst *image, uint32_t own_sampler) {
     UseVector uses = variable_accesses(image);
     const char *obstacle = obstacle_to_combining(image, &uses);
     if (obstacle) {
-        module_error(module, NULL, "cannot make %s a sampled image: %s",
-                     inst_describe(module, image), obstacle);
+        refuse(module, image, obstacle);
         return;
     }
     Inst *type = type_shared(module, SpvOpTypeSampledImage, WORDS(ID(variable_image_type(image))));
@@ -99,8 +103,7 @@ static bool convert_slot(Module *module, Slot slot) {
     FOR_EACH (Inst, sampler, &samplers) {
         inst_mark(sampler, own_sampler, NULL);
         if (!images.count && !variables_at(module, slot, SpvOpTypeSampledImage).count)
-            module_error(module, NULL, "cannot make %s a sampled image: no image has its binding",
-                         inst_describe(module, sampler));
+            refuse(module, sampler, "no image has its binding");
     }
     FOR_EACH (Inst, image, &images)
         combine(module, image, own_sampler);

@@ -3,6 +3,7 @@
 
 #include "ir/descriptors.h"
 #include "ir/origins.h"
+#include "ir/slots.h"
 #include "passes/pass.h"
 
 enum { SPLIT_ARRAYS = 1, SPLIT_STRUCTS = 2 };
@@ -14,6 +15,7 @@ typedef struct Splitter {
     unsigned kinds;
     InstVector pending;
     InstMap binding_counts; // of types
+    SlotSet taken;          // in the input
 } Splitter;
 
 static bool is_descriptor_struct(const Inst *type) {
@@ -78,7 +80,11 @@ static Inst *create_element(Splitter *splitter, Inst *whole, uint32_t index) {
     ResourceOrigin *origin = resource_origin_inherit(element, whole);
     origin->element = (origin->element == NOT_AN_ELEMENT ? 0 : origin->element) + offset;
     Slot slot = variable_slot(whole);
-    resource_move(element, (Slot){slot.set, slot.binding + offset});
+    slot.binding += offset;
+    resource_move(element, slot);
+    if (offset && slot_set_has(&splitter->taken, slot))
+        module_warn(module, NULL, "%s goes to set %u, binding %u, which is taken already",
+                    inst_describe(module, element), slot.set, slot.binding);
     if (is_wanted(splitter, element))
         PUSH(module->scratch, &splitter->pending, element);
     return element;
@@ -137,7 +143,8 @@ static void split(Splitter *splitter, Inst *variable) {
 }
 
 static bool split_all(Module *module, unsigned kinds) {
-    Splitter splitter = {module, kinds, {0}, inst_map_create(module)};
+    Splitter splitter = {.module = module, .kinds = kinds, .binding_counts = inst_map_create(module)};
+    splitter.taken = slot_set_of(module, variable_has_slot);
     FOR_EACH_GLOBAL (inst, module)
         if (is_wanted(&splitter, inst))
             PUSH(module->scratch, &splitter.pending, inst);

@@ -75,25 +75,30 @@ class Module:
         length = self.constants.get(operands[1]) if op == OP_TYPE_ARRAY else None
         return storage_class, length, self.shape(pointee)
 
-    def place(self, variable, storage_class):
+    def place(self, variable, storage_class, with_unused):
         found = self.decorations[variable]
-        if BINDING in found and variable in self.used:
+        if BINDING in found and (with_unused or variable in self.used):
             return "binding", found.get(DESCRIPTOR_SET), found[BINDING]
         if storage_class in (INPUT, OUTPUT) and variable in self.listed:
             return "location", found.get(LOCATION), found.get(COMPONENT), found.get(BUILT_IN)
         return None
 
 
-def interface(words):
-    """The used bindings, the listed inputs and outputs, and the specialization constants."""
+def interface(words, with_unused=False):
+    """The bindings, the listed inputs and outputs, and the specialization constants."""
     module = Module(words)
     facts = set()
     for variable in module.variables:
         shape = module.variable_shape(variable)
-        place = module.place(variable, shape[0])
+        place = module.place(variable, shape[0], with_unused)
         if place:
             facts.add((*place, shape))
     for constant, default in module.spec_constants.items():
         if SPEC_ID in module.decorations[constant]:
             facts.add(("constant", module.decorations[constant][SPEC_ID], default))
     return facts
+
+
+def lacking(module, other):
+    """What the host must know for `module` that `other` does not even declare."""
+    return interface(module) - interface(other, with_unused=True)

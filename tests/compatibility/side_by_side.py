@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from flags import CHANGE_MEANING, UNLISTED, documented_flags, flags_in_help
-from interface import interface
+from interface import lacking
 from toolchain import BUILD, ToolFailed, optimize, run_tool
 
 
@@ -28,20 +28,25 @@ def is_valid(peer, module):
     return module is not None and peer_output(peer, [], module) is not None
 
 
+def counts_as_fault(error, peer, theirs):
+    # Old headers lack a mode, and the descriptor flags demand that the next bindings are free.
+    if "SPIRV-Headers" in error or "is taken already" in error:
+        return False
+    is_refusal = "status 1:" in error and "fault in spirv-hone" not in error
+    return not is_refusal or "--verify" in error or is_valid(peer, theirs)
+
+
 def compare(peer, flag, line, module):
     """Returns what is wrong with our output, or None; and both outputs."""
     theirs = peer_output(peer, line, module)
     try:
         ours = optimize(module, line if flag.name in CHANGE_MEANING else [*line, "--verify"])
     except ToolFailed as error:
-        is_our_fault = "fault in spirv-hone" in str(error) or "status 1:" not in str(error)
-        is_beyond_our_headers = "SPIRV-Headers" in str(error)
-        counts = is_our_fault or (is_valid(peer, theirs) and not is_beyond_our_headers)
-        return str(error) if counts else None, None, theirs
-    if flag.has_contract and theirs and interface(ours) != interface(theirs) \
-            and is_valid(peer, theirs):
-        return (f"the interfaces differ: only ours has {interface(ours) - interface(theirs)}, only "
-                f"theirs {interface(theirs) - interface(ours)}"), ours, theirs
+        return str(error) if counts_as_fault(str(error), peer, theirs) else None, None, theirs
+    if flag.has_contract and theirs:
+        only_ours, only_theirs = lacking(ours, theirs), lacking(theirs, ours)
+        if (only_ours or only_theirs) and is_valid(peer, theirs):
+            return f"only our interface has {only_ours}, only theirs {only_theirs}", ours, theirs
     return None, ours, theirs
 
 

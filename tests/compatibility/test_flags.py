@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from flags import documented_flags, flags_in_help
-from interface import interface
+from interface import lacking
 from side_by_side import run_all, undocumented_flags
 from toolchain import BUILD, compile_file, optimize
 
@@ -44,4 +44,4 @@ class Flags(unittest.TestCase):
                      "--split-combined-image-sampler", "--remove-unused-interface-variables",
                      "--struct-packing=Packed:scalar"):
             changed = optimize(module, [flag, "--scalar-block-layout"])
-            self.assertNotEqual(interface(changed), interface(module), flag)
+            self.assertTrue(lacking(module, changed), flag)

@@ -201,7 +201,7 @@ Inst *variable_image_type(const Inst *variable) {
 
 ImageForm image_form(const Inst *image_type) {
     return (ImageForm){operand(image_type, IMAGE_SAMPLED_TYPE), literal(image_type, IMAGE_DIM),
-                       literal(image_type, IMAGE_DEPTH), literal(image_type, IMAGE_ARRAYED),
+                       literal(image_type, IMAGE_DEPTH),        literal(image_type, IMAGE_ARRAYED),
                        literal(image_type, IMAGE_MULTISAMPLED), literal(image_type, IMAGE_SAMPLED),
                        literal(image_type, IMAGE_FORMAT)};
 }

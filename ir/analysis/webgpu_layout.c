@@ -64,6 +64,8 @@ static Extent measure(Measurer *measurer, Placed placed) {
         extent.has_row_major = true;
         extent.suits &= count == type_lane_count(type_element(type, 0));
     }
+    if (type_is_array(type) && type_is_array(type_element(type, 0)) && placed.row_major)
+        extent.suits = false;
     bool is_huge = stride && count > LAYOUT_MAX_SIZE / stride;
     extent.size = is_huge ? LAYOUT_MAX_SIZE : stride * (count ? count : 1);
     return extent;
@@ -82,6 +84,9 @@ static bool readers_transpose(Measurer *measurer, const Operand *use) {
         uint32_t member = 0;
         if (placed.type->op == SpvOpTypeStruct)
             constant_index(path.indices[at], &member);
+        if (placed.row_major && placed.type->op == SpvOpTypeMatrix &&
+            !is_constant(path.indices[at]))
+            return false;
         placed = placed_part(measurer->layouts, placed, member);
     }
     if (use->user->op == SpvOpArrayLength)

@@ -1,8 +1,8 @@
 // Which buffer layouts WGSL can declare, and both of WebGPU's SPIR-V readers therefore get right.
 //
 // WGSL can put padding between members, but fixes every alignment and stride, and has no row-major
-// matrices. The readers transpose a square one where it is loaded, but not in a store or within an
-// aggregate.
+// matrices. The readers transpose a square one where it is loaded, but naga does not in a store,
+// within an aggregate or an array of arrays, or where a variable picks the column.
 #pragma once
 
 #include "ir/word_buffers.h"

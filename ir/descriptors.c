@@ -130,7 +130,8 @@ static void take_gradients(Inst *consumer) {
 static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector *copies) {
     Module *module = inst_module(consumer);
     take_gradients(consumer);
-    bool runs_ahead = inst_has(consumer, TRAIT_CONVERGENT);
+    bool runs_ahead = inst_has(consumer, TRAIT_DERIVATIVE) &&
+                      !inst_has(consumer, TRAIT_WRITES | TRAIT_OBSERVABLE);
     Builder header = builder_before(consumer);
     Block *merge = builder_split_block(&header);
     Inst *phi = has_result(consumer) ? phi_create(merge, consumer->type, length) : NULL;

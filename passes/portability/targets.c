@@ -71,6 +71,8 @@ static const TargetStep webgpu_operations[] = {
     {generate_webgpu_initializers, NULL},
     {drop_hints, NULL},
     {sweep_globals, NULL},
+    {strip_unused_layouts, NULL},
+    {name_row_major_structs, NULL},
     {trim_capabilities, NULL},
     {trim_to_webgpu, NULL},
     {check_target, "webgpu"},

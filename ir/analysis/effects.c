@@ -117,3 +117,14 @@ bool pointer_is_read_only(const Inst *pointer) {
     default: return false;
     }
 }
+
+uint32_t shared_memory_kind(const Inst *variable) {
+    const Inst *type = type_without_arrays(variable_store_type(variable));
+    if (is_variable_in(variable, SpvStorageClassWorkgroup))
+        return SpvMemorySemanticsWorkgroupMemoryMask;
+    if (type->op == SpvOpTypeImage)
+        return literal(type, IMAGE_SAMPLED) != 1 ? SpvMemorySemanticsImageMemoryMask : 0;
+    bool is_buffer = is_variable_in(variable, SpvStorageClassStorageBuffer) ||
+                     has_decoration(type, SpvDecorationBufferBlock);
+    return is_buffer ? SpvMemorySemanticsUniformMemoryMask : 0;
+}

@@ -22,3 +22,7 @@ bool inst_is_speculatable(const Inst *inst);
 
 // Whether nothing can change the memory behind a pointer while the invocation runs.
 bool pointer_is_read_only(const Inst *pointer);
+
+// The SpvMemorySemanticsMask bit that orders accesses to a global variable: that of workgroup
+// memory, of buffers or of images. 0 for a variable that is not written and shared in those ways.
+uint32_t shared_memory_kind(const Inst *variable);

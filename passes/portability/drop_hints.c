@@ -60,13 +60,14 @@ static bool drop_decorations(Module *module) {
 }
 
 // Only an access through a physical pointer has to state its alignment.
-static bool drop_copy_alignment(Inst *inst) {
-    enum { MASK = 2 };
-    if (inst->op != SpvOpCopyMemory || inst->operand_count != MASK + 2 ||
-        literal(inst, MASK) != SpvMemoryAccessAlignedMask ||
+static bool drop_alignment(Inst *inst) {
+    uint32_t at = inst->op == SpvOpLoad ? 1 : 2;
+    if (inst->op < SpvOpLoad || inst->op > SpvOpCopyMemory || inst->operand_count != at + 2 ||
+        !(literal(inst, at) & SpvMemoryAccessAlignedMask) ||
         module_addressing_model(inst_module(inst)) != SpvAddressingModelLogical)
         return false;
-    inst_erase_operands(inst, MASK, 2);
+    inst_set_literal(inst, at, literal(inst, at) & ~(uint32_t)SpvMemoryAccessAlignedMask);
+    inst_erase_operands(inst, at + 1, 1);
     return true;
 }
 
@@ -80,7 +81,7 @@ static bool drop_mode(const Inst *entry, SpvExecutionMode kind) {
 bool drop_hints(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = drop_decorations(module);
-    changed |= rewrite_each_inst(module, drop_copy_alignment);
+    changed |= rewrite_each_inst(module, drop_alignment);
     FOR_EACH_ENTRY_POINT (entry, module) {
         changed |= drop_mode(entry, SpvExecutionModeDepthGreater);
         changed |= drop_mode(entry, SpvExecutionModeDepthLess);

@@ -11,11 +11,7 @@
 #include "ir/analysis/uniformity.h"
 #include "ir/assumptions.h"
 
-enum {
-    WORKGROUP_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask,
-    BUFFER_MEMORY = SpvMemorySemanticsUniformMemoryMask,
-    IMAGE_MEMORY = SpvMemorySemanticsImageMemoryMask,
-};
+enum { WORKGROUP_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask };
 
 typedef struct Lowering {
     Module *module;
@@ -27,17 +23,6 @@ typedef struct Lowering {
 
 static bool is_barrier(const Inst *inst) {
     return inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier;
-}
-
-static uint32_t kind_of_memory(const Inst *variable) {
-    const Inst *type = type_without_arrays(variable_store_type(variable));
-    if (is_variable_in(variable, SpvStorageClassWorkgroup))
-        return WORKGROUP_MEMORY;
-    if (type->op == SpvOpTypeImage)
-        return literal(type, IMAGE_SAMPLED) != 1 ? IMAGE_MEMORY : 0;
-    bool is_buffer = is_variable_in(variable, SpvStorageClassStorageBuffer) ||
-                     has_decoration(type, SpvDecorationBufferBlock);
-    return is_buffer ? BUFFER_MEMORY : 0;
 }
 
 // Workgroups can order their accesses only through coherent memory or atomics.
@@ -143,7 +128,7 @@ bool lower_barriers(Module *module, const PassOptions *options) {
         lowering.is_all_compute &= entry_point_model(entry) == SpvExecutionModelGLCompute;
     FOR_EACH_GLOBAL (inst, module)
         if (inst->op == SpvOpVariable)
-            lowering.shared |= kind_of_memory(inst);
+            lowering.shared |= shared_memory_kind(inst);
     bool changed = false;
     FOR_EACH_FUNCTION (function, module)
         FOR_EACH_BLOCK (block, function)

@@ -37,6 +37,7 @@ static inline bool is_webgpu_stage(SpvExecutionModel model) {
 
 // All but capabilities and extensions, which follow from the rest.
 void find_webgpu_obstacles(Obstacles *obstacles);
+bool webgpu_has_signature(const Function *function);
 bool webgpu_has_capability(SpvCapability capability);
 bool webgpu_has_extension(const Inst *extension);
 

@@ -3,6 +3,8 @@
 #include "passes/portability/targets.h"
 
 #include "ir/analysis/uniformity.h"
+#include "ir/image_operations.h"
+#include "passes/portability/obstacles.h"
 #include "passes/runner.h"
 
 // A list ends with a step that has no pass.
@@ -14,6 +16,7 @@ typedef struct TargetStep {
 static const TargetStep webgpu_constants[] = {
     {prune, NULL},
     {strip_debug_printf, NULL},
+    {downgrade_memory_model, NULL},
     {freeze_sizing_constants, NULL},
     {lower_spec_operations, NULL},
     {lower_sparse_images, NULL},
@@ -21,12 +24,13 @@ static const TargetStep webgpu_constants[] = {
     {0},
 };
 
-// A derivative can leave neither its function nor the stores that its operands come from.
-static const TargetStep exposing_derivatives[] = {
+// Only for a module that hides_something.
+static const TargetStep webgpu_exposure[] = {
     {inline_calls, "all"},
     {prune, NULL},
     {private_to_local, NULL},
     {promote_variables, NULL},
+    {remove_dead_code, NULL},
     {0},
 };
 
@@ -113,20 +117,30 @@ static bool run_steps(Runner *runner, const TargetStep *steps) {
     return changed;
 }
 
-static bool has_divergent_derivatives(Module *module) {
-    if (!module_has_stage(module, SpvExecutionModelFragment))
-        return false;
+static bool queries_layers(const Inst *inst) {
+    return (inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod) &&
+           literal(accessed_image_type(inst), IMAGE_ARRAYED);
+}
+
+// Calls and variables keep a derivative from being hoisted, a pointer from being resolved, and a
+// layer count from being seen to be unused.
+static bool hides_something(Module *module) {
     Uniformity uniformity = uniformity_analyze(module);
-    FOR_EACH_MODULE_INST (inst, module)
-        if (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block))
+    FOR_EACH_FUNCTION (function, module) {
+        if (!webgpu_has_signature(function))
             return true;
+        FOR_EACH_FUNCTION_INST (inst, function)
+            if (queries_layers(inst) ||
+                (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block)))
+                return true;
+    }
     return false;
 }
 
 static bool port_to_webgpu(Runner *runner) {
     bool changed = run_steps(runner, webgpu_constants);
-    if (has_divergent_derivatives(runner->module))
-        changed |= run_steps(runner, exposing_derivatives);
+    if (hides_something(runner->module))
+        changed |= run_steps(runner, webgpu_exposure);
     changed |= run_steps(runner, webgpu_resources);
     return run_steps(runner, webgpu_operations) || changed;
 }

@@ -30,7 +30,6 @@ static const uint32_t capabilities[] = {
     SpvCapabilityStorageBuffer16BitAccess,
     SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityStorageInputOutput16,
-    SpvCapabilityVulkanMemoryModel,
 };
 
 bool webgpu_has_capability(SpvCapability capability) {
@@ -42,8 +41,7 @@ bool webgpu_has_extension(const Inst *extension) {
     return inst_string_equals(extension, 0, "SPV_KHR_non_semantic_info") ||
  inst_string_equals(extension, 0, "SPV_KHR_relaxed_extended_instruction") ||
 inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
-           inst_string_equals(extension, 0, "SPV_KHR_16bit_storage") ||
-           inst_string_equals(extension, 0, "SPV_KHR_vulkan_memory_model");
+           inst_string_equals(extension, 0, "SPV_KHR_16bit_storage");
 }
 
 static void check_mode(Obstacles *obstacles, const Inst *mode) {
@@ -121,14 +119,26 @@ static void check_global(Obstacles *obstacles, const Inst *inst) {
         add_obstacle(obstacles, inst, NULL, "%s", opcode_name(inst->op));
 }
 
+bool webgpu_has_signature(const Function *function) {
+    FOR_EACH_PARAMETER (parameter, function) {
+        if (!type_is_pointer(parameter->type))
+            continue;
+        SpvStorageClass storage_class = pointer_storage_class(parameter);
+        if (storage_class != SpvStorageClassFunction && storage_class != SpvStorageClassPrivate &&
+            storage_class != SpvStorageClassUniformConstant)
+            return false;
+    }
+    return !type_contains(function_return_type(function), CONTAINS_POINTER | CONTAINS_HANDLE);
+}
+
 static void check_function(Obstacles *obstacles, Function *function) {
     if (!function->first)
         add_obstacle(obstacles, function->def, NULL, "an imported function");
-    if (type_contains(function_return_type(function), CONTAINS_POINTER | CONTAINS_HANDLE))
-        add_obstacle(obstacles, function->def, "--inline=all",
-                     "a function that returns a pointer, a texture or a sampler");
     FOR_EACH_PARAMETER (parameter, function)
         check_webgpu_type(obstacles, parameter, parameter->type);
+    if (!webgpu_has_signature(function))
+        add_obstacle(obstacles, function->def, "--inline=all",
+                     "passing a pointer into a buffer or a workgroup, or returning a pointer or a handle");
     FOR_EACH_FUNCTION_INST (inst, function)
         check_webgpu_operation(obstacles, inst);
 }
@@ -157,6 +167,8 @@ void find_webgpu_obstacles(Obstacles *obstacles) {
     if (module_addressing_model(module) != SpvAddressingModelLogical)
         add_obstacle(obstacles, NULL, NULL, "the addressing model %s",
                      enumerant_name(OPERAND_KIND_ADDRESSING_MODEL, module_addressing_model(module)));
+    if (module_memory_model(module) == SpvMemoryModelVulkan)
+        add_obstacle(obstacles, NULL, NULL, "this use of Vulkan's memory model");
     check_entry_points(obstacles);
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
         bool is_non_semantic =

@@ -94,7 +94,7 @@ static void check_size_query(Obstacles *obstacles, const Inst *inst) {
         return;
     FOR_EACH_USE (use, inst) {
         if (!reads_only_first_lanes(use, type_lane_count(inst->type) - 1)) {
-            add_obstacle(obstacles, inst, "if the count is unused, -O",
+            add_obstacle(obstacles, inst, NULL,
                          "a query of an image's layer count");
             return;
         }
@@ -173,6 +173,13 @@ static void check_subgroup_operation(Obstacles *obstacles, const Inst *inst) {
                      enumerant_name(OPERAND_KIND_GROUP_OPERATION, kind));
 }
 
+// naga reads a mask of memory operands, but none that has a parameter.
+static bool has_memory_parameters(const Inst *inst) {
+    if (inst->op == SpvOpLoad)
+        return inst->operand_count > 2;
+    return (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory) && inst->operand_count > 3;
+}
+
 static void check_result(Obstacles *obstacles, const Inst *inst) {
     check_webgpu_type(obstacles, inst, inst->type);
     bool chooses = inst->op == SpvOpPhi || inst->op == SpvOpSelect || inst->op == SpvOpUndef;
@@ -183,6 +190,9 @@ static void check_result(Obstacles *obstacles, const Inst *inst) {
 void check_webgpu_operation(Obstacles *obstacles, const Inst *inst) {
     if (inst->type)
         check_result(obstacles, inst);
+    if (has_memory_parameters(inst) &&
+        module_addressing_model(obstacles->module) == SpvAddressingModelLogical)
+        add_obstacle(obstacles, inst, NULL, "a memory operand with a parameter");
     if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier)
         check_barrier(obstacles, inst);
     else if (inst->op == SpvOpImageTexelPointer)

@@ -146,7 +146,10 @@ static void check_built_in(Obstacles *obstacles, const Inst *variable, SpvBuiltI
     case SpvBuiltInSubgroupSize:
     case SpvBuiltInNumSubgroups:
     case SpvBuiltInSubgroupId:
-    case SpvBuiltInSubgroupLocalInvocationId: feature = FEATURE_SUBGROUPS; break;
+    case SpvBuiltInSubgroupLocalInvocationId:
+        if (module_has_capability(obstacles->module, SpvCapabilityGroupNonUniform))
+            feature = FEATURE_SUBGROUPS;
+        break;
     default: break;
     }
     if (feature)

@@ -48,9 +48,12 @@ def measure(name: str, options: argparse.Namespace, output: Path) -> bool:
     inputs = find_modules(options.folder)
     refused = port(options.folder, shlex.split(options.flags.format(target=target)), output)
     passed = [path for path in inputs if path not in refused]
-    verdicts = judge([output / path.relative_to(options.folder) for path in passed])
-    failed = {path: verdict for path, verdict in zip(passed, verdicts) if verdict}
-    good_before = {path for path, verdict in zip(inputs, judge(inputs)) if not verdict}
+    verdicts = dict(zip(inputs, judge(inputs)))
+    good_before = {path for path in inputs if not verdicts[path]}
+    outputs = {path: output / path.relative_to(options.folder) for path in passed}
+    changed = [path for path in passed if outputs[path].read_bytes() != path.read_bytes()]
+    verdicts.update(zip(changed, judge([outputs[path] for path in changed])))
+    failed = {path: verdict for path in passed if (verdict := verdicts[path])}
     lost = {path: reason for path, reason in {**refused, **failed}.items() if path in good_before}
 
     print(f"| {name} | {len(inputs)} | {len(good_before)} | {len(passed) - len(failed)} "

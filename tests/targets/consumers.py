@@ -4,6 +4,7 @@ it refuses, or None."""
 import os
 import re
 import subprocess
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -69,25 +70,44 @@ def tint_verdict(path: Path) -> Verdict:
     return next(tint_rules.refusals(run(["spirv-dis", "--raw-id", path]).stdout), None)
 
 
-def cross_verdict(language: str, path: Path) -> Verdict:
-    emitted = run(["spirv-cross", *CROSS_FLAGS[language], path])
-    if emitted.returncode:
-        return "SPIRV-Cross: " + emitted.stderr.strip().rpartition("\n")[2]
-    if language == "msl":
-        return None
-    command = ["glslangValidator", "--stdin", "-S", first_stage(path)]
-    source = emitted.stdout
-    if language == "hlsl":
-        command += ["-D", "-V", "-Od", "-e", "main", "-o", os.devnull]
-        # glslang does not know this intrinsic, which only marks its argument.
-        source = source.replace("NonUniformResourceIndex(", "(")
-    compiled = run(command, source)
-    errors = re.findall(r"ERROR: (?:\S+:\d+: )?(.*)", compiled.stdout) or ["it failed"]
-    return f"glslang: {errors[0]}" if compiled.returncode else None
+def first_error(log: str) -> Verdict:
+    errors = re.findall(r"ERROR: (?:\S+:\d+: )?(.*)", log)
+    return f"glslang: {errors[0]}" if errors else None
+
+
+def recompile_glsl(sources: Sequence[Path]) -> list[Verdict]:
+    """One process for all, as glslang takes far longer to start than to compile."""
+    log = run(["glslangValidator", *sources]).stdout
+    starts = [log.index(f"{source}\n") for source in sources]
+    return [first_error(log[start:end]) for start, end in zip(starts, [*starts[1:], len(log)])]
+
+
+def recompile_hlsl(source: Path) -> Verdict:
+    done = run(["glslangValidator", "-D", "-V", "-Od", "-e", "main", source, "-o", os.devnull])
+    return (first_error(done.stdout) or "glslang failed") if done.returncode else None
+
+
+def spirv_cross(language: str, paths: Sequence[Path]) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    sources: dict[int, Path] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for at, path in enumerate(paths):
+            done = run(["spirv-cross", *CROSS_FLAGS[language], path])
+            reason = done.stderr.strip().rpartition("\n")[2]
+            verdicts.append(f"SPIRV-Cross: {reason}" if done.returncode else None)
+            if not done.returncode and language != "msl":
+                sources[at] = Path(folder, f"{at}.{first_stage(path)}")
+                # glslang does not know this HLSL intrinsic, which only marks its argument.
+                sources[at].write_text(done.stdout.replace("NonUniformResourceIndex(", "("))
+        files = list(sources.values())
+        recompiled = in_parallel(recompile_hlsl, files) if language == "hlsl" else recompile_glsl(files)
+    for at, verdict in zip(sources, recompiled):
+        verdicts[at] = verdict
+    return verdicts
 
 
 CONSUMERS: dict[str, tuple[str, Consumer]] = {
     "wgpu": ("webgpu", wgpu),
     "tint-rules": ("webgpu", partial(in_parallel, tint_verdict)),
-    **{name: (name, partial(in_parallel, partial(cross_verdict, name))) for name in CROSS_FLAGS},
+    **{name: (name, partial(spirv_cross, name)) for name in CROSS_FLAGS},
 }

@@ -19,3 +19,8 @@ $(BUILD)/wgpu-accepts: tests/targets/wgpu_accepts.c
 .PHONY: acceptance
 acceptance: $(TARGETS_PROGRAMS)
 	@$(TARGETS_PYTHON) tests/targets/acceptance.py $(ACCEPTANCE_OPTIONS) $(CORPUS)
+
+.PHONY: test-targets
+test-targets: $(TARGETS_PROGRAMS)
+	$(TARGETS_PYTHON) -m unittest discover --start-directory tests/targets $(if $(ONLY),-k $(ONLY))
+

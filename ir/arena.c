@@ -13,42 +13,52 @@ struct ArenaChunk {
     char bytes[];
 };
 
-// Below the size at which malloc maps fresh pages, so that one run reuses the memory of the last.
+// Chunks double from this size. Pages that are never touched cost nothing, and a malloc that has
+// seen large blocks keeps them for the next run instead of faulting them in again.
 // The fuzzers make it 0, which gives each allocation a malloc of its own.
 #ifndef CHUNK_BYTES
-#define CHUNK_BYTES (60 << 10)
+#define CHUNK_BYTES (256 << 10)
 #endif
+
+enum { MAX_DOUBLINGS = 6, LASTING_HEAD_START = 2 };
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->context->bytes_held -= chunk->size;
     free(chunk);
 }
 
-static ArenaChunk *take_chunk(Arena *arena, size_t size) {
-    if (size == CHUNK_BYTES && arena->spare) {
-        ArenaChunk *chunk = arena->spare;
-        arena->spare = chunk->next;
-        return chunk;
-    }
+static ArenaChunk *allocate_chunk(Arena *arena, size_t size) {
     Context *context = arena->context;
+    unsigned doublings = arena->chunks_made + (arena == &context->arena ? LASTING_HEAD_START : 0);
+    size_t usual = (size_t)CHUNK_BYTES << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
+    size = size > usual ? size : usual;
     ArenaChunk *chunk =
         size <= MAX_RUN_BYTES - context->bytes_held ? malloc(sizeof(ArenaChunk) + size) : NULL;
     if (!chunk)
         context_fail_for_memory(context);
     context->bytes_held += size;
+    arena->chunks_made++;
     chunk->size = size;
     return chunk;
 }
 
+static ArenaChunk *take_chunk(Arena *arena, size_t size) {
+    while (arena->spare) {
+        ArenaChunk *chunk = arena->spare;
+        arena->spare = chunk->next;
+        if (chunk->size >= size)
+            return chunk;
+        free_chunk(arena, chunk);
+    }
+    return allocate_chunk(arena, size);
+}
+
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size) {
-    bool alone = size > CHUNK_BYTES / 2;
-    ArenaChunk *chunk = take_chunk(arena, alone && size > CHUNK_BYTES ? size : CHUNK_BYTES);
+    ArenaChunk *chunk = take_chunk(arena, size);
     chunk->next = arena->used;
     arena->used = chunk;
-    if (!alone) {
-        arena->next = chunk->bytes + size;
-        arena->room = CHUNK_BYTES - size;
-    }
+    arena->next = chunk->bytes + size;
+    arena->room = chunk->size - size;
     return chunk->bytes;
 }
 
@@ -79,7 +89,7 @@ void arena_release(Arena *arena, ArenaMark mark) {
     while (arena->used != mark.used) {
         ArenaChunk *chunk = arena->used;
         arena->used = chunk->next;
-        if (chunk->size == CHUNK_BYTES) {
+        if (CHUNK_BYTES > 0) {
             chunk->next = arena->spare;
             arena->spare = chunk;
         } else {

@@ -14,6 +14,7 @@ typedef struct Arena {
     size_t room;
     ArenaChunk *used;
     ArenaChunk *spare;
+    unsigned chunks_made;
     Context *context;
 } Arena;
 

@@ -52,7 +52,8 @@ static Inst *element_of(Builder *builder, Inst *value, uint32_t index) {
     if (value->op == SpvOpCompositeConstruct &&
         value->operand_count == type_element_count(value->type))
         return operand(value, index);
-    Inst *element = constant_element(builder->module, value, index);
+    // An OpUndef in the function may be a stand-in from ssa_read.
+    Inst *element = inst_is_global(value) ? constant_element(builder->module, value, index) : NULL;
     return element ? element : build_extract(builder, value, index);
 }
 

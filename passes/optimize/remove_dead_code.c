@@ -12,26 +12,40 @@ typedef struct StoreList {
     struct StoreList *next;
 } StoreList;
 
+// One backward walk meets nearly every instruction after its users. Those that it passes unmarked
+// are suspects, which a back edge, a load or a construct may yet clear.
 typedef struct Liveness {
     Function *function;
     bool is_structured;
     uint32_t live;    // a mark; on a header's merge instruction, it is the construct's
+    uint32_t suspect; // a mark
     uint32_t written; // a mark on a variable not yet live, with its stores as its scratch
-    InstVector pending;
+    InstVector suspects;
+    InstVector pending; // live, but not ahead of the walk
 } Liveness;
 
-static void mark_live(Liveness *liveness, Inst *inst) {
-    if (inst_is_marked(inst, liveness->live) || !inst->block->label || inst->op == SpvOpLabel)
-        return;
-    StoreList *stores = inst_scratch(inst, liveness->written);
-    inst_mark(inst, liveness->live, stores);
+static void mark_pending(Liveness *liveness, Inst *inst) {
+    inst_mark(inst, liveness->live, inst_scratch(inst, liveness->written));
     PUSH(liveness->function->module->scratch, &liveness->pending, inst);
+}
+
+static void mark_live(Liveness *liveness, Inst *inst) {
+    if (inst->mark == liveness->suspect || inst->mark == liveness->written)
+        mark_pending(liveness, inst);
+    else if (inst->mark != liveness->live)
+        inst_mark(inst, liveness->live, NULL);
+}
+
+// The walk passes over terminators and merges.
+static void mark_control(Liveness *liveness, Inst *inst) {
+    if (!inst_is_marked(inst, liveness->live))
+        mark_pending(liveness, inst);
 }
 
 // The edges that leave a block matter.
 static void mark_exit(Liveness *liveness, const Block *block) {
     if (block->reachable)
-        mark_live(liveness, block->merge ? block->merge : block->last);
+        mark_control(liveness, block->merge ? block->merge : block->last);
 }
 
 static void mark_predecessors(Liveness *liveness, const Block *block) {
@@ -43,7 +57,7 @@ static void mark_predecessors(Liveness *liveness, const Block *block) {
 static void mark_construct(Liveness *liveness, const Block *header) {
     const Cfg *cfg = liveness->function->cfg;
     const Block *merge = block_merge_target(header);
-    mark_live(liveness, header->last);
+    mark_control(liveness, header->last);
     if (!liveness->is_structured)
         return;
     for (uint32_t i = header->order + 1; i < merge->order;) {
@@ -64,7 +78,7 @@ static void mark_needs(Liveness *liveness, const Inst *inst) {
     const Block *header =
         block_is_loop_header(block) && inst != block->merge ? block : block->construct;
     if (header)
-        mark_live(liveness, header->merge);
+        mark_control(liveness, header->merge);
     FOR_EACH_ID_OPERAND (use, inst)
         mark_live(liveness, use->def);
     if (inst == block->merge) {
@@ -78,16 +92,20 @@ static void mark_needs(Liveness *liveness, const Inst *inst) {
     }
 }
 
-static void note_store(Liveness *liveness, Inst *store) {
-    Inst *root = pointer_root(access_pointer(store));
+// A store to a local variable is needed only once the variable is.
+static bool is_needed(Liveness *liveness, Inst *inst) {
+    if (inst_is_marked(inst, liveness->live))
+        return true;
+    if (inst->op != SpvOpStore)
+        return !inst_is_removable(inst);
+    Inst *root = pointer_root(access_pointer(inst));
     if (!is_variable_in(root, SpvStorageClassFunction) || inst_is_marked(root, liveness->live) ||
-        access_is_volatile(store)) {
-        mark_live(liveness, store);
-        return;
-    }
-    StoreList entry = {store, inst_scratch(root, liveness->written)};
+        access_is_volatile(inst))
+        return true;
+    StoreList entry = {inst, inst_scratch(root, liveness->written)};
     inst_mark(root, liveness->written,
-              arena_copy(inst_module(store)->scratch, &entry, sizeof entry));
+              arena_copy(inst_module(inst)->scratch, &entry, sizeof entry));
+    return false;
 }
 
 static bool exit_is_observed(const Liveness *liveness, const Block *block) {
@@ -101,40 +119,46 @@ static bool exit_is_observed(const Liveness *liveness, const Block *block) {
            (block->last->op != SpvOpBranchConditional || !block->construct);
 }
 
-static void mark_roots(Liveness *liveness) {
-    FOR_EACH_BLOCK (block, liveness->function) {
-        for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
-            if (inst->op == SpvOpStore)
-                note_store(liveness, inst);
-            else if (!inst_is_removable(inst))
-                mark_live(liveness, inst);
+static void drain(Liveness *liveness) {
+    while (liveness->pending.count)
+        mark_needs(liveness, POP(&liveness->pending));
+}
+
+static void walk_block(Liveness *liveness, Block *block) {
+    if (exit_is_observed(liveness, block))
+        mark_exit(liveness, block);
+    drain(liveness);
+    for (Inst *inst = block->last->prev; inst; inst = inst->prev) {
+        if (!is_needed(liveness, inst)) {
+            if (!inst_is_marked(inst, liveness->written))
+                inst_mark(inst, liveness->suspect, NULL);
+            PUSH(block->module->scratch, &liveness->suspects, inst);
+            continue;
         }
-        if (exit_is_observed(liveness, block))
-            mark_exit(liveness, block);
+        if (!inst_is_marked(inst, liveness->live))
+            inst_mark(inst, liveness->live, NULL);
+        mark_needs(liveness, inst);
     }
 }
 
 // Dead code may be a cycle of phis, or a loop, so no part of it can go before the rest.
+static bool may_remove(Module *module, const Inst *inst, bool *changed) {
+    *changed = *changed || may_rewrite(module, "remove dead code", inst);
+    return *changed;
+}
+
 static bool sweep(const Liveness *liveness) {
-    Function *function = liveness->function;
+    Module *module = liveness->function->module;
     bool changed = false;
-    FOR_EACH_BLOCK (block, function) {
-        for (Inst *inst = block->first, *next; inst != block->last; inst = next) {
-            next = inst->next;
-            if (inst_is_marked(inst, liveness->live))
-                continue;
-            if (!changed && !may_rewrite(function->module, "remove dead code", inst))
-                return false;
+    FOR_EACH (Inst, inst, &liveness->suspects)
+        if (!inst_is_marked(inst, liveness->live) && may_remove(module, inst, &changed))
             inst_remove(inst);
-            changed = true;
-        }
-        if (block->merge && !inst_is_marked(block->merge, liveness->live)) {
-            if (!changed && !may_rewrite(function->module, "remove dead code", block->merge))
-                return false;
+    FOR_EACH_BLOCK (block, liveness->function) {
+        if (block->merge && !inst_is_marked(block->merge, liveness->live) &&
+            may_remove(module, block->merge, &changed)) {
             Block *merge = block_merge_target(block);
             block_clear_merge(block);
             branch_fold(block, merge);
-            changed = true;
         }
     }
     return changed;
@@ -147,9 +171,10 @@ bool remove_dead_code_in(Function *function, const PassOptions *options) {
     liveness.is_structured = function_cfg(function)->count == 1 || module_is_structured(module);
     liveness.live = module_new_mark(module);
     liveness.written = module_new_mark(module);
-    mark_roots(&liveness);
-    while (liveness.pending.count)
-        mark_needs(&liveness, POP(&liveness.pending));
+    liveness.suspect = module_new_mark(module);
+    for (Block *block = function->last; block; block = block->prev)
+        walk_block(&liveness, block);
+    drain(&liveness);
     bool changed = sweep(&liveness);
     function_prune_blocks(function);
     return changed;

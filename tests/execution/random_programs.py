@@ -4,6 +4,7 @@ import argparse
 import shlex
 import sys
 from collections import Counter
+from contextlib import closing, suppress
 from pathlib import Path
 
 from cases import Case, make_case
@@ -53,24 +54,25 @@ def report(case: Case, findings: list[Finding], judges: Judges,
 def main() -> int:
     options = parse_options()
     judges = Judges(options.judges)
-    programs, runs, verdicts = 0, 0, Counter[str]()
-    for seed in range(options.first, options.first + options.count):
-        case = make_case(seed, options.cache)
-        if not case:
-            continue
-        flag_lists = ([shlex.split(flags) for flags in options.flags] if options.flags
-                      else planned_flags(case, options.plans))
-        findings = judges.examine(case, flag_lists)
-        programs, runs = programs + 1, runs + len(flag_lists)
-        verdicts.update(finding.verdict.value for finding in findings)
-        if findings:
-            report(case, findings, judges, options)
-    judges.close()
-    print(f"{programs} programs, {runs} runs of the optimizer; glslang failed on "
-          f"{options.count - programs} more. Judged by {' and '.join(judges.runners)}.")
+    programs, uncompiled, runs, verdicts = 0, 0, 0, Counter[str]()
+    with closing(judges), suppress(KeyboardInterrupt):
+        for seed in range(options.first, options.first + options.count):
+            case = make_case(seed, options.cache)
+            if not case:
+                uncompiled += 1
+                continue
+            flag_lists = ([shlex.split(flags) for flags in options.flags] if options.flags
+                          else planned_flags(case, options.plans))
+            findings = judges.examine(case, flag_lists)
+            programs, runs = programs + 1, runs + len(flag_lists)
+            verdicts.update(finding.verdict.value for finding in findings)
+            if findings:
+                report(case, findings, judges, options)
+    print(f"{programs} programs, {runs} runs of the optimizer; glslang failed on {uncompiled} "
+          f"more. Judged by {' and '.join(judges.runners)}.")
     for verdict, count in verdicts.most_common():
         print(f"{count:6} {verdict}")
-    return 1 if verdicts or not programs else 0
+    return 0 if programs and programs + uncompiled == options.count and not verdicts else 1
 
 
 if __name__ == "__main__":

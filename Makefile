@@ -38,6 +38,11 @@ TOOLS_ARE_SHARED := $(wildcard $(TOOLS_LIBDIR)/libSPIRV-Tools.so)
 TOOLS_LIBS := $(TOOLS_SEARCH) $(TOOLS_RPATH) -lSPIRV-Tools
 LIBS := $(TOOLS_LIBS) $(if $(TOOLS_ARE_SHARED),,-lstdc++) -lm -pthread
 
+# Tests take glslangValidator, spirv-val and the like from the same set as the library.
+ifneq ($(TOOLS_SEARCH),)
+export PATH := $(shell $(PKG_CONFIG) --variable=prefix SPIRV-Tools)/bin:$(PATH)
+endif
+
 GENERATED := $(BUILD)/generated
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-dangling-else \
 	$(if $(WERROR),-Werror)

@@ -5,7 +5,7 @@ RUNNER_SOURCES := tests/execution/runner
 EXECUTION_PROGRAMS := $(BUILD)/spirv-hone $(EXECUTION_DIR)/run-on-vulkan \
 	$(EXECUTION_DIR)/run-in-interpreter
 # Each shader runs once: optimizing its machine code would not pay, nor would caching it.
-EXECUTION_PYTHON := HONE_BUILD=$(abspath $(BUILD)) GALLIVM_PERF=nopt \
+EXECUTION_PYTHON := HONE_BUILD=$(abspath $(BUILD)) GALLIVM_PERF=nopt LP_NUM_THREADS=0 \
 	MESA_SHADER_CACHE_DISABLE=true $(PYTHON)
 
 # Built without CFLAGS: a sanitizer would report on the driver, and this links none of the library.

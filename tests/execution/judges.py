@@ -61,22 +61,15 @@ class Judges:
 
     def examine(self, case: Case, flag_lists: Sequence[Sequence[str]]) -> list[Finding]:
         """The first judge's result for the original is what all others must match."""
-        first, *others = self.runners
-        expected = self.outcome(first, case, case.module)
+        expected = self.outcome(next(iter(self.runners)), case, case.module)
         if isinstance(expected, str):
             return [Finding(Verdict.UNDEFINED, (), expected)]
-        findings, judges, seen = [], [first], {case.module}
-        for judge in others:
-            detail = difference(expected, self.outcome(judge, case, case.module))
-            if detail:
-                findings.append(Finding(Verdict.JUDGES_DISAGREE, (), detail))
-            else:
-                judges.append(judge)
+        findings, judged = [], set()
         for flags in map(tuple, flag_lists):
             try:
                 module = optimize(case.module, [f"--target-env={case.environment}", *flags])
-                finding = None if module in seen else self.compare(case, module, expected, judges)
-                seen.add(module)
+                finding = None if module in judged else self.compare(case, module, expected)
+                judged.add(module)
                 finding = finding or self.check_debug_info(case, flags)
             except ToolFailed as error:
                 finding = Verdict.NO_OUTPUT, str(error)
@@ -84,12 +77,13 @@ class Judges:
                 findings.append(Finding(finding[0], flags, finding[1]))
         return findings
 
-    def compare(self, case: Case, module: bytes, expected: Outcome,
-                judges: list[str]) -> Optional[tuple[Verdict, str]]:
-        for judge, verdict in zip(judges, (Verdict.WRONG, Verdict.LAVAPIPE_ALONE)):
+    def compare(self, case: Case, module: bytes,
+                expected: Outcome) -> Optional[tuple[Verdict, str]]:
+        for judge, verdict in zip(self.runners, (Verdict.WRONG, Verdict.LAVAPIPE_ALONE)):
             detail = difference(expected, self.outcome(judge, case, module))
             if detail:
-                return verdict, detail
+                disagrees = difference(expected, self.outcome(judge, case, case.module))
+                return Verdict.JUDGES_DISAGREE if disagrees else verdict, detail
         return None
 
     @staticmethod

@@ -10,11 +10,19 @@ from toolchain import pass_flags
 
 Flags = list[str]
 
-# The passes of passes/interface/ that leave a compute shader's results and bindings as they were.
-HARMLESS_INTERFACE_PASSES = [
-    "--canonicalize-ids", "--compact-ids", "--fold-spec-const-op-composite",
-    "--graphics-robust-access", "--remove-duplicates", "--remove-unused-interface-variables",
-    "--strip-debug", "--strip-nonsemantic", "--trim-capabilities"]
+# The passes outside optimize/ and lower/ that can change one of these programs, and that leave its
+# results and bindings as they were.
+OTHER_PASSES = """
+    --add-loop-exits --canonicalize-ids --code-sink --compact-ids --drop-hints
+    --eliminate-dead-branches --eliminate-dead-code-aggressive --expand-extended-arithmetic
+    --expand-geometry --expand-signed-modulo --expand-vector-logic --fix-func-call-param
+    --fold-spec-const-op-composite --graphics-robust-access --infer-storage-access
+    --inline-entry-points-exhaustive --legalize-hlsl --loop-invariant-code-motion
+    --loop-unroll-partial=2 --loop-unswitch --lower-barriers --lower-spec-operations
+    --lower-version --match-signedness --reduce-load-size --remove-duplicates --remove-fallthrough
+    --remove-unused-interface-variables --repack-buffers --scalar-replacement
+    --simplify-instructions --strength-reduction --strip-debug --strip-lines --strip-nonsemantic
+    --trim-capabilities --upgrade-buffer-blocks --zero-undefs""".split()
 
 
 def pipelines(case: Case, random: Random) -> list[Flags]:
@@ -24,8 +32,12 @@ def pipelines(case: Case, random: Random) -> list[Flags]:
 def shuffled(case: Case, random: Random) -> list[Flags]:
     """Any passes in any order, so that none relies on what another leaves."""
     pool = (pass_flags("optimize") + ["-O", "-Os"]) * 3
-    pool += pass_flags("lower") + HARMLESS_INTERFACE_PASSES
-    return [random.choices(pool, k=random.randint(2, 10))]
+    return [random.choices(pool + pass_flags("lower"), k=random.randint(2, 10))]
+
+
+def other_passes(case: Case, random: Random) -> list[Flags]:
+    start = random.choice(([], ["--promote-variables"], ["-O"]))
+    return [start + random.sample(OTHER_PASSES, 10) + random.choice(([], ["-O"]))]
 
 
 def each_optimization(case: Case, random: Random) -> list[Flags]:
@@ -59,8 +71,8 @@ def fast_math(case: Case, random: Random) -> list[Flags]:
 
 PLANS: dict[str, Callable[[Case, Random], list[Flags]]] = {
     plan.__name__.replace("_", "-"): plan
-    for plan in (pipelines, shuffled, each_optimization, each_lowering, all_lowering, specialized,
-                 fast_math)}
+    for plan in (pipelines, shuffled, each_optimization, each_lowering, all_lowering,
+                 other_passes, specialized, fast_math)}
 DEFAULT_PLANS = ("pipelines", "shuffled", "all-lowering", "specialized")
 
 

@@ -50,7 +50,7 @@ def first_faulty_rewrite(case: Case, finding: Finding, judges: Judges) -> Option
 
 def reduce_case(case: Case, finding: Finding, judges: Judges) -> tuple[Case, Finding]:
     def same_fault(candidate: Case, flags: tuple[str, ...]) -> Optional[Finding]:
-        findings = judges.examine(candidate, [flags] if flags else []) if candidate.module else []
+        findings = judges.examine(candidate, [flags]) if candidate.module else []
         return next((found for found in findings if found.verdict == finding.verdict), None)
 
     for index in reversed(range(len(finding.flags))):

@@ -35,8 +35,9 @@ void shader_set_text(glslang_shader_t *shader, glslang_input_t *input) {
     // Preprocessing a filler of the same length makes a buffer that the text can be copied into.
     const char *text = input->code;
     size_t length = strlen(text);
-    char *filler = format_string("#version 450\n%*s", (int)length, "");
-    memset(strchr(filler, '\n') + 1, ';', length);
+    const char *head = input->language == GLSLANG_SOURCE_GLSL ? "#version 450\n" : "";
+    char *filler = format_string("%s%*s", head, (int)length, "");
+    memset(filler + strlen(head), ';', length);
     input->code = filler;
     glslang_shader_preprocess(shader, input);
     input->code = text;

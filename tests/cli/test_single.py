@@ -114,7 +114,8 @@ class Failures(ProgramTest):
     def test_bad_input_gets_one_message_with_its_name_and_cause(self):
         module = self.module()
         for contents, cause in [(b"", "empty"), (module[:-2], "truncated"),
-                                (module[:-4], "at byte \\d+.*no end"), (b"\x89PNG\0\0\0\0", "magic number"),
+                                (module[:-4], r"at byte \d+.*no end"),
+                                (b"\x89PNG\0\0\0\0", "magic number"),
                                 ("#version 450\n", "shader source"),
                                 (INVALID, "lit.frag:12: error: invalid module")]:
             with self.subTest(cause):

@@ -23,3 +23,9 @@ static inline bool module_is_structured(const Module *module) {
 
 SpvAddressingModel module_addressing_model(const Module *module);
 SpvMemoryModel module_memory_model(const Module *module);
+
+// Whether every pointer is an address, which can be cast, stepped and stored, as in a kernel.
+static inline bool module_has_addresses(const Module *module) {
+    SpvAddressingModel model = module_addressing_model(module);
+    return model == SpvAddressingModelPhysical32 || model == SpvAddressingModelPhysical64;
+}

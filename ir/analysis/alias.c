@@ -69,8 +69,7 @@ static Regions operand_regions(const Inst *inst) {
 
 // Only in a kernel can a pointer to a local be kept where another function finds it.
 static Regions reachable_regions(const Inst *inst) {
-    SpvAddressingModel model = module_addressing_model(inst_module(inst));
-    if (model == SpvAddressingModelPhysical32 || model == SpvAddressingModelPhysical64)
+    if (module_has_addresses(inst_module(inst)))
         return ALL_REGIONS;
     return ~LOCALS | operand_regions(inst);
 }

@@ -2,6 +2,7 @@
 
 #include "ir/annotations.h"
 #include "ir/binary/global_order.h"
+#include "ir/binary/negative_indices.h"
 #include "ir/debug_info.h"
 #include "ir/entry_points.h"
 #include "ir/limits.h"
@@ -211,6 +212,7 @@ Binary write_module(Module *module) {
     ArenaMark mark = arena_mark(module->scratch);
     module_order_blocks(module);
     module_prune_interfaces(module);
+    module_replace_negative_indices(module);
     if (module->has_debug_info)
         debug_info_settle(module);
     module_order_globals(module);

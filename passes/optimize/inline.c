@@ -124,8 +124,11 @@ static void inline_into(Inliner *inliner, Function *function) {
     bool split = false;
     while (inliner->sites.count)
         split |= inline_site(inliner, POP(&inliner->sites));
-    if (split)
-        function_rebind_handles(function);
+    if (!split)
+        return;
+    // What follows a call that never returns is cut off.
+    function_prune_blocks(function);
+    function_rebind_handles(function);
 }
 
 static void simplify_callee(Inliner *inliner, Function *function) {

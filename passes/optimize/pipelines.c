@@ -8,6 +8,49 @@ static bool run(Runner *runner, PassFunction *pass) {
     return run_pass(runner, pass, NULL);
 }
 
+// Unrolling a loop can fix the trip count of one inside it, and the indices of an array.
+static bool unroll_all_levels(Runner *runner) {
+    int round = 0;
+    for (; round < MAX_UNROLL_ROUNDS && run(runner, unroll_loops); round++) {
+        run(runner, simplify);
+        if (run(runner, promote_variables))
+            run(runner, simplify);
+    }
+    return round > 0;
+}
+
+static bool remove_dead(Runner *runner) {
+    bool changed = run(runner, remove_unread_stores);
+    return run(runner, remove_dead_code) || changed;
+}
+
+// Only a change to variables or to control flow is likely to lead to more of the same, so only that
+// earns another round, and lanes are looked at again only once there are new values.
+static bool clean_up(Runner *runner) {
+    bool changed = remove_dead(runner);
+    for (int round = 0; round < MAX_CLEANUP_ROUNDS; round++) {
+        bool promoted = run(runner, promote_variables);
+        promoted |= run(runner, forward_arrays);
+        bool reshaped = run(runner, drop_constructs);
+        reshaped |= run(runner, flatten_branches);
+        bool joined = run(runner, join_blocks);
+        bool regrouped = false;
+        if (round == 0 || promoted) {
+            regrouped |= run(runner, remove_dead_lanes);
+            regrouped |= run(runner, combine_loads);
+        }
+        if (round == 0 || promoted || reshaped)
+            regrouped |= run(runner, combine_stores);
+        changed |= joined;
+        if (!promoted && !reshaped && !regrouped)
+            break;
+        changed = true;
+        run(runner, simplify);
+        remove_dead(runner);
+    }
+    return changed;
+}
+
 bool optimize_for_speed(Runner *runner, const char *argument) {
     (void)argument;
     bool changed = run(runner, prune);
@@ -16,34 +59,8 @@ bool optimize_for_speed(Runner *runner, const char *argument) {
     changed |= run(runner, private_to_local);
     changed |= run(runner, promote_variables);
     changed |= run(runner, simplify);
-
-    // Unrolling a loop can fix the trip count of one inside it.
-    for (int round = 0; round < MAX_UNROLL_ROUNDS && run(runner, unroll_loops); round++) {
-        changed = true;
-        run(runner, simplify);
-        if (run(runner, promote_variables))
-            run(runner, simplify);
-    }
-
-    for (int round = 0; round < MAX_CLEANUP_ROUNDS; round++) {
-        changed |= run(runner, remove_unread_stores);
-        changed |= run(runner, remove_dead_code);
-        bool exposed = run(runner, remove_dead_lanes);
-        exposed |= run(runner, promote_variables);
-        exposed |= run(runner, forward_arrays);
-        exposed |= run(runner, combine_loads);
-        exposed |= run(runner, drop_constructs);
-        exposed |= run(runner, flatten_branches);
-        exposed |= run(runner, join_blocks);
-        exposed |= run(runner, combine_stores);
-        if (!exposed)
-            break;
-        changed = true;
-        run(runner, simplify);
-        if (round == MAX_CLEANUP_ROUNDS - 1)
-            run(runner, remove_dead_code);
-    }
-
+    changed |= unroll_all_levels(runner);
+    changed |= clean_up(runner);
     // Folded branches may have held a function's last call.
     changed |= run(runner, prune);
     if (runner->options.for_size)

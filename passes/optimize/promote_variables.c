@@ -183,12 +183,10 @@ static void rewrite_accesses(PartPlan *plan, const InstVector *variables) {
 
 bool promote_variables_in(Function *function, const PassOptions *options) {
     Module *module = function->module;
-    SpvAddressingModel addressing = module_addressing_model(module);
     PartPlan plan = {
         .function = function,
         .allow_handle_phis = options->argument != NULL,
-        .has_addresses = addressing == SpvAddressingModelPhysical32 ||
-                         addressing == SpvAddressingModelPhysical64,
+        .has_addresses = module_has_addresses(module),
         .mark = module_new_mark(module),
     };
     InstVector variables = {0};

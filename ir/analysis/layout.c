@@ -20,6 +20,7 @@ typedef struct PackedStruct {
 Layouts layouts_create(Module *module) {
     InstMap empty = inst_map_create(module);
     Layouts layouts = {.module = module, .declared = empty, .defaults = empty, .locations = empty};
+    layouts.cbuffer_structs = empty;
     for (uint32_t rules = 0; rules < RULES_COUNT; rules++)
         layouts.packed[rules] = empty;
     return layouts;

@@ -22,7 +22,7 @@ typedef enum LayoutRules {
 // Remembers what it has worked out, in the scratch arena. Make one per pass.
 typedef struct Layouts {
     Module *module;
-    InstMap declared, defaults, locations, packed[RULES_COUNT];
+    InstMap declared, defaults, locations, cbuffer_structs, packed[RULES_COUNT];
 } Layouts;
 
 Layouts layouts_create(Module *module);

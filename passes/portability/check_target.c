@@ -3,6 +3,7 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/uniformity.h"
+#include "ir/descriptors.h"
 #include "passes/portability/obstacles.h"
 #include "passes/portability/targets.h"
 
@@ -74,10 +75,13 @@ static void check_cross_value(Obstacles *obstacles, unsigned language, const Ins
         add_obstacle(obstacles, inst, NULL, "64-bit floats");
     if (language & (GLSL | ESSL) && type->op == SpvOpTypeRayQueryKHR)
         add_obstacle(obstacles, inst, NULL, "ray queries");
-    if (language & ESSL && inst->op == SpvOpImageSparseTexelsResident)
+    if (language & (MSL | HLSL | ESSL) && inst->op == SpvOpImageSparseTexelsResident)
         add_obstacle(obstacles, inst, "--assume=resident-texels", "sparse residency");
+    if (language & (GLSL | ESSL) &&
+        decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == SpvBuiltInShadingRateKHR)
+        add_obstacle(obstacles, inst, "--assume=full-shading-rate", "the shading rate");
     if (language & (GLSL | ESSL) && inst->op == SpvOpVariable &&
-        type->op == SpvOpTypeRuntimeArray && has_decoration(inst, SpvDecorationBinding))
+        type->op == SpvOpTypeRuntimeArray && variable_is_descriptor_array(inst) && descriptor_switch_obstacle(inst, 0))
         add_obstacle(obstacles, inst, "--split-descriptor-arrays=length=N",
                      "an unsized array of descriptors");
 }

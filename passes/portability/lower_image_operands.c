@@ -1,14 +1,13 @@
 // Leaves image accesses in the forms that WGSL has. A fetch gets a level, and its offset is added
 // to the coordinate. A projective sample divides for itself. A gather with four offsets becomes
 // four gathers. Coordinates lose the components that the image has no use for. Constant offsets are
-// signed, and a depth comparison with zero gradients is made at level 0. Under
-// --assume=no-min-lod, MinLod goes.
+// signed, and a depth comparison with zero gradients is made at level 0.
 
 #include "passes/pass.h"
 
 #include "ir/clone.h"
+#include "ir/expansion.h"
 #include "ir/image_operations.h"
-#include "ir/host_changes.h"
 
 static uint32_t coordinate_count(const Inst *image_type) {
     return image_axis_count(image_type) + literal(image_type, IMAGE_ARRAYED);
@@ -124,16 +123,6 @@ static bool replace_zero_gradients(Inst *inst) {
     return true;
 }
 
-static bool drop_min_lod(Inst *inst) {
-    ImageOperands operands = image_operands(inst);
-    if (!operands.min_lod)
-        return false;
-    module_host_changes(inst_module(inst))->assumptions |= ASSUME_NO_MIN_LOD;
-    operands.min_lod = NULL;
-    set_image_operands(inst, operands);
-    return true;
-}
-
 // Each offset names the texel that a plain gather returns last.
 static bool split_gather(Inst *gather) {
     enum { TEXELS = 4 };
@@ -156,19 +145,18 @@ static bool split_gather(Inst *gather) {
     return true;
 }
 
+static bool lower(Inst *inst) {
+    if (inst->op < SpvOpImageSampleImplicitLod || inst->op > SpvOpImageWrite)
+        return false;
+    bool changed = divide_projection(inst);
+    changed |= trim_coordinate(inst);
+    changed |= normalize_fetch(inst);
+    changed |= replace_zero_gradients(inst);
+    changed |= make_offset_signed(inst);
+    return split_gather(inst) || changed;
+}
+
 bool lower_image_operands(Module *module, const PassOptions *options) {
-    bool changed = false;
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op < SpvOpImageSampleImplicitLod || inst->op > SpvOpImageWrite)
-            continue;
-        changed |= divide_projection(inst);
-        changed |= trim_coordinate(inst);
-        changed |= normalize_fetch(inst);
-        if (options->assumptions & ASSUME_NO_MIN_LOD)
-            changed |= drop_min_lod(inst);
-        changed |= replace_zero_gradients(inst);
-        changed |= make_offset_signed(inst);
-        changed |= split_gather(inst);
-    }
-    return changed;
+    (void)options;
+    return rewrite_each_inst(module, lower);
 }

@@ -1,6 +1,5 @@
 // Makes the built-in variables those that WebGPU has. A vertex shader without a position gets one.
-// PointSize goes where it is only ever 1, or under --assume=unit-point-size. ShadingRateKHR reads as
-// zero under --assume=full-shading-rate. Built-ins in blocks are left: --flatten-interfaces comes
+// PointSize goes where it is only ever 1, or under --assume=unit-point-size. Built-ins in blocks are left: --flatten-interfaces comes
 // first.
 
 #include "passes/pass.h"
@@ -41,14 +40,8 @@ static bool make_private(Retyper *retyper, Inst *variable) {
     return true;
 }
 
-static bool remove_built_in(Retyper *retyper, Inst *variable, uint32_t assumptions) {
-    uint32_t needed = 0;
-    if (built_in_of(variable) == SpvBuiltInShadingRateKHR)
-        needed = ASSUME_FULL_SHADING_RATE;
-    else if (built_in_of(variable) != SpvBuiltInPointSize)
-        return false;
-    else if (!is_always_one(variable))
-        needed = ASSUME_UNIT_POINT_SIZE;
+static bool remove_point_size(Retyper *retyper, Inst *variable, uint32_t assumptions) {
+    uint32_t needed = is_always_one(variable) ? 0 : ASSUME_UNIT_POINT_SIZE;
     if (needed & ~assumptions || !make_private(retyper, variable))
         return false;
     if (needed)
@@ -89,7 +82,7 @@ bool settle_built_ins(Module *module, const PassOptions *options) {
             changed |= add_position(module, entry);
     Retyper retyper = retyper_create(module);
     FOR_EACH_GLOBAL (inst, module)
-        if (inst->op == SpvOpVariable)
-            changed |= remove_built_in(&retyper, inst, options->assumptions);
+        if (inst->op == SpvOpVariable && built_in_of(inst) == SpvBuiltInPointSize)
+            changed |= remove_point_size(&retyper, inst, options->assumptions);
     return changed;
 }

@@ -9,10 +9,16 @@
 typedef struct Settings {
     uint32_t length; // of unsized arrays; 0 unless given
     uint32_t stride; // the same
+    bool only_samplers;
 } Settings;
 
 static bool parse_settings(const char *text, Settings *settings) {
     do {
+        if (!strncmp(text, "samplers", strlen("samplers"))) {
+            settings->only_samplers = true;
+            text += strlen("samplers");
+            continue;
+        }
         bool is_length = !strncmp(text, "length=", strlen("length="));
         if (!is_length && strncmp(text, "stride=", strlen("stride=")) != 0)
             return false;
@@ -27,13 +33,17 @@ static bool parse_settings(const char *text, Settings *settings) {
 const char *check_split_descriptor_arrays(const char *argument) {
     Settings settings = {0};
     return parse_settings(argument, &settings) ? NULL
-                                               : "it takes length=N, stride=N or both, above 0";
+                                               : "it takes any of length=N and stride=N, above 0, and samplers";
 }
 
 static uint64_t element_offset(Settings settings, uint64_t index) {
     if (settings.stride)
         return index * settings.stride;
     return index % ELEMENTS_PER_BAND * ELEMENT_STRIDE + index / ELEMENTS_PER_BAND * ELEMENT_BAND;
+}
+
+static bool is_sampler_array(const Inst *variable) {
+    return variable_is_descriptor_array(variable) && variable_is_sampler(variable);
 }
 
 static bool can_split(const Inst *array, Settings settings) {
@@ -52,7 +62,7 @@ bool split_descriptor_arrays(Module *module, const PassOptions *options) {
     Settings settings = {0};
     if (options->argument)
         parse_settings(options->argument, &settings);
-    InstVector arrays = globals_where(module, variable_is_descriptor_array);
+    InstVector arrays = globals_where(module, settings.only_samplers ? is_sampler_array : variable_is_descriptor_array);
     bool changed = expose_descriptors(module, &arrays);
     FOR_EACH (Inst, array, &arrays) {
         if (!can_split(array, settings))

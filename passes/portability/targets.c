@@ -19,6 +19,7 @@ static const TargetStep webgpu_constants[] = {
     {downgrade_memory_model, NULL},
     {freeze_sizing_constants, NULL},
     {lower_spec_operations, NULL},
+    {apply_assumptions, NULL},
     {lower_sparse_images, NULL},
     {lower_image_operands, NULL},
     {0},
@@ -86,26 +87,56 @@ static const TargetStep webgpu_operations[] = {
     {0},
 };
 
-static const TargetStep msl[] = {
+// All four languages of SPIRV-Cross start with these.
+static const TargetStep cross[] = {
     {strip_debug_printf, NULL},
+    {apply_assumptions, NULL},
+    {lower_sparse_images, NULL},
+    {0},
+};
+
+static const TargetStep msl[] = {
+    {lower_workgroup_matrices, NULL},
+    {module_vars_to_params, NULL},
     {check_target, "msl"},
     {0},
 };
 
 static const TargetStep hlsl[] = {
-    {strip_debug_printf, NULL},
+    {move_draw_parameters, NULL},
+    {repack_buffers, "hlsl"},
+    {trim_capabilities, NULL},
     {check_target, "hlsl"},
     {0},
 };
 
+// The last uniform buffer binding that every OpenGL ES 3 has.
+#define GL_DRAW_PARAMETERS "0:23"
+
+// GLSL has the other draw parameters, so this is only for a module with multiview.
+static const TargetStep glsl_views[] = {
+    {move_draw_parameters, GL_DRAW_PARAMETERS},
+    {0},
+};
+
 static const TargetStep glsl[] = {
-    {strip_debug_printf, NULL},
+    {split_descriptor_arrays, "samplers"},
+    {repack_buffers, "glsl"},
+    {sign_invocation_id, NULL},
+    {polyfill_builtins, "atomic-compare-exchange"},
+    {trim_capabilities, NULL},
     {check_target, "glsl"},
     {0},
 };
 
 static const TargetStep essl[] = {
-    {strip_debug_printf, NULL},
+    {move_draw_parameters, GL_DRAW_PARAMETERS},
+    {split_descriptor_arrays, "samplers"},
+    {replace_desc_array_access, NULL},
+    {repack_buffers, "essl"},
+    {sign_invocation_id, NULL},
+    {polyfill_builtins, "atomic-compare-exchange"},
+    {trim_capabilities, NULL},
     {check_target, "essl"},
     {0},
 };
@@ -148,11 +179,13 @@ static bool port_to_webgpu(Runner *runner) {
 bool port_to_target(Runner *runner, const char *argument) {
     // WebGPU refuses a pipeline that sets an override which the module no longer has.
     runner->options.preserve_spec_constants = true;
-    switch (target_named(argument)) {
-    case TARGET_WEBGPU: return port_to_webgpu(runner);
-    case TARGET_MSL: return run_steps(runner, msl);
-    case TARGET_HLSL: return run_steps(runner, hlsl);
-    case TARGET_GLSL: return run_steps(runner, glsl);
-    default: return run_steps(runner, essl);
-    }
+    Target target = target_named(argument);
+    if (target == TARGET_WEBGPU)
+        return port_to_webgpu(runner);
+    const TargetStep *const lists[] = {
+        [TARGET_MSL] = msl, [TARGET_HLSL] = hlsl, [TARGET_GLSL] = glsl, [TARGET_ESSL] = essl};
+    bool changed = run_steps(runner, cross);
+    if (target == TARGET_GLSL && module_has_capability(runner->module, SpvCapabilityMultiView))
+        changed |= run_steps(runner, glsl_views);
+    return run_steps(runner, lists[target]) || changed;
 }

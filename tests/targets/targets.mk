@@ -12,9 +12,9 @@ TARGETS_PROGRAMS := $(BUILD)/spirv-hone $(if $(HAS_WGPU),$(BUILD)/wgpu-accepts)
 TARGETS_PYTHON := HONE_BUILD=$(abspath $(BUILD)) MESA_SHADER_CACHE_DISABLE=true $(PYTHON)
 
 # Built without CFLAGS: a sanitizer would report on the driver, and this links none of the library.
-$(BUILD)/wgpu-accepts: tests/targets/wgpu_accepts.c
+$(BUILD)/wgpu-accepts: tests/targets/wgpu_accepts.c tests/targets/wgpu_device.c
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -O1 $(WGPU_CFLAGS) $(WARNINGS) -o $@ $^ $(WGPU_LIBS)
+	$(CC) -std=c11 -O1 -I. $(WGPU_CFLAGS) $(WARNINGS) -o $@ $^ $(WGPU_LIBS)
 
 .PHONY: acceptance
 acceptance: $(TARGETS_PROGRAMS)

@@ -4,11 +4,12 @@
 //
 // The arguments are optional features to enable, named as in --webgpu-features.
 
+#include "tests/targets/wgpu_device.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wgpu.h>
 
 static const struct {
     const char *name;
@@ -22,18 +23,6 @@ static const struct {
 
 enum { MAX_WORDS = 1 << 24, FEATURE_COUNT = sizeof optional_features / sizeof optional_features[0] };
 
-static void take_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter,
-                         WGPUStringView message, void *result, void *unused) {
-    (void)status, (void)message, (void)unused;
-    *(WGPUAdapter *)result = adapter;
-}
-
-static void take_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
-                        void *result, void *unused) {
-    (void)status, (void)message, (void)unused;
-    *(WGPUDevice *)result = device;
-}
-
 static void print_verdict(WGPUPopErrorScopeStatus status, WGPUErrorType type,
                           WGPUStringView message, void *unused, void *also_unused) {
     (void)status, (void)unused, (void)also_unused;
@@ -43,41 +32,22 @@ static void print_verdict(WGPUPopErrorScopeStatus status, WGPUErrorType type,
     putchar('\n');
 }
 
-// wgpu calls back before a request returns.
 static WGPUDevice open_device(char **names, int name_count) {
     WGPUFeatureName features[FEATURE_COUNT];
-    WGPUDeviceDescriptor descriptor = {.requiredFeatures = features};
+    size_t count = 0;
     for (int row = 0; row < FEATURE_COUNT; row++) {
         bool is_named = false;
         for (int at = 0; at < name_count; at++)
             is_named |= !strcmp(names[at], optional_features[row].name);
         if (is_named)
-            features[descriptor.requiredFeatureCount++] = optional_features[row].feature;
+            features[count++] = optional_features[row].feature;
     }
-
-    WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
-                                 .backends = WGPUInstanceBackend_Vulkan};
-    WGPUInstance instance =
-        wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &extras.chain});
-    WGPUAdapter adapter = NULL;
-    wgpuInstanceRequestAdapter(
-        instance, NULL,
-        (WGPURequestAdapterCallbackInfo){.callback = take_adapter, .userdata1 = (void *)&adapter});
-    WGPUDevice device = NULL;
-    if (adapter)
-        wgpuAdapterRequestDevice(
-            adapter, &descriptor,
-            (WGPURequestDeviceCallbackInfo){.callback = take_device, .userdata1 = (void *)&device});
-    return device;
+    return open_wgpu_device(features, count);
 }
 
 static void judge(WGPUDevice device, const uint32_t *words, size_t count) {
-    WGPUShaderSourceSPIRV source = {.chain.sType = WGPUSType_ShaderSourceSPIRV,
-                                    .codeSize = (uint32_t)count,
-                                    .code = words};
     wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
-    WGPUShaderModule shader = wgpuDeviceCreateShaderModule(
-        device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+    WGPUShaderModule shader = create_spirv_shader(device, words, count);
     wgpuDevicePopErrorScope(device, (WGPUPopErrorScopeCallbackInfo){.callback = print_verdict});
     wgpuShaderModuleRelease(shader);
 }

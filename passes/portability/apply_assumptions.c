@@ -1,0 +1,41 @@
+// Removes what the user has said makes no difference: MinLod under --assume=no-min-lod, and the
+// ShadingRateKHR input, which then reads as zero, under --assume=full-shading-rate.
+
+#include "passes/pass.h"
+
+#include "ir/expansion.h"
+#include "ir/host_changes.h"
+#include "ir/image_operations.h"
+
+static bool drop_min_lod(Inst *inst) {
+    if (!takes_image_operands(inst) || !image_operands(inst).min_lod)
+        return false;
+    ImageOperands operands = image_operands(inst);
+    operands.min_lod = NULL;
+    set_image_operands(inst, operands);
+    module_host_changes(inst_module(inst))->assumptions |= ASSUME_NO_MIN_LOD;
+    return true;
+}
+
+static bool zero_shading_rate(Inst *inst) {
+    if (inst->op != SpvOpLoad)
+        return false;
+    Inst *variable = access_pointer(inst);
+    if (decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax) != SpvBuiltInShadingRateKHR)
+        return false;
+    Module *module = inst_module(inst);
+    inst_replace(inst, constant_null(module, inst->type));
+    if (!variable->uses)
+        inst_remove(variable);
+    module_host_changes(module)->assumptions |= ASSUME_FULL_SHADING_RATE;
+    return true;
+}
+
+bool apply_assumptions(Module *module, const PassOptions *options) {
+    bool changed = false;
+    if (options->assumptions & ASSUME_NO_MIN_LOD)
+        changed |= rewrite_each_inst(module, drop_min_lod);
+    if (options->assumptions & ASSUME_FULL_SHADING_RATE)
+        changed |= rewrite_each_inst(module, zero_shading_rate);
+    return changed;
+}

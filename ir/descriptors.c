@@ -170,25 +170,34 @@ static Inst *consumer_dynamic_index(Inst *consumer, const Inst *variable, const 
     return index;
 }
 
-bool descriptor_array_switch(Inst *variable, uint32_t assumed_length) {
+// In the order of each block, so that popping them splits it from its end, which is linear.
+static InstVector dynamic_consumers(const Inst *variable) {
     Module *module = inst_module(variable);
-    InstMap is_consumer = inst_map_create(module);
+    InstMap is_wanted = inst_map_create(module);
     UseVector uses = descriptor_consumers(variable);
-    bool any = false;
+    BlockVector blocks = {0};
     FOR_EACH (Operand, use, &uses) {
-        if (handle_dynamic_index(use->def, variable, NULL)) {
-            inst_map_set(&is_consumer, use->user, use);
-            any = true;
-        }
+        Block *block = use->user->block;
+        if (!handle_dynamic_index(use->def, variable, NULL))
+            continue;
+        if (!inst_map_get(&is_wanted, block->label))
+            PUSH(module->scratch, &blocks, block);
+        inst_map_set(&is_wanted, block->label, block);
+        inst_map_set(&is_wanted, use->user, use);
     }
-    if (!any)
-        return false;
+    InstVector consumers = {0};
+    FOR_EACH (Block, block, &blocks)
+        FOR_EACH_INST (inst, block)
+            if (inst_map_get(&is_wanted, inst))
+                PUSH(module->scratch, &consumers, inst);
+    return consumers;
+}
 
-    // The last first, as splitting a block costs as much as follows the place.
-    InstVector pending = {0};
-    FOR_EACH_MODULE_INST (inst, module)
-        if (inst_map_get(&is_consumer, inst))
-            PUSH(module->scratch, &pending, inst);
+bool descriptor_array_switch(Inst *variable, uint32_t assumed_length) {
+    Arena *scratch = inst_module(variable)->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    InstVector pending = dynamic_consumers(variable);
+    bool any = pending.count > 0;
     while (pending.count) {
         Inst *consumer = POP(&pending);
         const Inst *array = NULL;
@@ -196,7 +205,8 @@ bool descriptor_array_switch(Inst *variable, uint32_t assumed_length) {
         if (index)
             switch_over(consumer, index, dimension_length(array, assumed_length), &pending);
     }
-    return true;
+    arena_release(scratch, mark);
+    return any;
 }
 
 // Elements
@@ -226,36 +236,43 @@ static Inst *element_create(Inst *array, uint32_t index, uint32_t assumed_length
     return element;
 }
 
-static int compare_elements(const void *left, const void *right) {
-    const DescriptorElement *a = left;
-    const DescriptorElement *b = right;
-    return (a->index > b->index) - (a->index < b->index);
+typedef struct ElementUse {
+    Operand *use;
+    PointerPath path;
+    uint32_t index, order;
+} ElementUse;
+
+static int compare_uses(const void *left, const void *right) {
+    const ElementUse *a = left;
+    const ElementUse *b = right;
+    if (a->index != b->index)
+        return a->index < b->index ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
 }
 
 DescriptorElements descriptor_array_split(Inst *variable, uint32_t assumed_length) {
-    Module *module = inst_module(variable);
+    Arena *scratch = inst_module(variable)->scratch;
     remove_unused_steps(variable);
+    UseVector uses = variable_accesses(variable);
+    ElementUse *sorted = NEW_ARRAY(scratch, ElementUse, uses.count);
+    for (uint32_t at = 0; at < uses.count; at++) {
+        PointerPath path = pointer_path(uses.items[at]->def);
+        sorted[at] = (ElementUse){uses.items[at], path, flat_index(path), at};
+    }
+    qsort(sorted, uses.count, sizeof *sorted, compare_uses);
+
     uint32_t depth = descriptor_depth(variable);
     DescriptorElements elements = {0};
-    InstMap by_index = inst_map_create(module);
-    UseVector uses = variable_accesses(variable);
-    FOR_EACH (Operand, use, &uses) {
-        PointerPath path = pointer_path(use->def);
-        uint32_t index = flat_index(path);
-        Inst *key = constant_u32(module, index);
-        Inst *element = inst_map_get(&by_index, key);
-        if (!element) {
-            element = element_create(variable, index, assumed_length);
-            inst_map_set(&by_index, key, element);
-            PUSH(module->scratch, &elements, (DescriptorElement){element, index});
-        }
-        Builder builder = builder_before(use->user);
-        use_set(use,
-                build_access_chain(&builder, element, path.indices + depth, path.count - depth));
+    for (const ElementUse *at = sorted; at != sorted + uses.count; at++) {
+        if (!elements.count || LAST(&elements).index != at->index)
+            PUSH(scratch, &elements,
+                 (DescriptorElement){element_create(variable, at->index, assumed_length),
+                                     at->index});
+        Builder builder = builder_before(at->use->user);
+        use_set(at->use, build_access_chain(&builder, LAST(&elements).variable,
+                                            at->path.indices + depth, at->path.count - depth));
     }
     remove_unused_chains(variable);
     inst_remove(variable);
-    if (elements.count)
-        qsort(elements.items, elements.count, sizeof(DescriptorElement), compare_elements);
     return elements;
 }

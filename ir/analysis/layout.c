@@ -23,6 +23,7 @@ Layouts layouts_create(Module *module) {
     layouts.cbuffer_structs = empty;
     for (uint32_t rules = 0; rules < RULES_COUNT; rules++)
         layouts.packed[rules] = empty;
+    layouts.webgpu[0] = layouts.webgpu[1] = empty;
     return layouts;
 }
 

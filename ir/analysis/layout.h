@@ -23,6 +23,7 @@ typedef enum LayoutRules {
 typedef struct Layouts {
     Module *module;
     InstMap declared, defaults, locations, cbuffer_structs, packed[RULES_COUNT];
+    InstMap webgpu[2]; // webgpu_layout.c's, for storage and for uniform buffers
 } Layouts;
 
 Layouts layouts_create(Module *module);

@@ -15,14 +15,14 @@ typedef struct Extent {
 
 typedef struct Measurer {
     Layouts *layouts;
-    InstMap structs;
     bool is_uniform;
 } Measurer;
 
 static Extent measure(Measurer *measurer, Placed placed);
 
 static Extent measure_struct(Measurer *measurer, const Inst *type) {
-    Extent *whole = inst_map_get(&measurer->structs, type);
+    InstMap *measured = &measurer->layouts->webgpu[measurer->is_uniform];
+    Extent *whole = inst_map_get(measured, type);
     if (whole)
         return *whole;
     whole = NEW(measurer->layouts->module->scratch, Extent);
@@ -42,7 +42,7 @@ static Extent measure_struct(Measurer *measurer, const Inst *type) {
             whole->align = member.align;
     }
     whole->size = round_up(whole->size, whole->align);
-    inst_map_set(&measurer->structs, type, whole);
+    inst_map_set(measured, type, whole);
     return *whole;
 }
 
@@ -72,7 +72,7 @@ static Extent measure(Measurer *measurer, Placed placed) {
 }
 
 static Measurer measurer_for(Layouts *layouts, const Inst *variable) {
-    return (Measurer){layouts, inst_map_create(layouts->module), !buffer_is_storage(variable)};
+    return (Measurer){layouts, !buffer_is_storage(variable)};
 }
 
 static bool readers_transpose(Measurer *measurer, const Operand *use) {
@@ -115,6 +115,6 @@ bool buffer_suits_webgpu(Layouts *layouts, const Inst *variable) {
 }
 
 uint64_t webgpu_binding_size(Layouts *layouts, const Inst *block) {
-    Measurer measurer = {layouts, inst_map_create(layouts->module), false};
+    Measurer measurer = {layouts, false};
     return measure_struct(&measurer, block).size;
 }

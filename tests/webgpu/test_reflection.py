@@ -75,6 +75,7 @@ class EntryPoints(unittest.TestCase):
             [("basis", "mat2x2<f32>", 2, "perspective", None),
              ("cell", "vec3<i32>", 4, "flat", None),
              ("gl_FragCoord", "vec4<f32>", None, None, "frag_coord")])
+        self.assertIn(("frag_coord", 15), pick(entry["inputs"], "built_in", "built_in_id"))
         self.assertEqual(pick(entry["outputs"], "location", "index"), [(0, 1)])
 
     def test_resources(self):

@@ -11,14 +11,21 @@ static bool is_capital(char c) {
     return c >= 'A' && c <= 'Z';
 }
 
+static size_t length_without_vendor(const char *name) {
+    static const char *const vendors[] = {"KHR",  "EXT", "NV",    "AMD",
+                                          "AMDX", "ARM", "INTEL", "QCOM"};
+    size_t length = strlen(name);
+    for (size_t at = 0; at < COUNT_OF(vendors); at++) {
+        size_t suffix = strlen(vendors[at]);
+        if (length > suffix && !strcmp(name + length - suffix, vendors[at]))
+            return length - suffix;
+    }
+    return length;
+}
+
 void reflect_enumerant(Reflector *reflector, const char *key, OperandKind kind, uint32_t value) {
     const char *name = enumerant_name(kind, value);
-    size_t length = strlen(name);
-    size_t stem = length;
-    while (stem && is_capital(name[stem - 1]))
-        stem--;
-    if (stem && length - stem >= 2 && strcmp(name + stem, "ID") != 0)
-        length = stem;
+    size_t length = length_without_vendor(name);
     char *text = NEW_ARRAY(reflector->module->scratch, char, 2 * length + 1);
     for (size_t at = 0, end = 0; at < length; at++) {
         if (at && is_capital(name[at]) && !is_capital(name[at - 1]))

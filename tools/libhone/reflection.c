@@ -58,6 +58,7 @@ static void reflect_port(Reflector *reflector, Port port) {
     if (port_decoration(port, SpvDecorationBuiltIn)) {
         reflect_enumerant(reflector, "built_in", OPERAND_KIND_BUILT_IN,
                           port_value(port, SpvDecorationBuiltIn, 0));
+        json_number(json, "built_in_id", port_value(port, SpvDecorationBuiltIn, 0));
     } else if (port.location != UINT32_MAX) {
         json_number(json, "location", port.location);
         json_number(json, "component", port_value(port, SpvDecorationComponent, 0));

@@ -1,5 +1,5 @@
-// Re-expresses the buffer layouts that a target cannot declare: for WGSL, such as a std140 mat2 or float array,
-// or a vector at a scalar offset.
+// Re-expresses the buffer layouts that a target cannot declare: for WGSL, such as a std140 mat2 or
+// float array, or a vector at a scalar offset.
 //
 // Leaves such a buffer an array of words over the same bytes, so the host fills it as before. Other
 // buffers stay as they are.
@@ -37,7 +37,8 @@ bool repack_buffers(Module *module, const PassOptions *options) {
 
     bool changed = expose_accesses(module, &buffers);
     FOR_EACH (Inst, buffer, &buffers) {
-        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&lowerer.layouts, buffer)) || buffer_is_words(&lowerer, buffer))
+        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&lowerer.layouts, buffer)) ||
+            buffer_is_words(&lowerer, buffer))
             continue;
         const Inst *where = NULL;
         const char *obstacle = buffer_obstacle(&lowerer, buffer, &where);

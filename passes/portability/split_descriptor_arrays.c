@@ -32,8 +32,9 @@ static bool parse_settings(const char *text, Settings *settings) {
 
 const char *check_split_descriptor_arrays(const char *argument) {
     Settings settings = {0};
-    return parse_settings(argument, &settings) ? NULL
-                                               : "it takes any of length=N and stride=N, above 0, and samplers";
+    return parse_settings(argument, &settings)
+               ? NULL
+               : "it takes any of length=N and stride=N, above 0, and samplers";
 }
 
 static uint64_t element_offset(Settings settings, uint64_t index) {
@@ -62,7 +63,8 @@ bool split_descriptor_arrays(Module *module, const PassOptions *options) {
     Settings settings = {0};
     if (options->argument)
         parse_settings(options->argument, &settings);
-    InstVector arrays = globals_where(module, settings.only_samplers ? is_sampler_array : variable_is_descriptor_array);
+    InstVector arrays = globals_where(
+        module, settings.only_samplers ? is_sampler_array : variable_is_descriptor_array);
     bool changed = expose_descriptors(module, &arrays);
     FOR_EACH (Inst, array, &arrays) {
         if (!can_split(array, settings))

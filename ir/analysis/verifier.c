@@ -41,9 +41,7 @@ static bool may_be_no_value(const Inst *inst, uint32_t index) {
     case SpvOpBranchConditional:
     case SpvOpSwitch: return index > 0;
     case SpvOpFunctionCall: return index == 0;
-    case SpvOpExtInst:
-        return index == EXT_SET ||
-               (inst->ext_set != EXT_SET_GLSL && inst->ext_set != EXT_SET_AMD_MINMAX);
+    case SpvOpExtInst: return index == EXT_SET || is_non_semantic(inst);
     case SpvOpSizeOf: return inst_has(def, TRAIT_TYPE);
     case SpvOpEnqueueKernel:
     case SpvOpGetKernelNDrangeSubGroupCount:

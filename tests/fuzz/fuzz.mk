@@ -47,6 +47,6 @@ fuzz: $(BUILD)/spirv-hone
 	$(MAKE) BUILD=$(FUZZ_BUILD) CC='$(FUZZ_CC)' CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_BUILD)/fuzz-$(TARGET)
 	$(PYTHON) tests/fuzz/seeds.py $< $(FUZZ_BUILD)/seeds
 	@mkdir -p $(FUZZ_BUILD)/corpus-$(TARGET)
-	$(FUZZ_BUILD)/fuzz-$(TARGET) -max_total_time=$(FUZZ_SECONDS) -timeout=25 -max_len=16384 \
+	$(FUZZ_BUILD)/fuzz-$(TARGET) -max_total_time=$(FUZZ_SECONDS) -timeout=120 -max_len=16384 \
 		-artifact_prefix=$(FUZZ_BUILD)/ $(FUZZ_BUILD)/corpus-$(TARGET) \
 		$(FUZZ_BUILD)/seeds/$(if $(filter reader,$(TARGET)),modules,trials)

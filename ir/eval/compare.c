@@ -5,25 +5,14 @@
 
 #include "ir/annotations.h"
 #include "ir/entry_points.h"
-#include "ir/eval/interpreter/machine.h"
+#include "ir/eval/interpreter/search.h"
 #include "ir/host_changes.h"
 
 #include <inttypes.h>
 
-enum {
-    DEFAULT_TRIALS = 70, // twice each pair of input styles
-    MAX_TRIALS = 280,    // while few have counted
-    FEW_TRIALS = 8,
-    // Steps of the original. The limit on a run grows until some trial has counted.
-    STEP_BUDGET = 1 << 19,
-    BUDGET_WHILE_FEW = 1 << 22,
-    BUDGET_WHILE_NONE = 1 << 24,
-    FIRST_STEP_LIMIT = 1 << 17,
-    MAX_STEP_LIMIT = 1 << 23,
-    // The changed module is taken never to end after this many times the original's steps.
-    SLOWDOWN_LIMIT = 32,
-    SLOWDOWN_ALLOWANCE = 1 << 21,
-};
+// The changed module is taken never to end after this many times the original's steps, and then
+// some.
+enum { SLOWDOWN_LIMIT = 32, SLOWDOWN_ALLOWANCE = 1 << 21 };
 
 typedef struct OpenConstant {
     uint32_t spec_id;
@@ -43,7 +32,7 @@ typedef struct Comparer {
     // Of the current entry point.
     const Inst *entries[2];
     Machine machines[2]; // with the default constants
-    uint64_t steps, step_limit;
+    Search search;
 } Comparer;
 
 typedef struct Trial {
@@ -117,7 +106,7 @@ static void load_specialized(Comparer *comparer, const Inputs *inputs, Machine m
     }
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
         load(comparer, &machines[side], side, constants, count);
-    comparer->steps += machines[SIDE_ORIGINAL].steps / 2;
+    comparer->search.steps += machines[SIDE_ORIGINAL].steps / 2;
 }
 
 static Launch plan_launch(const Comparer *comparer, World *world, const Machine machines[2]) {
@@ -128,7 +117,7 @@ static Launch plan_launch(const Comparer *comparer, World *world, const Machine 
         launch.whole_workgroup |=
             machines[side].has_barriers || machines[side].has_subgroup_operations;
     launch.in_quads = machines->stage == SpvExecutionModelFragment && machines->has_derivatives &&
-                      world->inputs.seed % 4 == 1;
+                      seed_base(world->inputs.seed) % 4 == 1;
     bool is_first = inputs_hash(&world->inputs, SpvBuiltInWorkgroupId) % 3 != 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint64_t hash = inputs_hash(&world->inputs, hash_with(SpvBuiltInNumWorkgroups, axis));
@@ -147,7 +136,8 @@ static bool original_races(const Comparer *comparer, Machine *original, Launch l
         return false;
     launch.in_reverse = true;
     world_forget_writes(launch.world, SIDE_CHANGED);
-    return machine_run(original, &launch, SIDE_CHANGED, comparer->step_limit) != OUTCOME_FINISHED ||
+    return machine_run(original, &launch, SIDE_CHANGED, comparer->search.step_limit) !=
+               OUTCOME_FINISHED ||
            world_difference(launch.world, comparer->options->tolerance);
 }
 
@@ -161,9 +151,14 @@ static Trial no_verdict(const Comparer *comparer, const Machine *machines, Side 
 static Trial run_both(Comparer *comparer, Machine machines[2], World *world) {
     Machine *original = &machines[SIDE_ORIGINAL];
     Machine *changed = &machines[SIDE_CHANGED];
+    for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
+        if (machines[side].outcome != OUTCOME_FINISHED)
+            return no_verdict(comparer, machines, side);
+    original->entered = comparer->search.entered;
+    original->trial = comparer->search.trial;
     Launch launch = plan_launch(comparer, world, machines);
-    machine_run(original, &launch, SIDE_ORIGINAL, comparer->step_limit);
-    comparer->steps += original->steps;
+    machine_run(original, &launch, SIDE_ORIGINAL, comparer->search.step_limit);
+
     if (original->outcome != OUTCOME_FINISHED)
         return no_verdict(comparer, machines, SIDE_ORIGINAL);
     machine_run(changed, &launch, SIDE_CHANGED,
@@ -182,29 +177,17 @@ static Trial run_both(Comparer *comparer, Machine machines[2], World *world) {
     return (Trial){difference ? VERDICT_DIFFERENT : VERDICT_SAME, difference};
 }
 
-static Trial run_trial(Comparer *comparer, uint64_t seed, bool needs_one) {
+static Trial run_trial(Comparer *comparer, uint64_t seed) {
     World world = {.arena = comparer->arena,
                    .inputs = {&comparer->hints, seed, comparer->options->tolerance > 0}};
     Machine machines[2] = {comparer->machines[0], comparer->machines[1]};
-    if (comparer->open.count && seed % 3 != 0)
+    if (comparer->open.count && seed_base(seed) % 3 != 0)
         load_specialized(comparer, &world.inputs, machines);
-    for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
-        if (machines[side].outcome != OUTCOME_FINISHED)
-            return no_verdict(comparer, machines, side);
     Trial trial = run_both(comparer, machines, &world);
-    if (needs_one && machines[SIDE_ORIGINAL].outcome == OUTCOME_TOO_LONG &&
-        comparer->step_limit < MAX_STEP_LIMIT)
-        comparer->step_limit *= 4;
+    Reach reach = world_has_results(&world) ? REACH_OBSERVED : REACH_SILENT;
+    search_learn(&comparer->search, seed, &machines[SIDE_ORIGINAL],
+                 trial.verdict == VERDICT_INCONCLUSIVE ? REACH_NONE : reach);
     return trial;
-}
-
-static bool wants_another_trial(const Comparer *comparer, uint32_t done, uint32_t counted) {
-    if (comparer->options->trials)
-        return done < comparer->options->trials;
-    if (counted < FEW_TRIALS)
-        return done < MAX_TRIALS &&
-               comparer->steps < (counted ? BUDGET_WHILE_FEW : BUDGET_WHILE_NONE);
-    return done < DEFAULT_TRIALS && comparer->steps < STEP_BUDGET;
 }
 
 // Under a tolerance, a rounding error can tip a branch or be magnified by a cancellation. So a
@@ -224,15 +207,16 @@ static Comparison compare_entry_points(Comparer *comparer) {
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
         load(comparer, &comparer->machines[side], side, comparer->pinned.items,
              comparer->pinned.count);
-    comparer->steps = 0;
-    comparer->step_limit = comparer->options->trials ? MAX_STEP_LIMIT : FIRST_STEP_LIMIT;
+
+    comparer->search =
+        search_start(comparer->arena, comparer->options, comparer->entries[SIDE_ORIGINAL]);
     Comparison result = {.verdict = VERDICT_DIFFERENT};
     const char *obstacle = NULL;
     uint32_t different = 0;
-    for (uint32_t done = 0; wants_another_trial(comparer, done, result.trials); done++) {
+    for (uint64_t seed; search_next(&comparer->search, &seed);) {
         ArenaMark mark = arena_mark(comparer->arena);
-        uint64_t seed = comparer->options->seed + done;
-        Trial trial = run_trial(comparer, seed, !result.trials);
+
+        Trial trial = run_trial(comparer, seed);
         result.trials += trial.verdict != VERDICT_INCONCLUSIVE;
         if (trial.verdict == VERDICT_INCONCLUSIVE && !obstacle)
             obstacle = arena_format(comparer->lasting, "%s: %s", entry, trial.detail);

@@ -12,8 +12,8 @@ typedef struct PinnedConstant {
 
 // Zeroed options are the defaults.
 typedef struct CompareOptions {
-    uint64_t seed;   // of the first trial; the others count up from it
-    uint32_t trials; // for each entry point; 0 for as many as a fixed budget of steps allows
+    uint64_t seed;   // of the first trial; the others follow from it
+    uint32_t trials; // for each entry point; 0 for as many as its branches call for
     // How far floats may differ, relative to the larger of their size and 1. With 0, not at all.
     double tolerance;
     const PinnedConstant *pinned;

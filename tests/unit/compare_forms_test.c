@@ -1,4 +1,5 @@
 // Kinds of module that need more of the interpreter than a plain shader does.
+#include "ir/binary/reader.h"
 #include "ir/eval/compare.h"
 #include "tests/unit/unit.h"
 
@@ -115,5 +116,42 @@ TEST(entry_points_are_matched_by_name_and_stage) {
     Comparison result = compare_modules(modules[0], modules[1], &(CompareOptions){0});
     ck_assert_int_eq(result.verdict, VERDICT_DIFFERENT);
     ck_assert_str_eq(result.message, "Vertex entry point 'v0' is gone");
+    context_destroy(&context);
+}
+
+static const char uses_the_host[] =
+    "OpCapability Shader OpCapability DrawParameters OpMemoryModel Logical GLSL450 "
+    "OpEntryPoint Vertex %main \"main\" %base %out %buffers %push OpDecorate %base BuiltIn "
+    "BaseInstance "
+    "OpDecorate %out Location 0 OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 "
+    "OpDecorate %buffers DescriptorSet 0 OpDecorate %buffers Binding 0 " TYPES
+    "%Data = OpTypeStruct %uint %Buffers = OpTypeArray %Data %u2 %uvec3 = OpTypeVector %uint 3 "
+    "%to_Buffers = OpTypePointer Uniform %Buffers %in_buffer = OpTypePointer Uniform %uint "
+    "%to_Push = OpTypePointer PushConstant %Data %in_push = OpTypePointer PushConstant %uint "
+    "%to_base = OpTypePointer Input %uint %to_out = OpTypePointer Output %uvec3 "
+    "%buffers = OpVariable %to_Buffers Uniform %push = OpVariable %to_Push PushConstant "
+    "%base = OpVariable %to_base Input %out = OpVariable %to_out Output " MAIN
+    "%p = OpAccessChain %in_buffer %buffers %u1 %u0 %q = OpAccessChain %in_push %push %u0 "
+    "%x = OpLoad %uint %p %y = OpLoad %uint %q %z = OpLoad %uint %base "
+    "%all = OpCompositeConstruct %uvec3 %x %y %z OpStore %out %all" END;
+
+static const char *const moves[] = {"--move-push-constants", "--move-draw-parameters",
+                                    "--move-draw-parameters --assume=zero-base-instance",
+                                    "--split-descriptor-arrays", "--switch-descriptorset=0:3"};
+
+TEST_EACH(a_move_is_a_difference_unless_its_record_is_followed, COUNT_OF(moves)) {
+    Context context;
+    context_init(&context);
+    hone_result *result =
+        run_on_text(arena_format(&context.arena, "%s --verify", moves[_i]), uses_the_host);
+    ck_assert_pstr_eq(first_message(result, HONE_SEVERITY_ERROR), NULL);
+    ck_assert_pstr_eq(first_message(result, HONE_SEVERITY_WARNING), NULL);
+    size_t word_count;
+    const uint32_t *words = hone_result_words(result, &word_count);
+    Module *original = module_from_text(&context, uses_the_host);
+    Module *moved = read_module(&context, words, word_count);
+    ck_assert_int_eq(compare_modules(original, moved, &(CompareOptions){0}).verdict,
+                     VERDICT_DIFFERENT);
+    hone_result_destroy(result);
     context_destroy(&context);
 }

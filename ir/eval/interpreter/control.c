@@ -22,6 +22,8 @@ static Value phi_next_value(Machine *machine, const Inst *phi) {
 }
 
 static void take_edge(Machine *machine, const Block *from, const Block *to) {
+    if (machine->entered)
+        machine->entered[to->label->index] = machine->trial;
     if (block_is_loop_header(to)) {
         Cell *trip = own_cell(machine, to->label);
         trip->bits = from->order >= to->order ? trip->bits + 1 : 0;

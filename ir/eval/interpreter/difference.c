@@ -107,6 +107,14 @@ static uint32_t value_start(const Granule *granule, uint32_t bit) {
     return granule->float_width[bit / 32 * 2] ? bit / 16 * 16 : bit / 32 * 32;
 }
 
+bool world_has_results(const World *world) {
+    FOR_EACH (Granule, granule, &world->granules)
+        if (granule->address.space < SPACE_ENDING &&
+            granule->written[SIDE_ORIGINAL] & ~granule->undefined[SIDE_ORIGINAL])
+            return true;
+    return false;
+}
+
 const char *world_difference(World *world, double tolerance) {
     FOR_EACH (Granule, granule, &world->granules) {
         if (granule->address.space >= SPACE_WORKGROUP)

@@ -53,6 +53,29 @@ Hints hints_gather(Arena *arena, Module *module) {
     return hints;
 }
 
+uint64_t seed_variant(uint64_t parent, uint32_t choice) {
+    uint32_t shift = BASE_BITS;
+    for (uint32_t generation = 1; generation < GENERATION_COUNT && parent >> shift; generation++)
+        shift += GENERATION_BITS;
+    return (parent & width_mask(shift)) | (1 + choice % width_mask(GENERATION_BITS)) << shift;
+}
+
+// The seed, without the generations after the last that gave a place a new value.
+static uint64_t seed_at(const Inputs *inputs, uint64_t place) {
+    uint64_t seed = inputs->seed;
+    for (uint32_t shift = 64; seed >> BASE_BITS; seed &= width_mask(shift)) {
+        shift -= GENERATION_BITS;
+        // One place in 4, 8 or 16.
+        if (seed >> shift && !(hash_with(seed, place) & width_mask(2 + (seed >> shift) % 3)))
+            break;
+    }
+    return seed;
+}
+
+uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
+    return hash_with(hash_with(0, seed_at(inputs, place)), place);
+}
+
 // Takes a choice among `count` out of a hash.
 static uint32_t draw(uint64_t *hash, uint32_t count) {
     *hash = hash_with(*hash, count);
@@ -78,8 +101,8 @@ static uint64_t extreme_int(uint64_t hash, uint32_t width) {
     }
 }
 
-static uint64_t int_value(const Inputs *inputs, uint64_t hash, uint32_t width) {
-    switch (inputs->seed % INT_STYLE_COUNT) {
+static uint64_t int_value(const Inputs *inputs, IntStyle style, uint64_t hash, uint32_t width) {
+    switch (style) {
     case INTS_TO_THREE: return draw(&hash, 4);
     case INTS_POSITIVE: return 1 + draw(&hash, 8);
     case INTS_HINTED: return draw(&hash, 2) ? hinted_int(inputs->hints, hash) : draw(&hash, 3);
@@ -108,7 +131,7 @@ static double hinted_float(const Inputs *inputs, uint64_t hash) {
 static double float_value(const Inputs *inputs, uint64_t hash) {
     static const double extremes[] = {0, -0.0, -1, 1e-30, 1e30, -1e30, INFINITY, -INFINITY, NAN};
     double fraction = hash_fraction(hash);
-    switch (inputs->seed % FLOAT_STYLE_COUNT) {
+    switch (seed_base(inputs->seed) % FLOAT_STYLE_COUNT) {
     case FLOATS_UNIT: return 0.02 + 0.96 * fraction;
     case FLOATS_SIGNED: return 2 * fraction - 1;
     case FLOATS_HINTED: return hinted_float(inputs, hash);
@@ -129,7 +152,9 @@ uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf) {
     bool may_be_address = leaf.width == 64 && inputs->hints->has_addresses;
     if (leaf.kind == LEAF_ADDRESS || (may_be_address && draw(&hash, 4)))
         return (hash & 0xFFFFFFF00000) & width_mask(leaf.width);
-    return int_value(inputs, hash, leaf.width) & width_mask(leaf.width);
+    // A variant may try another style of integer, but floats of mixed styles only go out of range.
+    IntStyle style = (IntStyle)(seed_at(inputs, place) % INT_STYLE_COUNT);
+    return int_value(inputs, style, hash, leaf.width) & width_mask(leaf.width);
 }
 
 uint64_t inputs_array_length(const Inputs *inputs, uint64_t place) {

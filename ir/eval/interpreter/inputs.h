@@ -48,9 +48,18 @@ static inline double hash_fraction(uint64_t hash) {
 
 Hints hints_gather(Arena *arena, Module *module);
 
-static inline uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
-    return hash_with(hash_with(0, inputs->seed), place);
+// A seed's low bits are its base. Above them it has up to GENERATION_COUNT fields, and each that is
+// not 0 gives new values to some of the places.
+enum { BASE_BITS = 24, GENERATION_BITS = 10, GENERATION_COUNT = 4 };
+
+static inline uint64_t seed_base(uint64_t seed) {
+    return seed & width_mask(BASE_BITS);
 }
+
+// A seed whose inputs are mostly those of `parent`.
+uint64_t seed_variant(uint64_t parent, uint32_t choice);
+
+uint64_t inputs_hash(const Inputs *inputs, uint64_t place);
 
 uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf);
 // How many elements a runtime array has.

@@ -146,6 +146,8 @@ typedef struct Machine {
     uint32_t spare_cell_count;
     Invocation *invocation;
     uint64_t steps, step_limit;
+    uint32_t *entered; // unless NULL, gets `trial` at the Inst.index of each label branched to
+    uint32_t trial;
     bool spoiled_derivative;
     uint64_t mesh_vertex_count, mesh_primitive_count;
     jmp_buf *on_stop;

@@ -223,3 +223,19 @@ TEST(a_compute_shader_runs_on_given_buffers) {
     ASSERT_CONTAINS(problem, "out of bounds");
     context_destroy(&context);
 }
+
+#define GUARD(n, index, value)                                                                     \
+    "%p" n " = OpAccessChain %to_uint %words %u0 " index " %w" n " = OpLoad %uint %p" n " %c" n    \
+    " = OpIEqual %bool %w" n " " value " OpSelectionMerge %pass" n " None "                        \
+    "OpBranchConditional %c" n " %pass" n " %fail" n " %fail" n " = OpLabel OpReturn "             \
+    "%pass" n " = OpLabel "
+#define GUARDS                                                                                     \
+    GUARD("0", "%u0", "%u3")                                                                       \
+    GUARD("1", "%u1", "%u0") GUARD("2", "%u2", "%u2") GUARD("3", "%u3", "%u1")                     \
+        GUARD("4", "%u6", "%u3")
+
+TEST(the_search_gets_past_guards_that_stop_the_plain_trials) {
+    Pair pair = {FRAGMENT, GUARDS "OpStore %out %f1", GUARDS "OpStore %out %f3", NULL};
+    check_pair(pair, (CompareOptions){.trials = 70}, VERDICT_SAME);
+    check_pair(pair, (CompareOptions){0}, VERDICT_DIFFERENT);
+}

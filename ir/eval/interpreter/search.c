@@ -7,7 +7,10 @@
 enum {
     PLAIN_TRIALS = 70, // twice each pair of input styles
     FEW_TRIALS = 8,
-    PATIENCE = 200, // trials since the latest gain, and one more for each block
+    // The search ends when both have passed without a gain.
+    PATIENCE_IN_TRIALS = 200, // and one more for each block
+    PATIENCE_IN_STEPS = 1 << 17,
+    STEPS_TO_SET_UP = 64,
     // Steps of the original, over all trials.
     PLAIN_BUDGET = 1 << 19,
     BUDGET_WHILE_FEW = 1 << 22,
@@ -47,7 +50,8 @@ static bool wants_another_trial(const Search *search) {
         return search->trial < search->options->trials;
     if (search->trial < PLAIN_TRIALS && search->steps < PLAIN_BUDGET)
         return true;
-    if (search->trial - search->latest_gain > PATIENCE + search->blocks.count)
+    if (search->trial - search->latest_gain > PATIENCE_IN_TRIALS + search->blocks.count &&
+        search->steps - search->steps_at_gain > PATIENCE_IN_STEPS)
         return false;
     if (!search->counted)
         return search->steps < BUDGET_WHILE_NONE;
@@ -84,7 +88,7 @@ static void adapt_step_limit(Search *search, const Machine *original) {
 }
 
 void search_learn(Search *search, uint64_t seed, const Machine *original, Reach reach) {
-    search->steps += original->steps + search->blocks.count / 16;
+    search->steps += STEPS_TO_SET_UP + original->steps + search->blocks.count / 16;
     search->counted += reach != REACH_NONE;
     adapt_step_limit(search, original);
     for (uint32_t i = 0; i < search->blocks.count; i++) {
@@ -96,5 +100,6 @@ void search_learn(Search *search, uint64_t seed, const Machine *original, Reach 
         if (search->latest_gain != search->trial)
             search->parents[search->parent_count++] = seed;
         search->latest_gain = search->trial;
+        search->steps_at_gain = search->steps;
     }
 }

@@ -14,7 +14,7 @@ typedef struct Search {
     uint32_t parent_count;
     uint32_t trial; // the current one, from 1
     uint32_t counted, too_long, latest_gain;
-    uint64_t steps, step_limit; // of the original
+    uint64_t steps, steps_at_gain, step_limit; // of the original
 } Search;
 
 // What a trial can show about the blocks that it ran.

@@ -3,6 +3,9 @@
 
 #include "ir/entry_points.h"
 
+// Each new place in the world costs this much, so that the limit on steps bounds memory too.
+enum { STEPS_PER_GRANULE = 16 };
+
 void execute(Machine *machine, const Inst *inst) {
     static Handler *const handlers[] = {execute_memory, execute_composite,  execute_arithmetic,
                                         execute_image,  execute_derivative, execute_atomic,
@@ -153,13 +156,15 @@ static void step(Machine *machine, const Inst *inst) {
 
 void invocation_resume(Machine *machine) {
     Invocation *invocation = machine->invocation;
+    const World *world = machine->launch.world;
     while (invocation->state == RUNNING) {
         const Inst *inst = invocation->next;
         invocation->next = inst->next;
         machine_spend(machine, 1);
+        uint32_t granule_count = world->granules.count;
         step(machine, inst);
-        if (machine->launch.world->granules.count > MAX_GRANULES)
-            machine_stop(machine, OUTCOME_UNSUPPORTED, "it touches too much memory");
+        machine_spend(machine,
+                      (uint64_t)(world->granules.count - granule_count) * STEPS_PER_GRANULE);
     }
 }
 

@@ -9,7 +9,6 @@
 
 enum {
     MAX_CELLS = 1 << 22, // in one value, and in all invocations together
-    MAX_GRANULES = 1 << 20,
     MAX_INVOCATIONS = 1 << 12,
     MAX_SUBGROUP_SIZE = 64,
     QUAD_SIZE = 4,

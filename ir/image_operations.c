@@ -32,7 +32,8 @@ static uint32_t mask_index(const Inst *inst) {
         return 0;
     uint32_t last = entry->operand_count - 1U;
     GrammarOperand expected = grammar_operands[entry->first_operand + last];
-    return expected.form == FORM_BIT_ENUM && expected.kind == OPERAND_KIND_IMAGE_OPERANDS ? last : 0;
+    return expected.form == FORM_BIT_ENUM && expected.kind == OPERAND_KIND_IMAGE_OPERANDS ? last
+                                                                                          : 0;
 }
 
 bool takes_image_operands(const Inst *inst) {

@@ -154,7 +154,11 @@ static void spread_from_value(Analysis *analysis, Inst *inst) {
 
 Uniformity uniformity_analyze(Module *module) {
     InstMap empty = inst_map_create(module);
-    Analysis analysis = {.module = module, .divergent = empty, .entered = empty, .sealed = empty, .arguments = empty};
+    Analysis analysis = {.module = module,
+                         .divergent = empty,
+                         .entered = empty,
+                         .sealed = empty,
+                         .arguments = empty};
     FOR_EACH_FUNCTION (function, module)
         if (function->first)
             find_sealed_merges(&analysis, function);

@@ -11,7 +11,8 @@ static BlockVector endless_loops(Function *function) {
     const Cfg *cfg = function_cfg(function);
     for (uint32_t at = 0; at < cfg->count; at++) {
         Block *block = cfg->blocks[at];
-        if (block->reachable && block_is_loop_header(block) && !block_merge_target(block)->reachable)
+        if (block->reachable && block_is_loop_header(block) &&
+            !block_merge_target(block)->reachable)
             PUSH(function->module->scratch, &headers, block);
     }
     return headers;

@@ -81,7 +81,8 @@ static void check_cross_value(Obstacles *obstacles, unsigned language, const Ins
         decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == SpvBuiltInShadingRateKHR)
         add_obstacle(obstacles, inst, "--assume=full-shading-rate", "the shading rate");
     if (language & (GLSL | ESSL) && inst->op == SpvOpVariable &&
-        type->op == SpvOpTypeRuntimeArray && variable_is_descriptor_array(inst) && descriptor_switch_obstacle(inst, 0))
+        type->op == SpvOpTypeRuntimeArray && variable_is_descriptor_array(inst) &&
+        descriptor_switch_obstacle(inst, 0))
         add_obstacle(obstacles, inst, "--split-descriptor-arrays=length=N",
                      "an unsized array of descriptors");
 }
@@ -114,7 +115,8 @@ static void report(Module *module, Target target, const Obstacle *obstacle) {
     if (where && obstacle->count > 1)
         place = arena_format(scratch, "%s and %u more %s", place, obstacle->count - 1,
                              obstacle->count == 2 ? "place" : "places");
-    const char *help = obstacle->help ? arena_format(scratch, "; %s would help", obstacle->help) : "";
+    const char *help =
+        obstacle->help ? arena_format(scratch, "; %s would help", obstacle->help) : "";
     module_error(module, where, "%s cannot express %s%s%s", languages[target], obstacle->feature,
                  place, help);
 }

@@ -1,5 +1,5 @@
-// Removes the decorations and execution modes that only promise, advise or state a default, and that
-// WebGPU's readers refuse.
+// Removes the decorations and execution modes that only promise, advise or state a default, and
+// that WebGPU's readers refuse.
 
 #include "passes/pass.h"
 

@@ -37,14 +37,15 @@ static Inst *build_unsigned_high(Builder *builder, Inst *a, Inst *b) {
     Inst *second = build_multiply_add(builder, x.low, y.high, first.low);
     second = build_with_constant(builder, SpvOpShiftRightLogical, second, half);
     return build_binary(builder, SpvOpIAdd, build_multiply_add(builder, x.high, y.high, first.high),
-                  second);
+                        second);
 }
 
 // Read as unsigned, a negative factor adds the other factor to the high half.
 static Inst *build_sign_correction(Builder *builder, Inst *high, Inst *factor, Inst *other) {
-    Inst *sign =
-        build_with_constant(builder, SpvOpShiftRightArithmetic, factor, type_width(factor->type) - 1);
-    return build_binary(builder, SpvOpISub, high, build_binary(builder, SpvOpBitwiseAnd, sign, other));
+    Inst *sign = build_with_constant(builder, SpvOpShiftRightArithmetic, factor,
+                                     type_width(factor->type) - 1);
+    return build_binary(builder, SpvOpISub, high,
+                        build_binary(builder, SpvOpBitwiseAnd, sign, other));
 }
 
 static Halves build_halves(Builder *builder, SpvOp op, Inst *a, Inst *b) {

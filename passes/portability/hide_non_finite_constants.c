@@ -28,5 +28,6 @@ bool hide_non_finite_constants(Module *module, const PassOptions *options) {
     (void)options;
     Inst *zero = NULL;
     return module_has_capability(module, SpvCapabilityShader) &&
-           localize_constants(module, (ConstantRule){is_non_finite, build_from_bits, (void *)&zero});
+           localize_constants(module,
+                              (ConstantRule){is_non_finite, build_from_bits, (void *)&zero});
 }

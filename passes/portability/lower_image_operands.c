@@ -141,7 +141,8 @@ static bool split_gather(Inst *gather) {
         make_offset_signed(single);
         texels[at] = build_extract(&builder, single, TEXELS - 1);
     }
-    inst_replace(gather, build_ids(&builder, SpvOpCompositeConstruct, gather->type, texels, TEXELS));
+    inst_replace(gather,
+                 build_ids(&builder, SpvOpCompositeConstruct, gather->type, texels, TEXELS));
     return true;
 }
 

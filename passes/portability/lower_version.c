@@ -125,7 +125,8 @@ static void lower_select(Lowering *lowering, Inst *select) {
         return;
     Builder builder = builder_before(select);
     if (select->type->op == SpvOpTypeVector)
-        inst_set_operand(select, 0, build_splat(&builder, condition, type_lane_count(select->type)));
+        inst_set_operand(select, 0,
+                         build_splat(&builder, condition, type_lane_count(select->type)));
     else
         inst_replace(select,
                      build_call(&builder, selector_for(lowering, select->type),
@@ -170,7 +171,8 @@ static void lower_instruction(Lowering *lowering, Inst *inst) {
     Builder builder = builder_before(inst);
     switch (inst->op) {
     case SpvOpCopyLogical:
-        inst_replace(inst, build_convert(&lowering->retyper, &builder, inst->type, operand(inst, 0)));
+        inst_replace(inst,
+                     build_convert(&lowering->retyper, &builder, inst->type, operand(inst, 0)));
         break;
     case SpvOpSelect: lower_select(lowering, inst); break;
     case SpvOpCopyMemory: lower_copy(inst); break;

@@ -104,7 +104,8 @@ static void join_chain(Block *header, Case *head, const Block *default_block) {
     Inst *selector = operand(header->last, SWITCH_SELECTOR);
     for (Case *link = head; link; link = link->falls_to) {
         link->head = head;
-        link->gate = block_gather_predecessors(link->block, link->entries.items, link->entries.count);
+        link->gate =
+            block_gather_predecessors(link->block, link->entries.items, link->entries.count);
     }
     Inst *has_begun = NULL;
     for (Case *link = head; link->falls_to; link = link->falls_to) {

@@ -1,12 +1,12 @@
 // Makes the built-in variables those that WebGPU has. A vertex shader without a position gets one.
-// PointSize goes where it is only ever 1, or under --assume=unit-point-size. Built-ins in blocks are left: --flatten-interfaces comes
-// first.
+// PointSize goes where it is only ever 1, or under --assume=unit-point-size. Built-ins in blocks
+// are left: --flatten-interfaces comes first.
 
 #include "passes/pass.h"
 
+#include "ir/host_changes.h"
 #include "ir/retype.h"
 #include "passes/portability/obstacles.h"
-#include "ir/host_changes.h"
 
 static SpvBuiltIn built_in_of(const Inst *variable) {
     return (SpvBuiltIn)decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
@@ -78,7 +78,8 @@ bool settle_built_ins(Module *module, const PassOptions *options) {
             return false;
     bool changed = false;
     FOR_EACH_ENTRY_POINT (entry, module)
-        if (entry_point_model(entry) == SpvExecutionModelVertex && entry_point_function(entry)->first)
+        if (entry_point_model(entry) == SpvExecutionModelVertex &&
+            entry_point_function(entry)->first)
             changed |= add_position(module, entry);
     Retyper retyper = retyper_create(module);
     FOR_EACH_GLOBAL (inst, module)

@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-static bool is_unsigned_invocation_id(const Inst *variable) {
+static bool is_invocation_id(const Inst *variable) {
     if (!is_variable_in(variable, SpvStorageClassInput) ||
         decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax) != SpvBuiltInInvocationId)
         return false;
@@ -11,19 +11,38 @@ static bool is_unsigned_invocation_id(const Inst *variable) {
         if (use->user->op != SpvOpLoad)
             return false;
     const Inst *type = variable_store_type(variable);
-    return type->op == SpvOpTypeInt && type_width(type) == 32 && !type_is_signed(type);
+    return type->op == SpvOpTypeInt && type_width(type) == 32;
 }
 
-static void reload(Inst *load, Inst *variable) {
-    FOR_EACH_USE (use, load) {
-        if (is_access_chain(use->user) &&
-            pointer_storage_class(use->user) == SpvStorageClassOutput) {
-            Builder builder = builder_before(use->user);
-            use_set(use, build_load(&builder, variable));
+static bool make_signed(Module *module, Inst *variable) {
+    if (type_is_signed(variable_store_type(variable)))
+        return false;
+    InstVector loads = inst_users(module->scratch, variable);
+    variable->type = type_pointer(module, SpvStorageClassInput, type_i32(module));
+    FOR_EACH (Inst, load, &loads) {
+        Builder builder = builder_before(load);
+        inst_replace(load, build_bitcast(&builder, load->type, build_load(&builder, variable)));
+    }
+    return true;
+}
+
+static bool index_by_loads(Module *module, Inst *variable) {
+    bool changed = false;
+    InstVector values = inst_users(module->scratch, variable);
+    FOR_EACH (Inst, value, &values) {
+        FOR_EACH_USE (use, value) {
+            Inst *user = use->user;
+            if (user->op == SpvOpBitcast || user->op == SpvOpCopyObject) {
+                PUSH(module->scratch, &values, user);
+            } else if (value->op != SpvOpLoad && is_access_chain(user) &&
+                       pointer_storage_class(user) == SpvStorageClassOutput) {
+                Builder builder = builder_before(user);
+                use_set(use, build_load(&builder, variable));
+                changed = true;
+            }
         }
     }
-    Builder builder = builder_before(load);
-    inst_replace(load, build_bitcast(&builder, load->type, build_load(&builder, variable)));
+    return changed;
 }
 
 bool sign_invocation_id(Module *module, const PassOptions *options) {
@@ -32,13 +51,10 @@ bool sign_invocation_id(Module *module, const PassOptions *options) {
         return false;
     bool changed = false;
     FOR_EACH_GLOBAL (variable, module) {
-        if (!is_unsigned_invocation_id(variable))
-            continue;
-        InstVector loads = inst_users(module->scratch, variable);
-        variable->type = type_pointer(module, SpvStorageClassInput, type_i32(module));
-        FOR_EACH (Inst, load, &loads)
-            reload(load, variable);
-        changed = true;
+        if (is_invocation_id(variable)) {
+            changed |= make_signed(module, variable);
+            changed |= index_by_loads(module, variable);
+        }
     }
     return changed;
 }

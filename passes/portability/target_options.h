@@ -18,8 +18,9 @@ enum {
 };
 
 #define FEATURE_NAMES                                                                              \
-    "f16, clip-distances, dual-source-blending, subgroups, primitive-index, texture-formats-tier1, " \
- "more-bind-groups"
+    "f16, clip-distances, dual-source-blending, subgroups, primitive-index, "                      \
+    "texture-formats-tier1, "                                                                      \
+    "more-bind-groups"
 
 // In the order of the pipelines.
 #define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"

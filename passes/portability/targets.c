@@ -11,142 +11,10 @@
 typedef struct TargetStep {
     PassFunction *pass;
     const char *argument;
+    bool (*is_needed)(Module *module); // NULL for always
 } TargetStep;
 
-static const TargetStep webgpu_constants[] = {
-    {prune, NULL},
-    {strip_debug_printf, NULL},
-    {downgrade_memory_model, NULL},
-    {freeze_sizing_constants, NULL},
-    {lower_spec_operations, NULL},
-    {apply_assumptions, NULL},
-    {lower_sparse_images, NULL},
-    {lower_image_operands, NULL},
-    {0},
-};
-
-// Only for a module that hides_something.
-static const TargetStep webgpu_exposure[] = {
-    {inline_calls, "all"},
-    {prune, NULL},
-    {private_to_local, NULL},
-    {promote_variables, NULL},
-    {remove_dead_code, NULL},
-    {0},
-};
-
-static const TargetStep webgpu_resources[] = {
-    {sweep_globals, NULL},
-    {move_draw_parameters, NULL},
-    {move_push_constants, NULL},
-    {lower_input_attachments, NULL},
-    {split_samplers, NULL},
-    {separate_depth_sampling, NULL},
-    {hoist_derivatives, NULL},
-    {split_descriptor_arrays, NULL},
-    {lower_storage_cubes, NULL},
-    {upgrade_buffer_blocks, NULL},
-    {infer_storage_access, NULL},
-    {flatten_interfaces, NULL},
-    {merge_components, NULL},
-    {scalarize_sample_mask, NULL},
-    {settle_built_ins, NULL},
-    {repack_buffers, NULL},
-    {zero_init_workgroup_memory, NULL},
-    {0},
-};
-
-static const TargetStep webgpu_operations[] = {
-    {trim_capabilities, NULL},
-    {lower_version, NULL},
-    {lower_demote, NULL},
-    {lower_barriers, NULL},
-    {remove_fallthrough, NULL},
-    {add_loop_exits, NULL},
-    {expand_extended_arithmetic, NULL},
-    {expand_float_tests, NULL},
-    {expand_modf_frexp, NULL},
-    {expand_signed_modulo, NULL},
-    {expand_vector_logic, NULL},
-    {expand_geometry, NULL},
-    {polyfill_builtins, "atomic-compare-exchange,bitcast"},
-    {hide_non_finite_constants, NULL},
-    {match_signedness, NULL},
-    {zero_undefs, NULL},
-    {generate_webgpu_initializers, NULL},
-    {drop_hints, NULL},
-    {sweep_globals, NULL},
-    {strip_unused_layouts, NULL},
-    {name_row_major_structs, NULL},
-    {trim_capabilities, NULL},
-    {trim_to_webgpu, NULL},
-    {check_target, "webgpu"},
-    {strip_lines, NULL},
-    {strip_nonsemantic, NULL},
-    {declare_coordinate_types, NULL},
-    {0},
-};
-
-// All four languages of SPIRV-Cross start with these.
-static const TargetStep cross[] = {
-    {strip_debug_printf, NULL},
-    {apply_assumptions, NULL},
-    {lower_sparse_images, NULL},
-    {0},
-};
-
-static const TargetStep msl[] = {
-    {lower_workgroup_matrices, NULL},
-    {module_vars_to_params, NULL},
-    {check_target, "msl"},
-    {0},
-};
-
-static const TargetStep hlsl[] = {
-    {move_draw_parameters, NULL},
-    {repack_buffers, "hlsl"},
-    {trim_capabilities, NULL},
-    {check_target, "hlsl"},
-    {0},
-};
-
-// The last uniform buffer binding that every OpenGL ES 3 has.
-#define GL_DRAW_PARAMETERS "0:23"
-
-// GLSL has the other draw parameters, so this is only for a module with multiview.
-static const TargetStep glsl_views[] = {
-    {move_draw_parameters, GL_DRAW_PARAMETERS},
-    {0},
-};
-
-static const TargetStep glsl[] = {
-    {split_descriptor_arrays, "samplers"},
-    {repack_buffers, "glsl"},
-    {sign_invocation_id, NULL},
-    {polyfill_builtins, "atomic-compare-exchange"},
-    {trim_capabilities, NULL},
-    {check_target, "glsl"},
-    {0},
-};
-
-static const TargetStep essl[] = {
-    {move_draw_parameters, GL_DRAW_PARAMETERS},
-    {split_descriptor_arrays, "samplers"},
-    {replace_desc_array_access, NULL},
-    {repack_buffers, "essl"},
-    {sign_invocation_id, NULL},
-    {polyfill_builtins, "atomic-compare-exchange"},
-    {trim_capabilities, NULL},
-    {check_target, "essl"},
-    {0},
-};
-
-static bool run_steps(Runner *runner, const TargetStep *steps) {
-    bool changed = false;
-    for (; steps->pass; steps++)
-        changed |= run_pass(runner, steps->pass, steps->argument);
-    return changed;
-}
+// Conditions
 
 static bool queries_layers(const Inst *inst) {
     return (inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod) &&
@@ -168,6 +36,165 @@ static bool hides_something(Module *module) {
     return false;
 }
 
+static bool has_built_in(Module *module, SpvBuiltIn built_in) {
+    FOR_EACH_GLOBAL (inst, module)
+        if (decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == (uint32_t)built_in)
+            return true;
+    return false;
+}
+
+static bool has_view_index(Module *module) {
+    return has_built_in(module, SpvBuiltInViewIndex);
+}
+
+static bool has_view_or_draw_index(Module *module) {
+    return has_view_index(module) || has_built_in(module, SpvBuiltInDrawIndex);
+}
+
+static bool fetches_sample_with_offset(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        ImageOperands operands =
+            inst->op == SpvOpImageFetch ? image_operands(inst) : (ImageOperands){0};
+        if (operands.sample && (operands.const_offset || operands.offset))
+            return true;
+    }
+    return false;
+}
+
+// The lists
+
+static const TargetStep webgpu_constants[] = {
+    {.pass = prune},
+    {.pass = strip_debug_printf},
+    {.pass = downgrade_memory_model},
+    {.pass = freeze_sizing_constants},
+    {.pass = lower_spec_operations},
+    {.pass = apply_assumptions},
+    {.pass = lower_sparse_images},
+    {.pass = lower_image_operands},
+    {0},
+};
+
+// Only for a module that hides_something.
+static const TargetStep webgpu_exposure[] = {
+    {inline_calls, .argument = "all"}, {.pass = prune},
+    {.pass = private_to_local},        {.pass = promote_variables},
+    {.pass = remove_dead_code},        {0},
+};
+
+static const TargetStep webgpu_resources[] = {
+    {.pass = sweep_globals},
+    {.pass = move_draw_parameters},
+    {.pass = move_push_constants},
+    {.pass = lower_input_attachments},
+    {.pass = split_samplers},
+    {.pass = separate_depth_sampling},
+    {.pass = hoist_derivatives},
+    {.pass = split_descriptor_arrays},
+    {.pass = lower_storage_cubes},
+    {.pass = upgrade_buffer_blocks},
+    {.pass = infer_storage_access},
+    {.pass = flatten_interfaces},
+    {.pass = merge_components},
+    {.pass = scalarize_sample_mask},
+    {.pass = settle_built_ins},
+    {.pass = repack_buffers},
+    {.pass = zero_init_workgroup_memory},
+    {0},
+};
+
+static const TargetStep webgpu_operations[] = {
+    {.pass = trim_capabilities},
+    {.pass = lower_version},
+    {.pass = lower_demote},
+    {.pass = lower_barriers},
+    {.pass = remove_fallthrough},
+    {.pass = add_loop_exits},
+    {.pass = expand_extended_arithmetic},
+    {.pass = expand_float_tests},
+    {.pass = expand_modf_frexp},
+    {.pass = expand_signed_modulo},
+    {.pass = expand_vector_logic},
+    {.pass = expand_geometry},
+    {polyfill_builtins, .argument = "atomic-compare-exchange,bitcast"},
+    {.pass = hide_non_finite_constants},
+    {.pass = match_signedness},
+    {.pass = zero_undefs},
+    {.pass = generate_webgpu_initializers},
+    {.pass = drop_hints},
+    {.pass = sweep_globals},
+    {.pass = strip_unused_layouts},
+    {.pass = name_row_major_structs},
+    {.pass = trim_capabilities},
+    {.pass = trim_to_webgpu},
+    {check_target, .argument = "webgpu"},
+    {.pass = strip_lines},
+    {.pass = strip_nonsemantic},
+    {.pass = declare_coordinate_types},
+    {0},
+};
+
+// All four languages of SPIRV-Cross start with these.
+static const TargetStep cross[] = {
+    {.pass = strip_debug_printf},
+    {.pass = apply_assumptions},
+    {.pass = lower_sparse_images},
+    {0},
+};
+
+static const TargetStep msl[] = {
+    {.pass = lower_workgroup_matrices},
+    {.pass = module_vars_to_params},
+    {check_target, .argument = "msl"},
+    {0},
+};
+
+static const TargetStep hlsl[] = {
+    {move_draw_parameters, .is_needed = has_view_or_draw_index},
+    {repack_buffers, .argument = "hlsl"},
+    {.pass = trim_capabilities},
+    {check_target, .argument = "hlsl"},
+    {0},
+};
+
+// The last uniform buffer binding that every OpenGL ES 3 has.
+#define GL_DRAW_PARAMETERS "0:23"
+
+static const TargetStep glsl[] = {
+    {move_draw_parameters, GL_DRAW_PARAMETERS, has_view_index},
+    {split_descriptor_arrays, .argument = "samplers"},
+    {repack_buffers, .argument = "glsl"},
+    {lower_image_operands, .is_needed = fetches_sample_with_offset},
+    {.pass = sign_invocation_id},
+    {polyfill_builtins, .argument = "atomic-compare-exchange"},
+    {.pass = trim_capabilities},
+    {check_target, .argument = "glsl"},
+    {0},
+};
+
+static const TargetStep essl[] = {
+    {move_draw_parameters, .argument = GL_DRAW_PARAMETERS},
+    {split_descriptor_arrays, .argument = "samplers"},
+    {.pass = replace_desc_array_access},
+    {repack_buffers, .argument = "essl"},
+    {lower_image_operands, .is_needed = fetches_sample_with_offset},
+    {.pass = sign_invocation_id},
+    {polyfill_builtins, .argument = "atomic-compare-exchange"},
+    {.pass = trim_capabilities},
+    {check_target, .argument = "essl"},
+    {0},
+};
+
+// Running them
+
+static bool run_steps(Runner *runner, const TargetStep *steps) {
+    bool changed = false;
+    for (; steps->pass; steps++)
+        if (!steps->is_needed || steps->is_needed(runner->module))
+            changed |= run_pass(runner, steps->pass, steps->argument);
+    return changed;
+}
+
 static bool port_to_webgpu(Runner *runner) {
     bool changed = run_steps(runner, webgpu_constants);
     if (hides_something(runner->module))
@@ -185,7 +212,5 @@ bool port_to_target(Runner *runner, const char *argument) {
     const TargetStep *const lists[] = {
         [TARGET_MSL] = msl, [TARGET_HLSL] = hlsl, [TARGET_GLSL] = glsl, [TARGET_ESSL] = essl};
     bool changed = run_steps(runner, cross);
-    if (target == TARGET_GLSL && module_has_capability(runner->module, SpvCapabilityMultiView))
-        changed |= run_steps(runner, glsl_views);
     return run_steps(runner, lists[target]) || changed;
 }

@@ -27,7 +27,8 @@ bool upgrade_buffer_blocks(Module *module, const PassOptions *options) {
             return changed;
 
     FOR_EACH (Inst, buffer, &buffers) {
-        variable_retype(&retyper, buffer, SpvStorageClassStorageBuffer, variable_store_type(buffer));
+        variable_retype(&retyper, buffer, SpvStorageClassStorageBuffer,
+                        variable_store_type(buffer));
         undecorate(block_of(buffer), SpvDecorationBufferBlock);
         decorate(block_of(buffer), SpvDecorationBlock);
     }

@@ -39,8 +39,8 @@ bool webgpu_has_capability(SpvCapability capability) {
 // Non-semantic instructions are let through, so that diagnostics can have their lines.
 bool webgpu_has_extension(const Inst *extension) {
     return inst_string_equals(extension, 0, "SPV_KHR_non_semantic_info") ||
- inst_string_equals(extension, 0, "SPV_KHR_relaxed_extended_instruction") ||
-inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
+           inst_string_equals(extension, 0, "SPV_KHR_relaxed_extended_instruction") ||
+           inst_string_equals(extension, 0, "SPV_KHR_storage_buffer_storage_class") ||
            inst_string_equals(extension, 0, "SPV_KHR_16bit_storage");
 }
 
@@ -137,8 +137,9 @@ static void check_function(Obstacles *obstacles, Function *function) {
     FOR_EACH_PARAMETER (parameter, function)
         check_webgpu_type(obstacles, parameter, parameter->type);
     if (!webgpu_has_signature(function))
-        add_obstacle(obstacles, function->def, "--inline=all",
-                     "passing a pointer into a buffer or a workgroup, or returning a pointer or a handle");
+        add_obstacle(
+            obstacles, function->def, "--inline=all",
+            "passing a pointer into a buffer or a workgroup, or returning a pointer or a handle");
     FOR_EACH_FUNCTION_INST (inst, function)
         check_webgpu_operation(obstacles, inst);
 }
@@ -165,8 +166,9 @@ static void check_leftovers(Obstacles *obstacles) {
 void find_webgpu_obstacles(Obstacles *obstacles) {
     Module *module = obstacles->module;
     if (module_addressing_model(module) != SpvAddressingModelLogical)
-        add_obstacle(obstacles, NULL, NULL, "the addressing model %s",
-                     enumerant_name(OPERAND_KIND_ADDRESSING_MODEL, module_addressing_model(module)));
+        add_obstacle(
+            obstacles, NULL, NULL, "the addressing model %s",
+            enumerant_name(OPERAND_KIND_ADDRESSING_MODEL, module_addressing_model(module)));
     if (module_memory_model(module) == SpvMemoryModelVulkan)
         add_obstacle(obstacles, NULL, NULL, "this use of Vulkan's memory model");
     check_entry_points(obstacles);

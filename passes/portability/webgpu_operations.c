@@ -49,7 +49,8 @@ static const char *help_for_operation(SpvOp op) {
 
 static void check_extended(Obstacles *obstacles, const Inst *inst) {
     enum GLSLstd450 op = glsl_op(inst);
-    if (op == GLSLstd450Modf || op == GLSLstd450ModfStruct || op == GLSLstd450Frexp || op == GLSLstd450FrexpStruct || op == GLSLstd450IMix ||
+    if (op == GLSLstd450Modf || op == GLSLstd450ModfStruct || op == GLSLstd450Frexp ||
+        op == GLSLstd450FrexpStruct || op == GLSLstd450IMix ||
         (op >= GLSLstd450InterpolateAtCentroid && op <= GLSLstd450InterpolateAtOffset))
         add_obstacle(obstacles, inst, NULL, "%s", grammar_name(grammar_ext_inst(EXT_SET_GLSL, op)));
 }
@@ -69,8 +70,8 @@ static bool offset_is_in_range(Module *module, const Inst *offset) {
     enum { LEAST = -8, MOST = 7 };
     for (uint32_t lane = 0; lane < type_lane_count(offset->type) && is_constant(offset); lane++) {
         uint64_t bits = 0;
-        constant_bits(type_is_scalar(offset->type) ? offset : constant_element(module, offset, lane),
-                      &bits);
+        constant_bits(
+            type_is_scalar(offset->type) ? offset : constant_element(module, offset, lane), &bits);
         int64_t value = int_from_bits(bits, type_width(offset->type));
         if (value < LEAST || value > MOST)
             return false;
@@ -94,8 +95,7 @@ static void check_size_query(Obstacles *obstacles, const Inst *inst) {
         return;
     FOR_EACH_USE (use, inst) {
         if (!reads_only_first_lanes(use, type_lane_count(inst->type) - 1)) {
-            add_obstacle(obstacles, inst, NULL,
-                         "a query of an image's layer count");
+            add_obstacle(obstacles, inst, NULL, "a query of an image's layer count");
             return;
         }
     }
@@ -123,7 +123,8 @@ static void check_image_access(Obstacles *obstacles, const Inst *inst) {
     if (compares_depth(inst->op) && (is_1d || literal(image, IMAGE_DIM) == SpvDim3D))
         add_obstacle(obstacles, inst, NULL, "a depth comparison in a 1D or 3D image");
     if (is_sample && is_1d && (operands.bias || operands.grad_x || operands.const_offset))
-        add_obstacle(obstacles, inst, NULL, "sampling a 1D image with a bias, gradients or an offset");
+        add_obstacle(obstacles, inst, NULL,
+                     "sampling a 1D image with a bias, gradients or an offset");
     if ((is_sample || compares_depth(inst->op)) && type_is_int(inst->type))
         add_obstacle(obstacles, inst, NULL, "sampling an integer image");
     if (is_gather && picks_level)
@@ -184,7 +185,8 @@ static void check_result(Obstacles *obstacles, const Inst *inst) {
     check_webgpu_type(obstacles, inst, inst->type);
     bool chooses = inst->op == SpvOpPhi || inst->op == SpvOpSelect || inst->op == SpvOpUndef;
     if (chooses && type_contains(inst->type, CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE))
-        add_obstacle(obstacles, inst, NULL, "choosing a pointer, a texture or a sampler at run time");
+        add_obstacle(obstacles, inst, NULL,
+                     "choosing a pointer, a texture or a sampler at run time");
 }
 
 void check_webgpu_operation(Obstacles *obstacles, const Inst *inst) {

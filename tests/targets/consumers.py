@@ -77,6 +77,8 @@ def first_error(log: str) -> Verdict:
 
 def recompile_glsl(sources: Sequence[Path]) -> list[Verdict]:
     """One process for all, as glslang takes far longer to start than to compile."""
+    if not sources:
+        return []
     log = run(["glslangValidator", *sources]).stdout
     starts = [log.index(f"{source}\n") for source in sources]
     return [first_error(log[start:end]) for start, end in zip(starts, [*starts[1:], len(log)])]

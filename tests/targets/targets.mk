@@ -24,3 +24,4 @@ acceptance: $(TARGETS_PROGRAMS)
 test-targets: $(TARGETS_PROGRAMS)
 	$(TARGETS_PYTHON) -m unittest discover --start-directory tests/targets $(if $(ONLY),-k $(ONLY))
 
+TEST_TARGETS += test-targets

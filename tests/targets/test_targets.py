@@ -9,17 +9,27 @@ Every shader is for WebGPU. Lines at its head say more:
 """
 
 import json
+import os
 import re
+import subprocess
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from consumers import BUILD, CONSUMERS, CROSS_FLAGS, ROOT, WGPU_ACCEPTS, run, wgpu
 
 SHADERS = sorted((Path(__file__).parent / "shaders").iterdir())
+# The newer environment also has lines, and is ported with -O.
+ENVIRONMENTS = "vulkan1.1", "vulkan1.3"
 HONE = BUILD / "spirv-hone"
 needs_wgpu = unittest.skipUnless(WGPU_ACCEPTS.exists(), "wgpu-native is not installed")
+
+
+def shader_named(name):
+    return SHADERS[0].with_name(name)
 
 
 def notes(shader, key):
@@ -41,17 +51,19 @@ class Targets(unittest.TestCase):
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name)
         cls.portable = [shader for shader in SHADERS if not notes(shader, "refused")]
-        cls.modules, cls.ported = {}, {}
+        cls.ported = {}
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(cls.compile, *zip(*product(SHADERS, ENVIRONMENTS))))
 
-    def module(self, shader, environment="vulkan1.1"):
-        """The newer environment also has lines, and is ported with -O."""
-        path = self.folder / f"{shader.name}.{environment}.spv"
-        if not path.exists():
-            lines = ["-g"] if environment == "vulkan1.3" else []
-            done = run(["glslangValidator", "-V", "--target-env", environment, *lines, shader,
-                        "-o", path])
-            self.assertEqual(done.returncode, 0, done.stdout)
-        return path
+    @classmethod
+    def module(cls, shader, environment="vulkan1.1"):
+        return cls.folder / f"{shader.name}.{environment}.spv"
+
+    @classmethod
+    def compile(cls, shader, environment):
+        subprocess.run(["glslangValidator", "--quiet", "-V", "--target-env", environment,
+                        *(["-g"] if environment == "vulkan1.3" else []), shader,
+                        "-o", cls.module(shader, environment)], check=True)
 
     def port(self, shader, target, environment="vulkan1.1"):
         key = shader, target, environment
@@ -63,9 +75,9 @@ class Targets(unittest.TestCase):
             self.ported[key] = output, done
         return self.ported[key]
 
-    def outputs(self, shaders, target, environments=("vulkan1.1", "vulkan1.3")):
+    def outputs(self, shaders, target):
         results = [self.port(shader, target, environment)
-                   for shader in shaders for environment in environments]
+                   for shader in shaders for environment in ENVIRONMENTS]
         self.assertEqual([done.stderr for _, done in results if done.returncode], [])
         return [output for output, _ in results]
 
@@ -78,9 +90,14 @@ class Targets(unittest.TestCase):
         self.assert_accepts(wgpu, self.outputs(plain, "webgpu"))
 
     @needs_wgpu
+    def test_wgpu_accepts_halves_with_the_feature(self):
+        outputs = self.outputs([shader_named("halves.frag")], "webgpu")
+        self.assert_accepts(lambda paths: wgpu(paths, ["f16"]), outputs)
+
+    @needs_wgpu
     def test_the_harness_reports_refusals_and_outlives_an_abort(self):
         names = "add-with-carry.frag", "layered-storage-image.comp", "isnan-isinf.frag"
-        refused, aborted, accepted = wgpu([self.module(SHADERS[0].with_name(n)) for n in names])
+        refused, aborted, accepted = wgpu([self.module(shader_named(n)) for n in names])
         self.assertIn("IAddCarry", refused)
         self.assertIn("aborted", aborted)
         self.assertIsNone(accepted)
@@ -95,7 +112,7 @@ class Targets(unittest.TestCase):
                     "non-finite-constants.frag": "a NaN or infinite constant",
                     "override-operations.frag": "a specialized array length",
                     "barriers.comp": "OpMemoryBarrier", "int64.comp": "OpCapability Int64"}
-        paths = [self.module(SHADERS[0].with_name(name)) for name in expected]
+        paths = [self.module(shader_named(name)) for name in expected]
         self.assertEqual(dict(zip(expected, CONSUMERS["tint-rules"][1](paths))), expected)
 
     def test_only_what_cannot_be_hoisted_is_warned_of(self):
@@ -123,8 +140,17 @@ class Targets(unittest.TestCase):
                 self.assertEqual([s.name for s, verdict in zip(shaders, verdicts) if not verdict], [])
                 self.assert_accepts(judge, self.outputs(shaders, target))
 
+    def test_glsl_takes_outputs_indexed_by_an_unsigned_invocation(self):
+        source = ROOT / "tests/passes/sign-invocation-id/through-a-bitcast.spvasm"
+        paths = [self.folder / "unsigned.spv", self.folder / "signed.spv"]
+        run([HONE, source, "-o", paths[0]])
+        run([HONE, "--target=glsl", source, "-o", paths[1]])
+        before, after = CONSUMERS["glsl"][1](paths)
+        self.assertIn("gl_InvocationID", before)
+        self.assertIsNone(after)
+
     def test_the_order_of_the_flags_is_moot(self):
-        module = self.module(SHADERS[0].with_name("fallthrough-chains.frag"))
+        module = self.module(shader_named("fallthrough-chains.frag"))
         first, second = (run([HONE, *flags, "-S", module, "-o", "-"]).stdout
                          for flags in (["-O", "--target=webgpu"], ["--target=webgpu", "-O"]))
         self.assertIn("OpSwitch", first)
@@ -133,14 +159,14 @@ class Targets(unittest.TestCase):
     def test_only_sizing_overrides_are_frozen(self):
         report = self.folder / "overrides.json"
         run([HONE, "--target=webgpu", f"--reflect={report}", "-o", self.folder / "overrides.spv",
-             self.module(SHADERS[0].with_name("override-operations.frag"))])
+             self.module(shader_named("override-operations.frag"))])
         entry = json.loads(report.read_text())["entry_points"][0]
         self.assertEqual([constant["name"] for constant in entry["specialization_constants"]],
                          ["bias", "flip"])
 
     def test_the_manual_lists_each_pass_of_each_target(self):
         manual = (ROOT / "docs" / "targets.md").read_text()
-        module = self.module(SHADERS[0].with_name("derivatives-after-discard.frag"))
+        module = self.module(shader_named("derivatives-after-discard.frag"))
         for target in ("webgpu", *CROSS_FLAGS):
             times = run([HONE, f"--target={target}", "--time-report", module, "-o", "/dev/null"])
             passes = set(re.findall(r"--[a-z0-9-]+", times.stderr))

@@ -21,7 +21,10 @@ static const struct {
     {"primitive-index", (WGPUFeatureName)WGPUNativeFeature_ShaderPrimitiveIndex},
 };
 
-enum { MAX_WORDS = 1 << 24, FEATURE_COUNT = sizeof optional_features / sizeof optional_features[0] };
+enum {
+    MAX_WORDS = 1 << 24,
+    FEATURE_COUNT = sizeof optional_features / sizeof optional_features[0]
+};
 
 static void print_verdict(WGPUPopErrorScopeStatus status, WGPUErrorType type,
                           WGPUStringView message, void *unused, void *also_unused) {

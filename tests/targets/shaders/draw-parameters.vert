@@ -1,4 +1,4 @@
-// also for: essl
+// also for: essl glsl hlsl
 #version 450
 #extension GL_ARB_shader_draw_parameters : require
 #extension GL_EXT_multiview : require

@@ -1,5 +1,5 @@
 // The residency code is never tested.
-// also for: essl hlsl
+// also for: essl hlsl msl
 #version 450
 #extension GL_ARB_sparse_texture2 : require
 layout(location = 0) in vec4 v;

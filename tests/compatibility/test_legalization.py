@@ -17,8 +17,7 @@ from toolchain import ToolFailed, compile_file, disassemble, optimize, run_tool,
 
 HERE = Path(__file__).parent
 NOTE = re.compile(r"^(?://|;) (stage|reads|has|lacks|error): (.*)$", re.M)
-# glslang emits InterpolateAt* of a value, which the validator refuses under any option.
-FLAGS = ["--legalize-hlsl", "--validate=output", "--target-env=vulkan1.1"]
+FLAGS = ["--legalize-hlsl", "--target-env=vulkan1.1"]
 
 
 def compile_hlsl(path, stage, flags):
@@ -27,6 +26,10 @@ def compile_hlsl(path, stage, flags):
                   "-e", "main", "-S", stage, "--auto-map-bindings", *flags, path, "-o", "out.spv"],
                  folder=folder)
         return Path(folder, "out.spv").read_bytes()
+
+
+def glslang_version():
+    return int(re.search(rb"Version: \d+:(\d+)", run_tool(["glslangValidator", "--version"]))[1])
 
 
 def descriptors_read(text):
@@ -52,6 +55,7 @@ class Legalization(unittest.TestCase):
         legal = optimize(module, [*FLAGS, "--verify"])
         validate(legal, "vulkan1.1")
         text = disassemble(optimize(legal, ["--strip-nonsemantic"]))
+        text = re.sub(r'OpSource .*? "[^"]*"', "", text)
         for kind, value in notes:
             if kind == "reads":
                 self.assertEqual(descriptors_read(text), set(value.split()))
@@ -65,13 +69,9 @@ class Legalization(unittest.TestCase):
             notes = NOTE.findall(path.read_text())
             for debug in ([], ["-g"], ["-gV"]):
                 with self.subTest(path.name, debug=debug):
-                    try:
-                        module = compile_hlsl(path, dict(notes).get("stage", "frag"), debug)
-                    except ToolFailed:
-                        if debug != ["-gV"]:
-                            raise
-                        self.skipTest("glslang 12 crashes on the debug record of a static sampler")
-                    self.check(notes, module)
+                    if (path.name, debug) == ("statics.hlsl", ["-gV"]) and glslang_version() <= 12:
+                        self.skipTest("glslang 12 garbles the debug record of a static texture")
+                    self.check(notes, compile_hlsl(path, dict(notes).get("stage", "frag"), debug))
 
     def test_dxc(self):
         for path in sorted((HERE / "dxc").iterdir()):

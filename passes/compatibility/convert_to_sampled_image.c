@@ -77,7 +77,9 @@ static void load_combined(Inst *load, uint32_t own_sampler) {
 
 // spirv-opt passes over arrays, so a script that works with it may name any.
 static void refuse(Module *module, const Inst *variable, const char *reason) {
-    (descriptor_depth(variable) ? module_warn : module_error)(module, NULL, "cannot make %s a sampled image: %s", inst_describe(module, variable), reason);
+    (descriptor_depth(variable) ? module_warn
+                                : module_error)(module, NULL, "cannot make %s a sampled image: %s",
+                                                inst_describe(module, variable), reason);
 }
 
 static void combine(Module *module, Inst *image, uint32_t own_sampler) {

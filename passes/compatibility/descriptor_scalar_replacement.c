@@ -143,7 +143,8 @@ static void split(Splitter *splitter, Inst *variable) {
 }
 
 static bool split_all(Module *module, unsigned kinds) {
-    Splitter splitter = {.module = module, .kinds = kinds, .binding_counts = inst_map_create(module)};
+    Splitter splitter = {
+        .module = module, .kinds = kinds, .binding_counts = inst_map_create(module)};
     splitter.taken = slot_set_of(module, variable_has_slot);
     FOR_EACH_GLOBAL (inst, module)
         if (is_wanted(&splitter, inst))

@@ -29,8 +29,11 @@ static bool propagate(Runner *runner) {
 // `unrolling` is the argument of --unroll.
 static bool settle(Runner *runner, const char *unrolling) {
     int round = 0;
-    while (round < MAX_ROUNDS && (propagate(runner) || run_pass(runner, unroll_loops, unrolling)))
-        round++;
+    for (; round < MAX_ROUNDS; round++) {
+        bool changed = propagate(runner);
+        if (!run_pass(runner, unroll_loops, unrolling) && !changed)
+            break;
+    }
     return round != 0;
 }
 
@@ -54,7 +57,9 @@ bool legalize_hlsl(Runner *runner, const char *argument) {
         changed |= inline_exhaustively(runner, NULL);
         changed |= settle(runner, "all");
     }
-    report_illegal_code(runner->module);
+    // A library is finished only once it has been linked.
+    if (!module_has_capability(runner->module, SpvCapabilityLinkage))
+        report_illegal_code(runner->module);
     if (runner->module->context->error_count)
         context_stop(runner->module->context);
 

@@ -10,7 +10,7 @@
 #include "ir/slots.h"
 #include "passes/pass.h"
 
-enum { MAX_ADDED_INSTS = 1 << 20, MAX_COUNTED_TRIPS = 1 << 16 };
+enum { MAX_ADDED_INSTS = 1 << 20, MAX_COUNTED_TRIPS = 1 << 12 };
 
 typedef struct Unrolling {
     Loop loop;
@@ -34,6 +34,9 @@ static bool continues_only_at_end(const Block *header) {
     if (target == header || target->predecessor_count != 1)
         return false;
     const Block *source = target->predecessors[0];
+    FOR_EACH_SUCCESSOR (successor, source)
+        if (successor != target && successor != block_merge_target(header))
+            return false;
     return source == header || (source->construct == header && !source->merge);
 }
 

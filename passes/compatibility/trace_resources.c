@@ -3,6 +3,7 @@
 // behind a phi whose inputs are all one resource, or in a local that an atomic points into.
 
 #include "ir/analysis/cfg.h"
+#include "ir/clone.h"
 #include "ir/origins.h"
 #include "passes/compatibility/legality.h"
 #include "passes/pass.h"
@@ -190,20 +191,54 @@ static bool split_choices(Module *module, InstVector *choices) {
     return changed;
 }
 
+// An index need not dominate the choices, so it is carried to each by twins of them. `twins` maps
+// each choice to its own.
+static void carry_index(const ChoiceWeb *web, Inst *index, InstMap *twins) {
+    FOR_EACH (Inst, choice, &web->choices) {
+        Inst *twin = inst_clone(twins->module, choice);
+        twin->type = index->type;
+        inst_insert(choice->block, choice, twin);
+        inst_map_set(twins, choice, twin);
+    }
+    FOR_EACH (Inst, choice, &web->choices) {
+        FOR_EACH_ID_OPERAND (use, (Inst *)inst_map_get(twins, choice)) {
+            if (use->def->type != choice->type)
+                continue;
+            Inst *twin = inst_map_get(twins, use->def);
+            if (is_undef(use->def))
+                twin = constant_undef(twins->module, index->type);
+            use_set(use, twin ? twin : index);
+        }
+    }
+}
+
 // Choices that feed each other are looked at together, and once.
-static bool resolve_choices(Inst *first, uint32_t seen) {
+static bool resolve_choices(Inst *first, uint32_t seen, InstMap *twins) {
     ChoiceWeb web = choice_web(first, seen);
     PointerPath common = nowhere;
     FOR_EACH (Inst, input, &web.inputs) {
         PointerPath path = descriptor_of(input);
-        if (!path.root || !is_constant_path(path) || (common.root && !paths_equal(common, path)))
+        if (!path.root || (common.root && !paths_equal(common, path)))
             return false;
+        path.non_uniform |= common.non_uniform;
         common = path;
     }
     if (!common.root || type_is_aggregate(first->type))
         return false;
-    FOR_EACH (Inst, choice, &web.choices)
-        replace_by_descriptor(choice, common);
+
+    PointerPath *paths = NEW_ARRAY(twins->module->scratch, PointerPath, web.choices.count);
+    for (uint32_t i = 0; i < web.choices.count; i++)
+        paths[i] = path_append(common, nowhere);
+    for (uint32_t at = 0; at < common.count; at++) {
+        if (inst_is_global(common.indices[at]))
+            continue;
+        inst_map_clear(twins);
+        carry_index(&web, common.indices[at], twins);
+        for (uint32_t i = 0; i < web.choices.count; i++)
+            paths[i].indices[at] = inst_map_get(twins, web.choices.items[i]);
+    }
+    for (uint32_t i = 0; i < web.choices.count; i++)
+        replace_by_descriptor(web.choices.items[i], paths[i]);
     return true;
 }
 
@@ -214,9 +249,10 @@ static bool trace_choices(Module *module) {
             PUSH(module->scratch, &choices, inst);
     bool changed = split_choices(module, &choices);
     uint32_t seen = module_new_mark(module);
+    InstMap twins = inst_map_create(module);
     FOR_EACH (Inst, choice, &choices)
         if (!inst_is_removed(choice) && !inst_is_marked(choice, seen))
-            changed |= resolve_choices(choice, seen);
+            changed |= resolve_choices(choice, seen, &twins);
     return changed;
 }
 

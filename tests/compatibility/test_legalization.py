@@ -77,3 +77,12 @@ class Legalization(unittest.TestCase):
         for path in sorted((HERE / "dxc").iterdir()):
             with self.subTest(path.name):
                 self.check(NOTE.findall(path.read_text()), compile_file(path))
+
+    def test_forward_references_get_their_opcode_and_no_others_do(self):
+        try:
+            module = compile_file(HERE / "forward-references.spvasm")
+        except ToolFailed:
+            self.skipTest("this SPIRV-Tools lacks OpExtInstWithForwardRefsKHR")
+        text = disassemble(optimize(module, FLAGS))
+        self.assertEqual(re.findall(r"OpExtInstWithForwardRefsKHR %void %\w+ (\w+)", text),
+                         ["DebugTypeFunction"])

@@ -7,8 +7,9 @@ float shadow(Cascade cascades[2], float2 uv) {
     [unroll] for (int i = 0; i < 2; i++) {
         if (uv.y < 0.1)
             continue;
+        Texture2D map = cascades[i].map;
         if (uv.x < cascades[i].limit)
-            return cascades[i].map.SampleLevel(clamped, uv, 0).x;
+            return map.SampleLevel(clamped, uv, 0).x;
     }
     return 1;
 }

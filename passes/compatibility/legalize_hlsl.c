@@ -23,6 +23,9 @@ static bool propagate(Runner *runner) {
     changed |= run(runner, prune);
     changed |= run(runner, remove_unread_stores);
     changed |= run(runner, remove_dead_code);
+    // These make `if (done) break;` a plain exit, by which trips can be counted.
+    changed |= run(runner, drop_constructs);
+    changed |= run(runner, join_blocks);
     return changed;
 }
 
@@ -69,8 +72,6 @@ bool legalize_hlsl(Runner *runner, const char *argument) {
     changed |= run(runner, forward_arrays);
     changed |= run(runner, remove_dead_lanes);
     changed |= run(runner, remove_dead_code);
-    changed |= run(runner, drop_constructs);
-    changed |= run(runner, join_blocks);
     if (!runner->options.preserve_interface)
         changed |= run(runner, remove_unused_interface_variables);
     changed |= run(runner, sweep_globals);

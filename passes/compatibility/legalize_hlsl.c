@@ -34,6 +34,10 @@ static bool settle(Runner *runner, const char *unrolling) {
     int round = 0;
     for (; round < MAX_ROUNDS; round++) {
         bool changed = propagate(runner);
+        if (unrolling) {
+            changed |= run(runner, flatten_branches);
+            changed |= run(runner, split_loop_exits);
+        }
         if (!run_pass(runner, unroll_loops, unrolling) && !changed)
             break;
     }

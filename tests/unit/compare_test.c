@@ -229,10 +229,12 @@ TEST(a_compute_shader_runs_on_given_buffers) {
     " = OpIEqual %bool %w" n " " value " OpSelectionMerge %pass" n " None "                        \
     "OpBranchConditional %c" n " %pass" n " %fail" n " %fail" n " = OpLabel OpReturn "             \
     "%pass" n " = OpLabel "
-#define GUARDS                                                                                     \
-    GUARD("0", "%u0", "%u3")                                                                       \
-    GUARD("1", "%u1", "%u0") GUARD("2", "%u2", "%u2") GUARD("3", "%u3", "%u1")                     \
-        GUARD("4", "%u6", "%u3")
+#define GUARD_0 GUARD("0", "%u0", "%u3")
+#define GUARD_1 GUARD("1", "%u1", "%u0")
+#define GUARD_2 GUARD("2", "%u2", "%u2")
+#define GUARD_3 GUARD("3", "%u3", "%u1")
+#define GUARD_4 GUARD("4", "%u6", "%u3")
+#define GUARDS GUARD_0 GUARD_1 GUARD_2 GUARD_3 GUARD_4
 
 TEST(the_search_gets_past_guards_that_stop_the_plain_trials) {
     Pair pair = {FRAGMENT, GUARDS "OpStore %out %f1", GUARDS "OpStore %out %f3", NULL};

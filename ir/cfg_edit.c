@@ -152,7 +152,7 @@ Block *loop_header_split(Block *header) {
     return body;
 }
 
-static void redirect_edges(Block *from, const Block *before, Block *now) {
+void block_redirect_edges(Block *from, const Block *before, Block *now) {
     FOR_EACH_SUCCESSOR (successor, from)
         if (successor == before)
             use_set(successor_edge, now->label);
@@ -160,7 +160,7 @@ static void redirect_edges(Block *from, const Block *before, Block *now) {
 
 Block *edge_split(Block *from, Block *to) {
     Block *middle = block_create(from->function, from);
-    redirect_edges(from, to, middle);
+    block_redirect_edges(from, to, middle);
     phis_rename_edge(from, middle, to);
     append_branch(middle, to);
     return middle;
@@ -189,7 +189,7 @@ static void gather_phi(Inst *phi, Block *gathered, uint32_t count) {
 Block *block_gather_predecessors(Block *block, Block *const *predecessors, uint32_t count) {
     Block *gathered = block_create(block->function, block->prev);
     for (uint32_t i = 0; i < count; i++) {
-        redirect_edges(predecessors[i], block, gathered);
+        block_redirect_edges(predecessors[i], block, gathered);
         predecessors[i]->gathered_into = gathered;
     }
     FOR_EACH_PHI (phi, block)

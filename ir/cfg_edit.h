@@ -16,6 +16,9 @@ void phis_keep_only_edge(Block *from, const Block *to);
 // Has the phis of `to` take from `now` what they took from `before`.
 void phis_rename_edge(Block *before, Block *now, Block *to);
 
+// Has the edges from `from` to `before` lead to `now`. Phis are the caller's.
+void block_redirect_edges(Block *from, const Block *before, Block *now);
+
 // Removes the terminator, and its edges from the successors' phis. The merge stays.
 void block_remove_terminator(Block *block);
 

@@ -40,12 +40,6 @@ static bool continues_only_at_end(const Block *header) {
     return source == header || (source->construct == header && !source->merge);
 }
 
-static void redirect(Block *from, const Block *before, Block *now) {
-    FOR_EACH_SUCCESSOR (successor, from)
-        if (successor == before)
-            use_set(successor_edge, now->label);
-}
-
 static void drop_exit(Block *test, const Block *merge) {
     bool leaves_if_true = operand_block(test->last, BRANCH_IF_TRUE) == merge;
     branch_fold(test, operand_block(test->last, leaves_if_true ? BRANCH_IF_FALSE : BRANCH_IF_TRUE));
@@ -107,7 +101,7 @@ static void unroll(Unroller *unroller, const Unrolling *unrolling) {
     FOR_EACH_PHI (phi, header)
         phi_add(phi, values.items[at++], last->latch);
     for (uint32_t i = 0; i < factor; i++) {
-        redirect(trips[i].latch, trips[i].header, trips[(i + 1) % factor].header);
+        block_redirect_edges(trips[i].latch, trips[i].header, trips[(i + 1) % factor].header);
         if (trips[i].test && i != (unrolling->count.trips - 1) % factor)
             drop_exit(trips[i].test, unrolling->loop.merge);
     }
@@ -172,7 +166,8 @@ static bool has_marked_loop(Function *function) {
 }
 
 bool loop_unroll_partial(Module *module, const PassOptions *options) {
-    Unroller unroller = {number_argument(options->argument, 1), MAX_ADDED_INSTS, inst_map_create(module)};
+    Unroller unroller = {number_argument(options->argument, 1), MAX_ADDED_INSTS,
+                         inst_map_create(module)};
     if (unroller.factor == 1 || !module_is_structured(module))
         return false;
     bool changed = false;

@@ -35,6 +35,7 @@ typedef struct Inliner {
     Module *module;
     const PassOptions *options;
     bool inline_all;
+    bool obeys_marks; // DontInline
     uint64_t budget;
     InstMap callees, map;
     VECTOR(Site) sites;
@@ -53,12 +54,12 @@ static bool has_one_call(const Function *function) {
 static bool may_inline(const Inliner *inliner, Function *function) {
     if (!function->first)
         return false;
-    if (inliner->inline_all)
-        return true;
+    if (inliner->obeys_marks &&
+        (literal(function->def, FUNCTION_CONTROL) & SpvFunctionControlDontInlineMask))
+        return false;
     const Inst *type = function_return_type(function);
-    return !(literal(function->def, FUNCTION_CONTROL) & SpvFunctionControlDontInlineMask) &&
-           (type->op == SpvOpTypeVoid || type_allows_phi(type) ||
-            function_has_single_exit(function));
+    return inliner->inline_all || type->op == SpvOpTypeVoid || type_allows_phi(type) ||
+           function_has_single_exit(function);
 }
 
 // Gives the function a single exit, and surveys the result.
@@ -204,6 +205,11 @@ static void finish(Inliner *inliner, Function *function) {
     callee->state = TO_COPY;
 }
 
+const char *check_inline_argument(const char *argument) {
+    bool is_known = strcmp(argument, "exhaustive") == 0 || strcmp(argument, "all") == 0;
+    return is_known ? NULL : "it takes 'exhaustive' or 'all'";
+}
+
 bool inline_calls(Module *module, const PassOptions *options) {
     if (module->first_function == module->last_function)
         return false;
@@ -211,6 +217,7 @@ bool inline_calls(Module *module, const PassOptions *options) {
         .module = module,
         .options = options,
         .inline_all = options->argument != NULL,
+        .obeys_marks = !options->argument || strcmp(options->argument, "all") != 0,
         .budget = BASE_BUDGET,
         .callees = inst_map_create(module),
         .map = inst_map_create(module),

@@ -10,10 +10,20 @@ static Part *part_at(const PartPlan *plan, const Inst *pointer) {
     return inst_scratch(pointer, plan->mark);
 }
 
+// If a resource cannot be legalized, the error names the variable that held it.
+static void name_if_resource(Inst *inst, const Part *part) {
+    const char *name = type_contains(part->type, CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)
+                           ? inst_name(part->root->variable)
+                           : NULL;
+    if (name)
+        set_name(inst, name);
+}
+
 static Inst *part_variable(const PartPlan *plan, Part *part) {
     if (!part->variable) {
         part->variable = local_variable_create(plan->function, part->type);
         decorate_with_bits(part->variable, part->ssa.phi_decorations);
+        name_if_resource(part->variable, part);
         if (type_is_pointer(type_without_arrays(part->type)) &&
             type_contains(part->type, CONTAINS_PHYSICAL_POINTER))
             decorate(part->variable, SpvDecorationAliasedPointer);
@@ -203,8 +213,10 @@ bool promote_variables_in(Function *function, const PassOptions *options) {
     SsaBuilder ssa = {.function = function};
     FOR_EACH (Part, part, &plan.parts) {
         ssa_resolve(&ssa, &part->ssa);
-        FOR_EACH (Inst, phi, &ssa.phis)
+        FOR_EACH (Inst, phi, &ssa.phis) {
             note_value(phi, part, phi);
+            name_if_resource(phi, part);
+        }
     }
     remove_pointers(&plan);
     FOR_EACH (Inst, variable, &variables)

@@ -53,9 +53,18 @@ static bool escapes(const Loop *loop, const Operand *use) {
     return !is_in_loop(loop, use_block(use));
 }
 
-static bool picks_handle(const Inst *inst) {
-    return is_access_chain(inst) && type_contains(pointer_pointee(inst), CONTAINS_HANDLE) &&
-           pointer_storage_class(inst) != SpvStorageClassUniformConstant;
+// Whether a resource that is not in a descriptor can differ from trip to trip.
+static bool picks_handle(const Loop *loop, const Inst *inst) {
+    const unsigned resource = CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER;
+    if (inst->op == SpvOpPhi)
+        return type_contains(inst->type, resource) && !type_allows_phi(inst->type);
+    if (!is_access_chain(inst) || !type_contains(pointer_pointee(inst), resource) ||
+        pointer_storage_class(inst) == SpvStorageClassUniformConstant)
+        return false;
+    FOR_EACH_ID_OPERAND (use, inst)
+        if (use->def->block->label && is_in_loop(loop, use->def->block))
+            return true;
+    return false;
 }
 
 // Measures the loop. False if a value that no phi can carry is used after it.
@@ -64,7 +73,7 @@ static bool survey_body(Loop *loop, bool *has_handle_index) {
         loop->size += (*at)->merge ? 2 : 1;
         FOR_EACH_INST (inst, *at) {
             loop->size++;
-            *has_handle_index |= picks_handle(inst);
+            *has_handle_index |= picks_handle(loop, inst);
             if (!inst->type || type_allows_phi(inst->type) || inst_has(inst, TRAIT_DERIVES_POINTER))
                 continue;
             FOR_EACH_USE (use, inst)
@@ -193,12 +202,6 @@ static Block *copy_trip(Expansion *expansion, bool is_last, Block **latch) {
     return start;
 }
 
-static void redirect(Block *from, const Block *before, Block *now) {
-    FOR_EACH_SUCCESSOR (successor, from)
-        if (successor == before)
-            use_set(successor_edge, now->label);
-}
-
 static void gather(Expansion *expansion) {
     const Loop *loop = expansion->loop;
     Arena *scratch = loop->header->module->scratch;
@@ -243,7 +246,7 @@ static void unroll(Unroller *unroller, const Loop *loop) {
     for (uint32_t trip = 2; trip <= loop->count.trips; trip++) {
         Block *previous_latch = latch;
         Block *next = copy_trip(&expansion, trip == loop->count.trips, &latch);
-        redirect(previous_latch, start, next);
+        block_redirect_edges(previous_latch, start, next);
         start = next;
     }
     // The last trip leaves before its latch, or there.

@@ -87,7 +87,15 @@ Inst *function_next_variable(const Inst *variable) {
 }
 
 Block *block_adopt(Function *function, Block *after, Inst *label) {
-    Block *block = NEW(function->module->arena, Block);
+    // Like instructions, blocks lie side by side.
+    enum { MIN_SLAB = 4, MAX_SLAB = 256 };
+    Module *module = function->module;
+    if (!module->spare_block_count) {
+        module->spare_block_count = module->inst_count / 32 < MAX_SLAB ? module->inst_count / 32 + MIN_SLAB : MAX_SLAB;
+        module->spare_blocks = arena_alloc_uninitialized(module->arena, module->spare_block_count * sizeof(Block));
+    }
+    module->spare_block_count--;
+    Block *block = memset(module->spare_blocks++, 0, sizeof(Block));
     block->module = function->module;
     block->label = label;
     label->block = block;
@@ -123,6 +131,7 @@ void block_remove(Block *block) {
     block->first = block->last = block->merge = NULL;
     inst_discard(block->label);
     block_unlink(block);
+    block->function = NULL;
 }
 
 Inst *block_body(const Block *block) {

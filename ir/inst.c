@@ -7,9 +7,21 @@
 // Far more than can be written, yet with room to grow within Inst.operand_capacity.
 enum { MAX_OPERANDS = 1 << 23 };
 
+// Instructions lie side by side, apart from their operands and each on a cache line's edge, so that
+// a walk through a block reads one line for each at a steady stride.
+static void add_slab(Module *module) {
+    enum { MIN_SLAB = 32, MAX_SLAB = 1024 };
+    uint32_t count = module->inst_count < MAX_SLAB ? module->inst_count + MIN_SLAB : MAX_SLAB;
+    char *bytes = arena_alloc_uninitialized(module->arena, count * sizeof(Inst) + CACHE_LINE_BYTES);
+    module->slab = (Inst *)(bytes + (0 - (uintptr_t)bytes) % CACHE_LINE_BYTES);
+    module->slab_end = module->slab + count;
+}
+
 Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) {
-    Inst *inst =
-        arena_alloc_uninitialized(module->arena, sizeof(Inst) + operand_count * sizeof(Operand));
+    if (module->slab == module->slab_end)
+        add_slab(module);
+    Inst *inst = module->slab++;
+    Operand *operands = arena_alloc_uninitialized(module->arena, operand_count * sizeof(Operand));
     uint32_t traits = grammar_opcode(op)->traits;
     *inst = (Inst){
         .op = (uint16_t)op,
@@ -17,7 +29,7 @@ Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) 
         .operand_count = operand_count,
         .operand_capacity = operand_count,
         .type = type,
-        .operands = (Operand *)(inst + 1),
+        .operands = operands,
         .id = traits & TRAIT_HAS_RESULT ? module->next_id++ : 0,
         .index = module->inst_count++,
     };

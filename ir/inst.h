@@ -30,6 +30,9 @@ typedef struct Operand {
     };
 } Operand;
 
+enum { CACHE_LINE_BYTES = 64 };
+
+// What a walk needs is in the first cache line.
 struct Inst {
     uint16_t op;       // a SpvOp
     uint8_t decorated; // DECORATED_* bits, kept by annotations.c
@@ -61,6 +64,7 @@ struct Inst {
     Annotation *annotations;
     const Location *location;
     Inst *notes; // the debug notes that stand before it
+    char padding[16];
 };
 
 typedef VECTOR(Inst *) InstVector;
@@ -110,6 +114,23 @@ static inline bool inst_has_one_use(const Inst *inst) {
 static inline bool inst_is_removed(const Inst *inst) {
     return !inst->block;
 }
+
+// A list is a chain of dependent loads, but most of it lies in the order made. `ahead` counts
+// instructions, and is negative for a backward walk.
+static inline void prefetch_beside(const void *address, intptr_t offset) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the result may be outside any object
+    __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)offset));
+}
+
+static inline void inst_prefetch(const Inst *inst, int ahead) {
+    prefetch_beside(inst, ahead * (intptr_t)sizeof(Inst));
+}
+
+static inline void operands_prefetch(const Inst *inst, int ahead) {
+    prefetch_beside(inst->operands, ahead * (intptr_t)(2 * sizeof(Operand)));
+}
+
+enum { PREFETCH_DISTANCE = 16 };
 
 // Links an operand that holds nothing yet.
 static inline void operand_link(Operand *use, Inst *def) {

@@ -81,6 +81,9 @@ struct Module {
     uint32_t max_id_bound; // ids are renumbered on output when they pass it
     uint32_t inst_count;   // ever created; above every Inst.index
     uint32_t last_mark;
+    Inst *slab, *slab_end; // room for the next instructions
+    Block *spare_blocks;
+    uint32_t spare_block_count;
 
     Block sections[SECTION_COUNT];
     Function *first_function, *last_function;
@@ -152,7 +155,7 @@ void block_remove(Block *block);
 Inst *block_body(const Block *block);
 
 static inline bool block_is_removed(const Block *block) {
-    return inst_is_removed(block->label);
+    return !block->function;
 }
 
 static inline void function_invalidate_cfg(Function *function) {
@@ -171,6 +174,7 @@ static inline Inst *inst_skip_removed(Inst *inst) {
 
 static inline Block *block_next(const Block *block) {
     Block *next = block->next;
+    prefetch_beside(block, PREFETCH_DISTANCE / 2 * (intptr_t)sizeof(Block));
     while (next && block_is_removed(next))
         next = next->next;
     return next;
@@ -185,7 +189,7 @@ static inline Function *function_next(const Function *function) {
 
 #define FOR_EACH_INST_WHILE(inst, block, condition)                                                \
     for (Inst *inst = (block)->first, *inst##_next = NULL;                                         \
-         inst && (condition) && (inst##_next = inst->next, true);                                  \
+         inst && (condition) && (inst_prefetch(inst, PREFETCH_DISTANCE), inst##_next = inst->next, true);                                  \
          inst = inst_skip_removed(inst##_next))
 
 #define FOR_EACH_INST(inst, block) FOR_EACH_INST_WHILE(inst, block, true)

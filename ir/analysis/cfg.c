@@ -34,8 +34,6 @@ static Block *next_unseen_target(Frame *frame) {
 // Fills the end of `order` with a reverse postorder, and returns where that starts.
 static Block **reverse_postorder(Function *function, bool structured, Block **order,
                                  uint32_t block_count) {
-    FOR_EACH_BLOCK (block, function)
-        block->dominance_last = UNSEEN;
     Frame *stack =
         arena_alloc_uninitialized(function->module->scratch, block_count * sizeof(Frame));
     Block **first = order + block_count;
@@ -60,17 +58,20 @@ static void add_as_predecessor(Block *block) {
 }
 
 // On entry each block's predecessor_count is its number of incoming edges.
-static void list_predecessors(Function *function, const Cfg *cfg, Block **storage) {
-    FOR_EACH_BLOCK (block, function) {
+static void list_predecessors(const BlockVector *all, const Cfg *cfg, Block **storage) {
+    FOR_EACH (Block, block, all) {
         block->predecessors = storage;
         storage += block->predecessor_count;
         block->predecessor_count = 0;
     }
-    for (uint32_t i = 0; i < cfg->count; i++)
+    for (uint32_t i = 0; i < cfg->count; i++) {
+        cfg->blocks[i]->order = i;
         add_as_predecessor(cfg->blocks[i]);
-    FOR_EACH_BLOCK (block, function)
-        if (block->order == NOT_IN_CFG)
-            add_as_predecessor(block);
+    }
+    if (cfg->count < all->count)
+        FOR_EACH (Block, block, all)
+            if (block->order == NOT_IN_CFG)
+                add_as_predecessor(block);
 }
 
 // While dominators are being found, dominance_first is a block's place in the order.
@@ -129,15 +130,19 @@ static void number_dominator_tree(Block **order, uint32_t count) {
     }
 }
 
-static void find_dominators(Function *function, Block **order, uint32_t count, bool iterate) {
-    FOR_EACH_BLOCK (block, function) {
-        block->dominator = block->first_dominated = block->next_dominated = NULL;
-        block->dominance_first = UINT32_MAX;
-        block->dominance_last = 0;
-        block->reachable = block == function->first;
-    }
-    for (uint32_t i = 0; i < count; i++)
+static void forget_dominance(Block *block) {
+    block->dominator = block->first_dominated = block->next_dominated = NULL;
+    block->dominance_first = UINT32_MAX;
+    block->dominance_last = UNSEEN;
+    block->reachable = false;
+}
+
+static void find_dominators(Block **order, uint32_t count, bool iterate) {
+    for (uint32_t i = 0; i < count; i++) {
         order[i]->dominance_first = i;
+        order[i]->dominance_last = 0;
+    }
+    order[0]->reachable = true;
     while (improve_dominators(order, count, iterate) && iterate) {
     }
     number_dominator_tree(order, count);
@@ -187,19 +192,22 @@ static void find_constructs(const Cfg *cfg) {
     }
 }
 
-// Returns the number of blocks, and leaves room for the order and the predecessors.
-static uint32_t reset_blocks(Function *function, Cfg *cfg) {
-    uint32_t block_count = 0;
-    uint32_t edge_count = 0;
+// Lists the blocks, as an array is faster to walk again than the list, and leaves room for the
+// order and the predecessors.
+static BlockVector reset_blocks(Function *function, Cfg *cfg) {
+    BlockVector all = {0};
     FOR_EACH_BLOCK (block, function) {
         block->predecessor_count = 0;
         block->order = NOT_IN_CFG;
         block->construct = block->loop = block->breakable = block->merge_of = NULL;
         block->depth = 0;
         block->in_continue = false;
-        block_count++;
+        forget_dominance(block);
+        PUSH(function->module->scratch, &all, block);
     }
-    FOR_EACH_BLOCK (block, function) {
+    uint32_t block_count = all.count;
+    uint32_t edge_count = 0;
+    FOR_EACH (Block, block, &all) {
         FOR_EACH_SUCCESSOR (successor, block) {
             successor->predecessor_count++;
             edge_count++;
@@ -210,7 +218,7 @@ static uint32_t reset_blocks(Function *function, Cfg *cfg) {
         cfg->storage =
             arena_alloc_uninitialized(function->module->arena, cfg->storage_size * sizeof(Block *));
     }
-    return block_count;
+    return all;
 }
 
 const Cfg *function_cfg(Function *function) {
@@ -222,17 +230,18 @@ const Cfg *function_cfg(Function *function) {
     Cfg *cfg = function->cfg;
     ArenaMark mark = arena_mark(module->scratch);
 
-    uint32_t block_count = reset_blocks(function, cfg);
+    BlockVector all = reset_blocks(function, cfg);
+    uint32_t block_count = all.count;
     cfg->blocks = reverse_postorder(function, true, cfg->storage, block_count);
     cfg->count = (uint32_t)(cfg->storage + block_count - cfg->blocks);
-    for (uint32_t i = 0; i < cfg->count; i++)
-        cfg->blocks[i]->order = i;
-    list_predecessors(function, cfg, cfg->storage + block_count);
-    find_dominators(function, cfg->blocks, cfg->count, false);
+    list_predecessors(&all, cfg, cfg->storage + block_count);
+    find_dominators(cfg->blocks, cfg->count, false);
     if (!survey_back_edges(cfg)) {
+        FOR_EACH (Block, block, &all)
+            forget_dominance(block);
         Block **storage = NEW_ARRAY(module->scratch, Block *, block_count);
         Block **order = reverse_postorder(function, false, storage, block_count);
-        find_dominators(function, order, (uint32_t)(storage + block_count - order), true);
+        find_dominators(order, (uint32_t)(storage + block_count - order), true);
     }
     find_constructs(cfg);
     cfg->has_dead_blocks = function->first->dominance_last != block_count;

@@ -51,8 +51,16 @@ static bool has_one_call(const Function *function) {
     return inst_has_one_use(function->def) && function_is_internal(function);
 }
 
+// By a non-semantic instruction of a set that we do not know, which would be wrong elsewhere.
+static bool describes_itself(const Function *function) {
+    FOR_EACH_USE (use, function->def)
+        if (inst_function(use->user) == function)
+            return true;
+    return false;
+}
+
 static bool may_inline(const Inliner *inliner, Function *function) {
-    if (!function->first)
+    if (!function->first || describes_itself(function))
         return false;
     if (inliner->obeys_marks &&
         (literal(function->def, FUNCTION_CONTROL) & SpvFunctionControlDontInlineMask))

@@ -57,6 +57,7 @@ bool optimize_for_speed(Runner *runner, const char *argument) {
     changed |= run(runner, unify_constants);
     changed |= run(runner, inline_calls);
     changed |= run(runner, private_to_local);
+    changed |= run(runner, join_blocks);
     changed |= run(runner, promote_variables);
     changed |= run(runner, simplify);
     changed |= unroll_all_levels(runner);

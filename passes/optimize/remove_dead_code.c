@@ -129,6 +129,8 @@ static void walk_block(Liveness *liveness, Block *block) {
         mark_exit(liveness, block);
     drain(liveness);
     for (Inst *inst = block->last->prev; inst; inst = inst->prev) {
+        inst_prefetch(inst, -PREFETCH_DISTANCE);
+        operands_prefetch(inst, -PREFETCH_DISTANCE);
         if (!is_needed(liveness, inst)) {
             if (!inst_is_marked(inst, liveness->written))
                 inst_mark(inst, liveness->suspect, NULL);

@@ -155,6 +155,7 @@ static void simplify_value(Simplifier *simplifier, Inst *inst) {
 }
 
 static void simplify_inst(Simplifier *simplifier, Inst *inst) {
+    operands_prefetch(inst, PREFETCH_DISTANCE);
     if (inst->op == SpvOpPhi) {
         simplify_phi(simplifier, inst);
     } else if (inst->op == SpvOpStore) {

@@ -3,13 +3,19 @@
 #include "ir/analysis/cfg.h"
 #include "ir/annotations.h"
 
+// Addresses save reading the operands. They decide where an entry lies, never whether it is found.
+static uint32_t address_bits(const Inst *inst) {
+    return (uint32_t)((uintptr_t)inst / sizeof(Inst));
+}
+
 static uint32_t value_hash(const Inst *inst) {
-    if (inst_has(inst, TRAIT_COMMUTATIVE)) {
-        uint32_t a = operand(inst, 0)->index;
-        uint32_t b = operand(inst, 1)->index;
-        return hash_mix(hash_operation(inst->op, inst->type) + (a < b ? a : b), a < b ? b : a);
-    }
-    return inst_hash(inst);
+    uint32_t hash = hash_mix(inst->op, address_bits(inst->type));
+    if (inst_has(inst, TRAIT_COMMUTATIVE))
+        return hash_mix(hash, address_bits(operand(inst, 0)) ^ address_bits(operand(inst, 1))) +
+               hash_mix(0, address_bits(operand(inst, 0)) + address_bits(operand(inst, 1)));
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        hash = hash_mix(hash, operand(inst, i) ? address_bits(operand(inst, i)) : literal(inst, i));
+    return hash;
 }
 
 static bool same_value(const Inst *a, const Inst *b) {
@@ -36,32 +42,34 @@ static bool is_in_reach(const Inst *earlier, const Inst *later) {
 
 static void grow(ValueTable *table) {
     ValueTable old = *table;
-    uint32_t size = old.slots ? 4 * (old.mask + 1) : 128;
+    uint32_t size = old.slots ? 4 * (old.mask + 1) : 256;
     table->slots = NEW_ARRAY(table->arena, ValueSlot, size);
     table->mask = size - 1;
     for (uint32_t i = 0; old.slots && i <= old.mask; i++) {
-        if (!old.slots[i].inst)
+        if (!old.slots[i].number)
             continue;
         uint32_t at = old.slots[i].hash & table->mask;
-        while (table->slots[at].inst)
+        while (table->slots[at].number)
             at = (at + 1) & table->mask;
         table->slots[at] = old.slots[i];
     }
 }
 
 Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
-    if (2 * table->count >= table->mask)
+    if (2 * table->values.count >= table->mask)
         grow(table);
     uint32_t hash = value_hash(inst);
-    for (uint32_t at = hash;; at++) {
-        ValueSlot *slot = &table->slots[at & table->mask];
-        if (slot->inst && (slot->hash != hash || !same_value(slot->inst, inst)))
+    uint32_t at = hash & table->mask;
+    for (; table->slots[at].number; at = (at + 1) & table->mask) {
+        Inst **earlier = &table->values.items[table->slots[at].number - 1];
+        if (table->slots[at].hash != hash || !same_value(*earlier, inst))
             continue;
-        if (slot->inst && !inst_is_removed(slot->inst) && is_in_reach(slot->inst, inst) &&
-            can_stand_in(slot->inst, inst))
-            return slot->inst;
-        table->count += !slot->inst;
-        *slot = (ValueSlot){inst, hash};
+        if (!inst_is_removed(*earlier) && is_in_reach(*earlier, inst) && can_stand_in(*earlier, inst))
+            return *earlier;
+        *earlier = inst;
         return NULL;
     }
+    PUSH(table->arena, &table->values, inst);
+    table->slots[at] = (ValueSlot){hash, table->values.count};
+    return NULL;
 }

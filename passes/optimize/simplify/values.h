@@ -5,14 +5,15 @@
 #include "ir/module.h"
 
 typedef struct ValueSlot {
-    Inst *inst;
     uint32_t hash;
+    uint32_t number; // its place in `values`, from 1
 } ValueSlot;
 
 typedef struct ValueTable {
     Arena *arena;
     ValueSlot *slots;
-    uint32_t mask, count;
+    uint32_t mask;
+    InstVector values;
 } ValueTable;
 
 // An earlier instruction that can stand in for this one, or else NULL, and it is recorded.

@@ -1,6 +1,7 @@
 // Removes what nothing observes. Starting from instructions with effects, it marks what they need:
 // their operands, the constructs round them, and the stores to local variables that they read.
-// A loop that needs to do nothing is taken to end, unless it has no way out.
+// A loop that needs to do nothing is taken to end. If it has no way out, the invocation has done
+// all that it ever will, so in an entry function it becomes a return.
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
@@ -108,6 +109,16 @@ static bool is_needed(Liveness *liveness, Inst *inst) {
     return false;
 }
 
+static bool can_return_instead(const Liveness *liveness, const Block *header) {
+    const Block *merge = block_merge_target(header);
+    const Operand *use = liveness->function->def->uses;
+    while (use && inst_is_global(use->user))
+        use = use->next_use;
+    return !use && block_is_loop_header(header) && !merge->reachable && !merge->in_continue &&
+           merge->last->op == SpvOpUnreachable && function_is_entry_point(liveness->function) &&
+           function_return_type(liveness->function)->op == SpvOpTypeVoid;
+}
+
 static bool exit_is_observed(const Liveness *liveness, const Block *block) {
     if (!block->reachable)
         return false;
@@ -125,8 +136,12 @@ static void drain(Liveness *liveness) {
 }
 
 static void walk_block(Liveness *liveness, Block *block) {
-    if (exit_is_observed(liveness, block))
-        mark_exit(liveness, block);
+    if (exit_is_observed(liveness, block)) {
+        if (!liveness->is_structured || !block->merge || !can_return_instead(liveness, block))
+            mark_exit(liveness, block);
+        else if (block->construct)
+            mark_exit(liveness, block->construct);
+    }
     drain(liveness);
     for (Inst *inst = block->last->prev; inst; inst = inst->prev) {
         inst_prefetch(inst, -PREFETCH_DISTANCE);
@@ -159,6 +174,8 @@ static bool sweep(const Liveness *liveness) {
         if (block->merge && !inst_is_marked(block->merge, liveness->live) &&
             may_remove(module, block->merge, &changed)) {
             Block *merge = block_merge_target(block);
+            if (!merge->reachable && can_return_instead(liveness, block))
+                inst_set_op(merge->last, SpvOpReturn);
             block_clear_merge(block);
             branch_fold(block, merge);
         }

@@ -49,8 +49,25 @@ const char *check_size_limit(const char *argument) {
     return argument[strspn(argument, "0123456789")] ? "it takes a whole number" : NULL;
 }
 
-// spirv-opt's limit bounds its work. Promotion splits only what is accessed, and so needs none.
-bool split_aggregates(Runner *runner, const char *argument) {
+// --scalar-replacement's limit bounds spirv-opt's work. Promotion splits only what is accessed, and
+// so needs none.
+bool promote_all_that_can_be(Runner *runner, const char *argument) {
     (void)argument;
-    return run_pass(runner, promote_variables, NULL);
+    if (!run_pass(runner, promote_variables, "all"))
+        return false;
+    run_pass(runner, spill_resource_phis, NULL);
+    return true;
+}
+
+bool propagate_copies(Runner *runner, const char *argument) {
+    (void)argument;
+    return run_pair(runner, forward_arrays, trace_resources);
+}
+
+bool unroll_and_fold(Runner *runner, const char *argument) {
+    if (!run_pass(runner, unroll_loops, NULL))
+        return false;
+    fold_branches(runner, argument);
+    run_pass(runner, join_blocks, NULL);
+    return true;
 }

@@ -73,6 +73,17 @@ class Legalization(unittest.TestCase):
                         self.skipTest("glslang 12 garbles the debug record of a static texture")
                     self.check(notes, compile_hlsl(path, dict(notes).get("stage", "frag"), debug))
 
+    def test_a_script_may_list_the_steps_itself(self):
+        steps = ["--before-hlsl-legalization", "--inline-entry-points-exhaustive",
+                 "--private-to-local", "--ssa-rewrite", "--eliminate-dead-branches",
+                 "--ssa-rewrite", "--eliminate-dead-code-aggressive", "--verify"]
+        for name, variables_left in (("statics", 0), ("nested-structs", 0),
+                                     ("chosen-at-run-time", 1)):
+            module = optimize(compile_hlsl(HERE / "hlsl" / f"{name}.hlsl", "frag", []), steps)
+            validate(module, "spv1.3")
+            left = re.findall(r"OpVariable %\w+ (?:Function|Private)", disassemble(module))
+            self.assertEqual(len(left), variables_left, name)
+
     def test_dxc(self):
         for path in sorted((HERE / "dxc").iterdir()):
             with self.subTest(path.name):

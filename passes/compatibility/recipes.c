@@ -61,7 +61,13 @@ bool promote_all_that_can_be(Runner *runner, const char *argument) {
 
 bool propagate_copies(Runner *runner, const char *argument) {
     (void)argument;
-    return run_pair(runner, forward_arrays, trace_resources);
+    bool changed = run_pass(runner, forward_arrays, NULL);
+    if (!run_pass(runner, trace_resources, NULL))
+        return changed;
+    // The image of an atomic is traced in two steps.
+    promote_all_that_can_be(runner, argument);
+    run_pass(runner, trace_resources, NULL);
+    return true;
 }
 
 bool unroll_and_fold(Runner *runner, const char *argument) {

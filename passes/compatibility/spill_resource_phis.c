@@ -1,7 +1,6 @@
 // No phi may carry a resource. This puts each that does back in a local variable, so that
 // --promote-variables=all can be tried on a module that is not known to be fit for it.
 
-#include "passes/compatibility/legality.h"
 #include "passes/pass.h"
 
 static void spill(Inst *phi) {
@@ -23,7 +22,8 @@ bool spill_resource_phis(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op == SpvOpPhi && is_illegal_choice(inst)) {
+        if (inst->op == SpvOpPhi && type_contains(inst->type, CONTAINS_HANDLE | CONTAINS_POINTER) &&
+            !type_allows_phi(inst->type)) {
             spill(inst);
             changed = true;
         }

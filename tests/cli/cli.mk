@@ -6,3 +6,6 @@ test-cli: $(addprefix $(BUILD)/,$(PROGRAMS))
 		$(if $(ONLY),-k $(ONLY))
 
 TEST_TARGETS += test-cli
+
+# tests/execution/test_driver.py runs the driver's output.
+test-execution: $(addprefix $(BUILD)/,$(PROGRAMS))

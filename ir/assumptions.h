@@ -11,8 +11,9 @@ enum {
     ASSUME_FULL_SHADING_RATE = 1 << 6,
     ASSUME_UNIT_POINT_SIZE = 1 << 7,
     ASSUME_WORKGROUP_SCOPE = 1 << 8,
+    ASSUME_RELAXED_ATOMICS = 1 << 9,
 };
 
 #define ASSUMPTION_NAMES                                                                           \
     "zero-base-vertex, zero-base-instance, zero-draw-index, zero-view-index, resident-texels, "    \
-    "no-min-lod, full-shading-rate, unit-point-size, workgroup-scope"
+    "no-min-lod, full-shading-rate, unit-point-size, workgroup-scope, relaxed-atomics"

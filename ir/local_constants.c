@@ -28,11 +28,8 @@ bool use_needs_constant(const Operand *use) {
     uint32_t at = use_index(use);
     if (inst_has(user, TRAIT_TYPE))
         return true;
-    if (inst_has(user, TRAIT_ATOMIC)) {
-        bool is_exchange =
-            user->op == SpvOpAtomicCompareExchange || user->op == SpvOpAtomicCompareExchangeWeak;
-        return at >= 1 && at <= (is_exchange ? 3 : 2);
-    }
+    if (inst_has(user, TRAIT_ATOMIC))
+        return at >= ATOMIC_SCOPE && at <= atomic_last_semantics(user);
     switch (user->op) {
     case SpvOpExecutionModeId:
     case SpvOpControlBarrier:

@@ -75,6 +75,14 @@ static inline Inst *pointer_source(const Inst *derived) {
 // whatever else made it.
 Inst *pointer_root(const Inst *pointer);
 
+// An atomic has a pointer, a scope, and then semantics: two for a compare-exchange.
+enum { ATOMIC_SCOPE = 1, ATOMIC_SEMANTICS, ATOMIC_UNEQUAL_SEMANTICS };
+
+static inline uint32_t atomic_last_semantics(const Inst *atomic) {
+    return ATOMIC_SEMANTICS + (atomic->op == SpvOpAtomicCompareExchange ||
+                               atomic->op == SpvOpAtomicCompareExchangeWeak);
+}
+
 // Values
 
 static inline Inst *select_condition(const Inst *select) {

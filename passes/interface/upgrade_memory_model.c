@@ -4,7 +4,6 @@
 #include "passes/pass.h"
 
 enum { COHERENT = 1 << 0, VOLATILE = 1 << 1, SUMMED = 1 << 2 };
-enum { ATOMIC_SCOPE = 1, ATOMIC_SEMANTICS, ATOMIC_UNEQUAL_SEMANTICS };
 enum {
     ORDERINGS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
                 SpvMemorySemanticsAcquireReleaseMask,

@@ -1,5 +1,6 @@
-// Removes what the user has said makes no difference: MinLod under --assume=no-min-lod, and the
-// ShadingRateKHR input, which then reads as zero, under --assume=full-shading-rate.
+// Removes what the user has said makes no difference: MinLod under --assume=no-min-lod, the order
+// of atomics under --assume=relaxed-atomics, and the ShadingRateKHR input, which then reads as
+// zero, under --assume=full-shading-rate.
 
 #include "passes/pass.h"
 
@@ -31,10 +32,26 @@ static bool zero_shading_rate(Inst *inst) {
     return true;
 }
 
+static bool relax_atomic(Inst *inst) {
+    if (!inst_has(inst, TRAIT_ATOMIC))
+        return false;
+    bool changed = false;
+    for (uint32_t at = ATOMIC_SEMANTICS; at <= atomic_last_semantics(inst); at++) {
+        uint32_t semantics = 0;
+        if (!constant_index(operand(inst, at), &semantics) || semantics) {
+            inst_set_operand(inst, at, constant_u32(inst_module(inst), 0));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 bool apply_assumptions(Module *module, const PassOptions *options) {
     bool changed = false;
     if (options->assumptions & ASSUME_NO_MIN_LOD)
         changed |= rewrite_each_inst(module, drop_min_lod);
+    if (options->assumptions & ASSUME_RELAXED_ATOMICS)
+        changed |= rewrite_each_inst(module, relax_atomic);
     if (options->assumptions & ASSUME_FULL_SHADING_RATE)
         changed |= rewrite_each_inst(module, zero_shading_rate);
     return changed;

@@ -42,12 +42,12 @@ static bool downgrade_image_access(Inst *access) {
 }
 
 // The operands are a scope, then one or two semantics.
-static void downgrade_order(Inst *inst, uint32_t scope_at, uint32_t semantics_count) {
+static void downgrade_order(Inst *inst, uint32_t scope_at, uint32_t last_semantics) {
     Module *module = inst_module(inst);
     uint32_t value = 0;
     if (constant_index(operand(inst, scope_at), &value) && value == SpvScopeQueueFamily)
         inst_set_operand(inst, scope_at, constant_u32(module, SpvScopeDevice));
-    for (uint32_t at = scope_at + 1; at <= scope_at + semantics_count; at++)
+    for (uint32_t at = scope_at + 1; at <= last_semantics; at++)
         if (constant_index(operand(inst, at), &value) && value & MODEL_SEMANTICS)
             inst_set_operand(inst, at, constant_u32(module, value & ~(uint32_t)MODEL_SEMANTICS));
 }
@@ -57,10 +57,10 @@ static bool downgrade(Inst *inst) {
         return downgrade_access(inst);
     if (inst->op == SpvOpMemoryBarrier)
         downgrade_order(inst, 0, 1);
-    else if (inst->op == SpvOpAtomicCompareExchange || inst->op == SpvOpAtomicCompareExchangeWeak)
+    else if (inst->op == SpvOpControlBarrier)
         downgrade_order(inst, 1, 2);
-    else if (inst->op == SpvOpControlBarrier || inst_has(inst, TRAIT_ATOMIC))
-        downgrade_order(inst, 1, 1);
+    else if (inst_has(inst, TRAIT_ATOMIC))
+        downgrade_order(inst, ATOMIC_SCOPE, atomic_last_semantics(inst));
     return takes_image_operands(inst) && downgrade_image_access(inst);
 }
 

@@ -3,6 +3,7 @@
 
 #include "passes/portability/obstacles.h"
 
+#include "ir/analysis/call_graph.h"
 #include "ir/host_changes.h"
 
 #include <stdlib.h>
@@ -87,6 +88,21 @@ static void check_bindings(Obstacles *obstacles, const Inst *entry) {
     }
 }
 
+static bool uses_subgroups(const Inst *entry) {
+    InstVector interface = entry_point_interface(entry);
+    FOR_EACH (Inst, variable, &interface) {
+        uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+        if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId)
+            return true;
+    }
+    FunctionVector functions = function_call_tree(entry_point_function(entry));
+    FOR_EACH (Function, function, &functions)
+        FOR_EACH_FUNCTION_INST (inst, function)
+            if (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap)
+                return true;
+    return false;
+}
+
 static void check_entry_points(Obstacles *obstacles) {
     Module *module = obstacles->module;
     if (!module->sections[SECTION_ENTRY_POINTS].first)
@@ -97,6 +113,9 @@ static void check_entry_points(Obstacles *obstacles) {
             add_obstacle(obstacles, NULL, NULL, "the stage %s",
                          enumerant_name(OPERAND_KIND_EXECUTION_MODEL, model));
         check_bindings(obstacles, entry);
+        if (model == SpvExecutionModelVertex &&
+            module_has_capability(module, SpvCapabilityGroupNonUniform) && uses_subgroups(entry))
+            add_obstacle(obstacles, NULL, NULL, "subgroups in a vertex shader");
         if (model == SpvExecutionModelGLCompute &&
             !entry_point_mode(entry, SpvExecutionModeLocalSize))
             add_obstacle(obstacles, NULL, "--freeze-sizing-constants",

@@ -28,7 +28,7 @@ static const OpRange core_operations[] = {
 };
 
 static const OpRange subgroup_operations[] = {
-    {SpvOpGroupNonUniformElect, SpvOpGroupNonUniformAny},
+    {SpvOpGroupNonUniformAll, SpvOpGroupNonUniformAny},
     {SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformBallot},
     {SpvOpGroupNonUniformShuffle, SpvOpGroupNonUniformBitwiseXor},
     {SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap},
@@ -152,10 +152,18 @@ static void check_barrier(Obstacles *obstacles, const Inst *inst) {
                      "a memory barrier that a whole workgroup may not reach together");
 }
 
+enum {
+    ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+             SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask,
+};
+
 static void check_atomic(Obstacles *obstacles, const Inst *inst) {
     const Inst *type = pointer_pointee(access_pointer(inst));
     bool is_signed = inst->op == SpvOpAtomicSMin || inst->op == SpvOpAtomicSMax;
     bool is_unsigned = inst->op == SpvOpAtomicUMin || inst->op == SpvOpAtomicUMax;
+    uint32_t semantics = 0;
+    if (!constant_index(operand(inst, ATOMIC_SEMANTICS), &semantics) || semantics & ORDERS)
+        add_obstacle(obstacles, inst, "--assume=relaxed-atomics", "an atomic that orders memory");
     if (type && type_is_float(type))
         add_obstacle(obstacles, inst, NULL, "atomic floats");
     if (type && (type_is_signed(type) ? is_unsigned : is_signed))

@@ -102,7 +102,8 @@ def spirv_cross(language: str, paths: Sequence[Path]) -> list[Verdict]:
                 # glslang does not know this HLSL intrinsic, which only marks its argument.
                 sources[at].write_text(done.stdout.replace("NonUniformResourceIndex(", "("))
         files = list(sources.values())
-        recompiled = in_parallel(recompile_hlsl, files) if language == "hlsl" else recompile_glsl(files)
+        recompile = partial(in_parallel, recompile_hlsl) if language == "hlsl" else recompile_glsl
+        recompiled = recompile(files)
     for at, verdict in zip(sources, recompiled):
         verdicts[at] = verdict
     return verdicts

@@ -16,7 +16,8 @@ import sys
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from functools import partial
+from itertools import groupby, product
 from pathlib import Path
 
 from consumers import BUILD, CONSUMERS, CROSS_FLAGS, ROOT, WGPU_ACCEPTS, run, wgpu
@@ -82,17 +83,16 @@ class Targets(unittest.TestCase):
         return [output for output, _ in results]
 
     def assert_accepts(self, judge, paths):
-        self.assertEqual({p.name: verdict for p, verdict in zip(paths, judge(paths)) if verdict}, {})
+        refusals = {path.name: verdict for path, verdict in zip(paths, judge(paths)) if verdict}
+        self.assertEqual(refusals, {})
 
     @needs_wgpu
     def test_wgpu_accepts_what_we_pass(self):
-        plain = [s for s in self.portable if "--webgpu-features=f16" not in words(s, "flags")]
-        self.assert_accepts(wgpu, self.outputs(plain, "webgpu"))
+        def features(shader):
+            return re.findall(r"--webgpu-features=(\S+)", " ".join(words(shader, "flags")))
 
-    @needs_wgpu
-    def test_wgpu_accepts_halves_with_the_feature(self):
-        outputs = self.outputs([shader_named("halves.frag")], "webgpu")
-        self.assert_accepts(lambda paths: wgpu(paths, ["f16"]), outputs)
+        for names, shaders in groupby(sorted(self.portable, key=features), features):
+            self.assert_accepts(partial(wgpu, features=names), self.outputs(shaders, "webgpu"))
 
     @needs_wgpu
     def test_the_harness_reports_refusals_and_outlives_an_abort(self):
@@ -137,7 +137,7 @@ class Targets(unittest.TestCase):
             judge = CONSUMERS[target][1]
             with self.subTest(target):
                 verdicts = judge([self.module(shader) for shader in shaders])
-                self.assertEqual([s.name for s, verdict in zip(shaders, verdicts) if not verdict], [])
+                self.assertNotIn(None, verdicts, [shader.name for shader in shaders])
                 self.assert_accepts(judge, self.outputs(shaders, target))
 
     def test_glsl_takes_outputs_indexed_by_an_unsigned_invocation(self):

@@ -47,10 +47,12 @@ OPERATIONS = re.compile(
     r"|[SU](Less|Greater)Than(Equal)?|Logical\w+|Shift\w+|Bitwise\w+|Bit(Count|Reverse|Field\w+)"
     r"|(DPdx|DPdy|Fwidth)(Fine|Coarse)?|ControlBarrier|SampledImage|Image(Fetch|Read|Write)?"
     r"|Atomic(Load|Store|(Compare)?Exchange|I(Add|Sub|Increment|Decrement)|And|Or|Xor|[SU]M..)"
-    r"|Image(Dref)?Gather|ImageQuery(Levels|Samples|Size|SizeLod)|ImageSample(Proj)?(Dref)?..plicitLod"
+    r"|Image(Dref)?Gather|ImageQuery(Levels|Samples|Size|SizeLod)"
+    r"|ImageSample(Proj)?(Dref)?..plicitLod"
     r"|GroupNonUniform(Elect|All|Any|Ballot|Broadcast(First)?|Quad(Broadcast|Swap)|Shuffle\w*"
     r"|[SUF]M(in|ax)|[IF](Add|Mul)|Bitwise\w+)")
 UNKNOWN_GLSL = re.compile(r"IMix|InterpolateAt\w+|\w+ackDouble2x32")
+WIDTHS = {"TypeInt": names("32"), "TypeFloat": names("16 32")}
 WORKGROUP_SCOPE = "2"
 ACQUIRE_RELEASE = 0x8
 WGSL_MEMORY = 0x40 | 0x100 | 0x800
@@ -91,7 +93,7 @@ def declaration_refusals(inst: Inst, definitions: Definitions) -> Iterator[str]:
 
 
 def type_refusals(inst: Inst, definitions: Definitions) -> Iterator[str]:
-    if inst.op == "TypeInt" and inst.args[0] != "32" or inst.op == "TypeFloat" and "64" in inst.args:
+    if inst.op in WIDTHS and inst.args[0] not in WIDTHS[inst.op]:
         yield f"Op{inst.op} {inst.args[0]}"
     if inst.op == "TypeStruct" and not inst.args:
         yield "an empty struct"

@@ -32,17 +32,13 @@ static uint32_t hash_annotations(const Inst *inst) {
     return sum;
 }
 
-// Operands count only where they are global, so that an edit does not ripple through a function.
 static uint32_t hash_contents(const Canonicalizer *state, const Inst *inst) {
     uint32_t hash = combine(inst->op, hash_annotations(inst));
     if (inst->type)
         hash = combine(hash, state->hashes[inst->type->index]);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const Inst *def = operand(inst, i);
-        if (!def)
-            hash = combine(hash, literal(inst, i));
-        else if (def->block && inst_is_global(def))
-            hash = combine(hash, state->hashes[def->index]);
+        hash = combine(hash, def ? state->hashes[def->index] : literal(inst, i));
     }
     return hash;
 }
@@ -50,7 +46,10 @@ static uint32_t hash_contents(const Canonicalizer *state, const Inst *inst) {
 static void name(Canonicalizer *state, Inst *inst, uint32_t surroundings) {
     if (!inst_has(inst, TRAIT_HAS_RESULT))
         return;
-    uint32_t hash = combine(surroundings, hash_contents(state, inst));
+    // Within a function the opcodes alone count, as other modules repeat those most often.
+    uint32_t hash = combine(surroundings, inst_is_global(inst) || inst->op == SpvOpFunction
+                                              ? hash_contents(state, inst)
+                                              : inst->op);
     state->hashes[inst->index] = hash;
     PUSH(state->module->scratch, &state->namings, (Naming){inst, hash});
 }

@@ -46,10 +46,14 @@ hone_result *run_trial(const uint8_t *data, size_t size, const char *validation)
     memcpy(flags, data, FLAGS_BYTES);
     hone_optimizer *optimizer = hone_optimizer_create();
     hone_optimizer_add_flag(optimizer, validation);
+    bool verifies = strstr(flags, "--verify") != NULL;
     char *rest = NULL;
     for (char *flag = strtok_r(flags, " \n", &rest); flag; flag = strtok_r(NULL, " \n", &rest))
         if (is_allowed(flag))
             hone_optimizer_add_flag(optimizer, flag);
+    // One trial reaches the same code as many, and leaves the time for other inputs.
+    if (verifies)
+        hone_optimizer_add_flag(optimizer, "--verify-trials=1");
     hone_result *result = hone_optimizer_run(optimizer, (const uint32_t *)(data + FLAGS_BYTES),
                                              (size - FLAGS_BYTES) / sizeof(uint32_t));
     hone_optimizer_destroy(optimizer);

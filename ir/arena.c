@@ -17,10 +17,10 @@ struct ArenaChunk {
 // seen large blocks keeps them for the next run instead of faulting them in again.
 // The fuzzers make it 0, which gives each allocation a malloc of its own.
 #ifndef CHUNK_BYTES
-#define CHUNK_BYTES (256 << 10)
+#define CHUNK_BYTES (128 << 10)
 #endif
 
-enum { MAX_DOUBLINGS = 6, LASTING_HEAD_START = 2 };
+enum { MAX_DOUBLINGS = 7, LASTING_HEAD_START = 2 };
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->context->bytes_held -= chunk->size;

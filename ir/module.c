@@ -3,6 +3,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/annotations.h"
 #include "ir/binary/writer.h"
+#include "ir/constants.h"
 #include "ir/entry_points.h"
 #include "ir/limits.h"
 
@@ -17,6 +18,20 @@ Module *module_create(Context *context) {
     for (int section = 0; section < SECTION_COUNT; section++)
         module->sections[section].module = module;
     return module;
+}
+
+// A non-semantic instruction may name a block, but only branches, merges and phis can follow one
+// through edits.
+static void forget_named_blocks(Module *module) {
+    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
+        if (import->ext_set != EXT_SET_NON_SEMANTIC)
+            continue;
+        InstVector users = inst_users(module->scratch, import);
+        FOR_EACH (Inst, user, &users)
+            FOR_EACH_ID_OPERAND (use, user)
+                if (use->def->op == SpvOpLabel)
+                    use_set(use, constant_undef(module, type_u32(module)));
+    }
 }
 
 void module_begin_editing(Module *module) {
@@ -35,6 +50,7 @@ void module_begin_editing(Module *module) {
                                  module_has_stage(module, SpvExecutionModelMeshNV) ||
                                  module_has_stage(module, SpvExecutionModelTaskNV) ||
                                  module_has_stage(module, SpvExecutionModelMeshEXT);
+    forget_named_blocks(module);
     if (module->has_decoration_groups)
         flatten_decoration_groups(module);
     // Memory runs out long before the ids that this leaves do.

@@ -100,6 +100,7 @@ struct Module {
     InternTable *interned;
     HostChanges *host_changes; // what the host program must do differently; NULL if nothing
 
+    uint32_t unrolled_size; // instructions that unrolling has added so far
     uint64_t rewrites_left;
     uint64_t rewrites_done;
     const char *last_rewrite; // set when rewrites_left reaches zero
@@ -189,7 +190,8 @@ static inline Function *function_next(const Function *function) {
 
 #define FOR_EACH_INST_WHILE(inst, block, condition)                                                \
     for (Inst *inst = (block)->first, *inst##_next = NULL;                                         \
-         inst && (condition) && (inst_prefetch(inst, PREFETCH_DISTANCE), inst##_next = inst->next, true);                                  \
+         inst && (condition) &&                                                                    \
+         (inst_prefetch(inst, PREFETCH_DISTANCE), inst##_next = inst->next, true);                 \
          inst = inst_skip_removed(inst##_next))
 
 #define FOR_EACH_INST(inst, block) FOR_EACH_INST_WHILE(inst, block, true)

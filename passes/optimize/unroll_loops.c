@@ -9,7 +9,7 @@
 #include "ir/clone.h"
 #include "passes/optimize/bodies.h"
 
-// Copies may add this many instructions to a module in one run of the pass.
+// Copies may add this many instructions to a module, over all runs of the pass.
 enum { BUDGET = 1 << 18, MAX_UNHINTED_TRIPS = 8 };
 
 typedef struct Unroller {
@@ -295,7 +295,7 @@ static bool unroll_in(Unroller *unroller, Function *function) {
 }
 
 bool unroll_loops(Module *module, const PassOptions *options) {
-    Unroller unroller = {module, options, inst_map_create(module), BUDGET};
+    Unroller unroller = {module, options, inst_map_create(module), BUDGET - module->unrolled_size};
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {
         if (!function->first || !module->rewrites_left || !function_cfg(function)->has_loops ||
@@ -305,5 +305,6 @@ bool unroll_loops(Module *module, const PassOptions *options) {
         changed |= unroll_in(&unroller, function);
         function_prune_blocks(function);
     }
+    module->unrolled_size = BUDGET - unroller.budget;
     return changed;
 }

@@ -100,8 +100,9 @@ static Inst *build_or_default(Builder *builder, Inst *so_far, Inst *selector, co
     return so_far ? BUILD(builder, SpvOpLogicalOr, boolean, so_far, test) : test;
 }
 
-static void join_chain(Block *header, Case *head, const Block *default_block) {
-    Inst *selector = operand(header->last, SWITCH_SELECTOR);
+static void join_chain(const Inst *branch, Case *head) {
+    Inst *selector = operand(branch, SWITCH_SELECTOR);
+    const Block *default_block = operand_block(branch, SWITCH_DEFAULT);
     for (Case *link = head; link; link = link->falls_to) {
         link->head = head;
         link->gate =
@@ -117,22 +118,26 @@ static void join_chain(Block *header, Case *head, const Block *default_block) {
                         : build_or_selects(&builder, has_begun, selector, link);
         build_conditional(&builder, has_begun, link->block, next);
         block_set_selection_merge(link->gate, next);
-        phis_rename_edge(header, link->gate, next);
+        // Unlike phis_rename_edge, this does not visit the phis of every other case.
+        FOR_EACH_PHI (phi, next)
+            FOR_EACH_ID_OPERAND (use, phi)
+                if (use->def == branch->block->label)
+                    use_set(use, link->gate->label);
     }
 }
 
 static void rewrite(Remover *remover, const Switch *owner) {
     Inst *branch = owner->header->last;
-    const Block *default_block = operand_block(branch, SWITCH_DEFAULT);
+    // A stand-in for a terminator keeps each gate from searching the whole switch for its edges.
+    Builder builder = {.module = remover->module, .block = owner->header};
+    Inst *stand_in = build_ids(&builder, SpvOpUnreachable, NULL, NULL, 0);
     FOR_EACH (Case, head, &owner->cases)
         if (head->falls_to && !head->is_fallen_into)
-            join_chain(owner->header, head, default_block);
-    FOR_EACH (Case, link, &owner->cases)
-        if (link->head)
-            inst_map_set(&remover->cases, link->gate->label, link);
+            join_chain(branch, head);
+    inst_remove(stand_in);
     FOR_EACH_SUCCESSOR (target, owner->header) {
         const Case *link = inst_map_get(&remover->cases, target->label);
-        if (link && link->gate == target)
+        if (link && link->head)
             use_set(target_edge, link->head->gate->label);
     }
 }

@@ -86,16 +86,20 @@ Inst *function_next_variable(const Inst *variable) {
     return local_variable_from(variable->next);
 }
 
-Block *block_adopt(Function *function, Block *after, Inst *label) {
-    // Like instructions, blocks lie side by side.
-    enum { MIN_SLAB = 4, MAX_SLAB = 256 };
-    Module *module = function->module;
+// Like instructions, blocks lie side by side.
+static Block *take_block(Module *module) {
+    enum { MIN_SLAB = 4, MAX_SLAB = 256, USUAL_INSTS_PER_BLOCK = 32 };
     if (!module->spare_block_count) {
-        module->spare_block_count = module->inst_count / 32 < MAX_SLAB ? module->inst_count / 32 + MIN_SLAB : MAX_SLAB;
-        module->spare_blocks = arena_alloc_uninitialized(module->arena, module->spare_block_count * sizeof(Block));
+        uint32_t expected = module->inst_count / USUAL_INSTS_PER_BLOCK + MIN_SLAB;
+        module->spare_block_count = expected < MAX_SLAB ? expected : MAX_SLAB;
+        module->spare_blocks = NEW_ARRAY(module->arena, Block, module->spare_block_count);
     }
     module->spare_block_count--;
-    Block *block = memset(module->spare_blocks++, 0, sizeof(Block));
+    return module->spare_blocks++;
+}
+
+Block *block_adopt(Function *function, Block *after, Inst *label) {
+    Block *block = take_block(function->module);
     block->module = function->module;
     block->label = label;
     label->block = block;

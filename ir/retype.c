@@ -60,16 +60,6 @@ Inst *type_bare(Retyper *retyper, Inst *type) {
     return bare;
 }
 
-bool type_is_storage_only(const Inst *type) {
-    const Module *module = inst_module(type);
-    return (type_contains(type, CONTAINS_INT8) &&
-            !module_has_capability(module, SpvCapabilityInt8)) ||
-           (type_contains(type, CONTAINS_INT16) &&
-            !module_has_capability(module, SpvCapabilityInt16)) ||
-           (type_contains(type, CONTAINS_FLOAT16) &&
-            !module_has_capability(module, SpvCapabilityFloat16));
-}
-
 Inst *constant_convert(Retyper *retyper, Inst *type, Inst *constant) {
     Module *module = retyper->module;
     if (constant->type == type)

@@ -20,9 +20,6 @@ Retyper retyper_create(Module *module);
 // need it. The type itself if it has none.
 Inst *type_bare(Retyper *retyper, Inst *type);
 
-// Whether it holds 8- or 16-bit numbers that the module may only load, store and convert.
-bool type_is_storage_only(const Inst *type);
-
 // A value as another type of the same shape. Aggregates that OpCopyLogical cannot convert go
 // through a function, one per pair of types, so this never splits a block.
 Inst *build_convert(Retyper *retyper, Builder *builder, Inst *type, Inst *value);

@@ -122,25 +122,25 @@ void type_summarize(Inst *type) {
     type->depth = (uint16_t)(depth + 1);
 }
 
-static bool has_only_usable_numbers(const Inst *type) {
+bool type_is_storage_only(const Inst *type) {
     const Module *module = inst_module(type);
-    return !(type_contains(type, CONTAINS_INT8) &&
-             !module_has_capability(module, SpvCapabilityInt8)) &&
-           !(type_contains(type, CONTAINS_INT16) &&
-             !module_has_capability(module, SpvCapabilityInt16)) &&
-           !(type_contains(type, CONTAINS_FLOAT16) &&
-             !module_has_capability(module, SpvCapabilityFloat16));
+    return (type_contains(type, CONTAINS_INT8) &&
+            !module_has_capability(module, SpvCapabilityInt8)) ||
+           (type_contains(type, CONTAINS_INT16) &&
+            !module_has_capability(module, SpvCapabilityInt16)) ||
+           (type_contains(type, CONTAINS_FLOAT16) &&
+            !module_has_capability(module, SpvCapabilityFloat16));
 }
 
 bool type_is_plain_value(const Inst *type) {
     return !type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_POINTER | CONTAINS_HANDLE |
                                     CONTAINS_OTHER) &&
-           has_only_usable_numbers(type);
+           !type_is_storage_only(type);
 }
 
 bool type_allows_phi(const Inst *type) {
     if (type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_HANDLE | CONTAINS_OTHER) ||
-        !has_only_usable_numbers(type))
+        type_is_storage_only(type))
         return false;
     if (!type_contains(type, CONTAINS_LOGICAL_POINTER))
         return true;
@@ -163,7 +163,7 @@ bool type_has_null(const Inst *type) {
         return false;
     return !type_contains(type, CONTAINS_RUNTIME_ARRAY | CONTAINS_PHYSICAL_POINTER |
                                     CONTAINS_HANDLE | CONTAINS_OTHER) &&
-           has_only_usable_numbers(type);
+           !type_is_storage_only(type);
 }
 
 uint32_t type_element_count(const Inst *type) {

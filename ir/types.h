@@ -55,6 +55,8 @@ static inline bool type_contains(const Inst *type, unsigned any_of) {
 // Works out `contents` and `depth` again, for a type whose operands were edited.
 void type_summarize(Inst *type);
 
+// Whether it holds 8- or 16-bit numbers that the module may only load, store and convert.
+bool type_is_storage_only(const Inst *type);
 // Whether the module may have constants, undefs, phis and selects of this type. That rules out
 // handles, pointers, and narrow numbers that are enabled for storage only.
 bool type_is_plain_value(const Inst *type);

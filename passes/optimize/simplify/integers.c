@@ -133,6 +133,8 @@ Inst *simplify_integer(const Rules *rules, Inst *inst) {
     case SpvOpUDiv:
     case SpvOpSDiv:
         return is_splat_of(operand(inst, 1), 1) ? same_bits(inst, operand(inst, 0)) : NULL;
+    case SpvOpSMod:
+    case SpvOpSRem:
     case SpvOpUMod: return is_splat_of(operand(inst, 1), 1) ? zero(rules, inst) : NULL;
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:

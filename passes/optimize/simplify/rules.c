@@ -58,6 +58,8 @@ static Rule *rule_for(uint32_t op) {
     case SpvOpUDiv:
     case SpvOpSDiv:
     case SpvOpUMod:
+    case SpvOpSMod:
+    case SpvOpSRem:
     case SpvOpSNegate:
     case SpvOpNot:
     case SpvOpBitwiseAnd:

@@ -64,7 +64,8 @@ Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
         Inst **earlier = &table->values.items[table->slots[at].number - 1];
         if (table->slots[at].hash != hash || !same_value(*earlier, inst))
             continue;
-        if (!inst_is_removed(*earlier) && is_in_reach(*earlier, inst) && can_stand_in(*earlier, inst))
+        if (!inst_is_removed(*earlier) && is_in_reach(*earlier, inst) &&
+            can_stand_in(*earlier, inst))
             return *earlier;
         *earlier = inst;
         return NULL;

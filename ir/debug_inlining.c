@@ -15,18 +15,11 @@ static Inst *optional_operand(const Inst *inst, uint32_t index) {
     return index < inst->operand_count ? operand(inst, index) : NULL;
 }
 
-static void set_weak_word(Inst *inst, uint32_t index, Word word) {
-    if (word.def)
-        inst_set_weak_operand(inst, index, word.def);
-    else
-        inst_set_literal(inst, index, word.literal);
-}
-
 static Inst *inlined_at_create(Module *module, const Inst *sibling, Word line, Inst *scope,
                                Inst *outer) {
     Inst *inst = debug_inst_create(module, sibling, DEBUG_INLINED_AT,
                                    outer ? INLINED_AT_OUTER + 1 : INLINED_AT_OUTER);
-    set_weak_word(inst, INLINED_AT_LINE, line);
+    inst_set_weak_word(inst, INLINED_AT_LINE, line);
     inst_set_weak_operand(inst, INLINED_AT_SCOPE, scope);
     if (outer)
         inst_set_weak_operand(inst, INLINED_AT_OUTER, outer);

@@ -95,6 +95,13 @@ void inst_set_word(Inst *inst, uint32_t index, Word word) {
         inst_set_literal(inst, index, word.literal);
 }
 
+void inst_set_weak_word(Inst *inst, uint32_t index, Word word) {
+    if (word.def)
+        inst_set_weak_operand(inst, index, word.def);
+    else
+        inst_set_literal(inst, index, word.literal);
+}
+
 // Keeps the operand's place in its use list.
 static void operand_relocate(Operand *from, Operand *to) {
     *to = *from;

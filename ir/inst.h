@@ -147,6 +147,7 @@ void inst_set_operand(Inst *inst, uint32_t index, Inst *def);
 void inst_set_weak_operand(Inst *inst, uint32_t index, Inst *def);
 void inst_set_literal(Inst *inst, uint32_t index, uint32_t value);
 void inst_set_word(Inst *inst, uint32_t index, Word word);
+void inst_set_weak_word(Inst *inst, uint32_t index, Word word);
 
 // These may move the operands, so pointers to them go stale.
 void inst_resize(Module *module, Inst *inst, uint32_t operand_count);

@@ -24,8 +24,7 @@ static bool remove_dead(Runner *runner) {
     return run(runner, remove_dead_code) || changed;
 }
 
-// Only a change to variables or to control flow is likely to lead to more of the same, so only that
-// earns another round, and lanes are looked at again only once there are new values.
+// The passes that walk every instruction run again only after a change that can give them work.
 static bool clean_up(Runner *runner) {
     bool changed = remove_dead(runner);
     for (int round = 0; round < MAX_CLEANUP_ROUNDS; round++) {
@@ -41,8 +40,8 @@ static bool clean_up(Runner *runner) {
         }
         if (round == 0 || promoted || reshaped)
             regrouped |= run(runner, combine_stores);
-        changed |= joined;
-        if (!promoted && !reshaped && !regrouped)
+        // Blocks join where a branch was folded, and more values then dominate each other.
+        if (!promoted && !reshaped && !joined && !regrouped)
             break;
         changed = true;
         run(runner, simplify);

@@ -3,6 +3,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/clone.h"
+#include "ir/debug_locals.h"
 #include "passes/pass.h"
 
 enum { MAX_CALL_DEPTH = 64 };
@@ -11,6 +12,7 @@ typedef struct Localizer {
     Module *module;
     uint32_t mark;       // on the definition of each function that uses the current variable
     InstVector pointers; // the variable, and those derived from it
+    InstMap descriptions;
 } Localizer;
 
 static bool is_called(const Function *function) {
@@ -93,6 +95,9 @@ static Inst *local_copy(const Localizer *localizer, const Inst *variable, Functi
         local->location = NULL;
         inst_insert(function->first, function->first->first, local);
         function->def->scratch = local;
+        const Inst *description = inst_map_get(&localizer->descriptions, variable);
+        if (description)
+            debug_declare_as_local(description, local);
     }
     return function->def->scratch;
 }
@@ -108,7 +113,7 @@ static void localize(const Localizer *localizer, Inst *variable) {
 
 bool private_to_local(Module *module, const PassOptions *options) {
     (void)options;
-    Localizer localizer = {.module = module};
+    Localizer localizer = {.module = module, .descriptions = debug_global_descriptions(module)};
     bool changed = false;
     FOR_EACH_GLOBAL (variable, module) {
         if (is_variable_in(variable, SpvStorageClassPrivate) &&

@@ -12,8 +12,9 @@
 #include "ir/splice.h"
 #include "passes/optimize/bodies.h"
 
-// Copies may add this many instructions: a fixed part, and a multiple of the input's.
-enum { BASE_BUDGET = 4096, BUDGET_FACTOR = 4, BUDGET_FACTOR_FOR_ALL = 256 };
+// Copies may add this many instructions: a fixed part, and a multiple of the input's. Copies of
+// copies are what grows exponentially, so they count twice.
+enum { BASE_BUDGET = 8192, BUDGET_FACTOR = 8, BUDGET_FACTOR_FOR_ALL = 256 };
 // Far below SPIR-V's limit of 1,023, where validators take minutes.
 enum { MAX_INLINED_DEPTH = 200 };
 
@@ -22,6 +23,7 @@ typedef enum State { WAITING_FOR_CALLER, IN_PROGRESS, TO_COPY, TO_KEEP } State;
 typedef struct Callee {
     State state;
     uint32_t depth;
+    bool holds_copies;
     bool can_abort; // has a block that neither branches nor returns
 } Callee;
 
@@ -122,6 +124,8 @@ static bool inline_site(Inliner *inliner, Site site) {
     }
     if (waiting)
         push_sites(inliner, function, site);
+    else
+        callee_of(inliner, inst_function(site.call))->holds_copies = true;
     inliner->changed = true;
     return splice_call(site.call, has_one_call(function), &inliner->map);
 }
@@ -185,6 +189,7 @@ static bool is_worth_copying(Inliner *inliner, Function *function) {
         (uint64_t)function_count_insts(function) * (calls - function_is_internal(function));
     if (inliner->options->for_size && !inliner->inline_all)
         return function_is_internal(function) && copies_shrink_module(function, calls);
+    growth *= callee_of(inliner, function)->holds_copies ? 2 : 1;
     if (growth > inliner->budget)
         return false;
     inliner->budget -= growth;

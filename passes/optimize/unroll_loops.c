@@ -10,7 +10,7 @@
 #include "passes/optimize/bodies.h"
 
 // Copies may add this many instructions to a module, over all runs of the pass.
-enum { BUDGET = 1 << 18, MAX_UNHINTED_TRIPS = 8 };
+enum { BUDGET = 1 << 19, MAX_UNHINTED_TRIPS = 8 };
 
 typedef struct Unroller {
     Module *module;

@@ -1,6 +1,6 @@
 #include "ir/analysis/language_layout.h"
 
-#include "ir/word_buffers.h"
+#include "ir/edit/word_buffers.h"
 
 enum { REGISTER_BYTES = 16 };
 

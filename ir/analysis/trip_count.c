@@ -4,7 +4,7 @@
 #include "ir/analysis/effects.h"
 #include "ir/annotations.h"
 #include "ir/constants.h"
-#include "ir/fold.h"
+#include "ir/eval/fold.h"
 
 enum { MAX_SLICE = 32, MAX_TESTS = 8 };
 

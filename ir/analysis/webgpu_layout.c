@@ -1,6 +1,6 @@
 #include "ir/analysis/webgpu_layout.h"
 
-#include "ir/accesses.h"
+#include "ir/edit/accesses.h"
 #include "ir/ir.h"
 
 enum { UNIFORM_ALIGN = 16 };

@@ -5,7 +5,7 @@
 // within an aggregate or an array of arrays, or where a variable picks the column.
 #pragma once
 
-#include "ir/word_buffers.h"
+#include "ir/edit/word_buffers.h"
 
 // Whether a uniform or storage buffer can stay as it is. Call expose_accesses first.
 bool buffer_suits_webgpu(Layouts *layouts, const Inst *variable);

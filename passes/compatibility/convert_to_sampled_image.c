@@ -1,10 +1,10 @@
 // Makes the image at each given set and binding a combined image and sampler. Where it was paired
 // with the sampler at the same binding, the combined descriptor stands for the pair.
 
-#include "ir/descriptors.h"
-#include "ir/origins.h"
-#include "ir/repair.h"
-#include "ir/slots.h"
+#include "ir/edit/descriptors.h"
+#include "ir/edit/origins.h"
+#include "ir/edit/repair.h"
+#include "ir/edit/slots.h"
 #include "passes/pass.h"
 
 static const char *skip_blanks(const char *text) {

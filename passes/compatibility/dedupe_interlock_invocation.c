@@ -3,8 +3,8 @@
 // all control flow, round all the old ones. Calls must have been inlined.
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
-#include "ir/single_exit.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/edit/single_exit.h"
 #include "passes/compatibility/legality.h"
 #include "passes/pass.h"
 

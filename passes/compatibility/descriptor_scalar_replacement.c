@@ -1,9 +1,9 @@
 // Replaces a sized array or a struct of descriptors by a variable for each element that is used.
 // Elements take the bindings that follow the whole's, which the shader must have left free.
 
-#include "ir/descriptors.h"
-#include "ir/origins.h"
-#include "ir/slots.h"
+#include "ir/edit/descriptors.h"
+#include "ir/edit/origins.h"
+#include "ir/edit/slots.h"
 #include "passes/pass.h"
 
 enum { SPLIT_ARRAYS = 1, SPLIT_STRUCTS = 2 };

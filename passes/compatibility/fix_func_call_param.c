@@ -2,7 +2,7 @@
 // copied in and out through a new one. For part of a global, which the callee or another
 // invocation may reach in other ways, the callee is specialized instead.
 
-#include "ir/specialize.h"
+#include "ir/edit/specialize.h"
 #include "passes/pass.h"
 
 // Copies would hide from the callee what it writes through the other argument.

@@ -2,8 +2,8 @@
 // each derived pointer the class and the pointee of its source, converts what is loaded and stored
 // where the layouts differ, and specializes callees on the globals that do not fit them.
 
-#include "ir/retype.h"
-#include "ir/specialize.h"
+#include "ir/edit/retype.h"
+#include "ir/edit/specialize.h"
 #include "passes/compatibility/legality.h"
 #include "passes/pass.h"
 

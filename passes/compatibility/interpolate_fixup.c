@@ -1,8 +1,8 @@
 // HLSL front ends hand InterpolateAt* the interpolant's value. This hands it the input that the
 // value was loaded from. A vector put together from inputs is interpolated piece by piece.
 
-#include "ir/clone.h"
-#include "ir/origins.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/origins.h"
 #include "passes/compatibility/legality.h"
 #include "passes/pass.h"
 

@@ -1,8 +1,8 @@
 #include "passes/compatibility/legality.h"
 
 #include "ir/analysis/call_graph.h"
+#include "ir/edit/origins.h"
 #include "ir/ir.h"
-#include "ir/origins.h"
 
 bool pointer_is_local(const Inst *pointer) {
     const Inst *root = pointer_root(pointer);

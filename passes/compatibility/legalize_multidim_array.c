@@ -1,8 +1,8 @@
 // Vulkan has only one-dimensional arrays of descriptors. This flattens the others, row by row.
 
-#include "ir/descriptors.h"
-#include "ir/origins.h"
-#include "ir/retype.h"
+#include "ir/edit/descriptors.h"
+#include "ir/edit/origins.h"
+#include "ir/edit/retype.h"
 #include "passes/pass.h"
 
 // The descriptors in a type; 0 if that is not fixed, or is too many to number.

@@ -5,7 +5,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/loops.h"
+#include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
 
 static Block *innermost_loop(Block *block) {

@@ -4,10 +4,10 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/cfg_edit.h"
-#include "ir/clone.h"
-#include "ir/loops.h"
-#include "ir/slots.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/loops.h"
+#include "ir/edit/slots.h"
 #include "passes/pass.h"
 
 enum { MAX_ADDED_INSTS = 1 << 20, MAX_COUNTED_TRIPS = 1 << 12 };

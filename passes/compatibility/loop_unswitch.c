@@ -4,9 +4,9 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/cfg_edit.h"
-#include "ir/clone.h"
-#include "ir/loops.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
 
 // Each round doubles a loop at least. Copies may add this many instructions to a function, and as

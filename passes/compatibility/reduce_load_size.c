@@ -2,7 +2,7 @@
 // where the old one did, so they see the same memory.
 
 #include "ir/analysis/effects.h"
-#include "ir/origins.h"
+#include "ir/edit/origins.h"
 #include "passes/pass.h"
 
 #include <ctype.h>

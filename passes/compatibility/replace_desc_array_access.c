@@ -1,6 +1,6 @@
 // Leaves only constant indices into sized arrays of descriptors, with a switch over each other.
 
-#include "ir/descriptors.h"
+#include "ir/edit/descriptors.h"
 #include "passes/pass.h"
 
 static bool has_dynamic_index(const Inst *variable) {

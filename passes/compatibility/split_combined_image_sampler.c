@@ -1,6 +1,6 @@
 // Makes each combined image sampler an image and a sampler, both at its binding.
 
-#include "ir/descriptors.h"
+#include "ir/edit/descriptors.h"
 #include "passes/pass.h"
 
 static void split(Module *module, Inst *image) {

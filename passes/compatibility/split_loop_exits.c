@@ -2,7 +2,7 @@
 // the loop can be unrolled. Both conditions were computed already.
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 // The operand through which the block's compound test stays in its loop, or 0.

@@ -3,8 +3,8 @@
 // behind a phi whose inputs are all one resource, or in a local that an atomic points into.
 
 #include "ir/analysis/cfg.h"
-#include "ir/clone.h"
-#include "ir/origins.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/origins.h"
 #include "passes/compatibility/legality.h"
 #include "passes/pass.h"
 

@@ -3,7 +3,7 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
-#include "ir/retype.h"
+#include "ir/edit/retype.h"
 #include "passes/pass.h"
 
 static bool is_kill(const Inst *inst) {

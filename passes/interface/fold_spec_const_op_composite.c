@@ -1,5 +1,5 @@
 // Folds the specialization operations and composites that depend on no open constant.
-#include "ir/specialization.h"
+#include "ir/edit/specialization.h"
 #include "passes/pass.h"
 
 bool fold_spec_const_op_composite(Module *module, const PassOptions *options) {

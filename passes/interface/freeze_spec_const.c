@@ -1,5 +1,5 @@
 // Fixes every specialization constant at its default value, and folds what depends on them.
-#include "ir/specialization.h"
+#include "ir/edit/specialization.h"
 #include "passes/pass.h"
 
 bool freeze_spec_const(Module *module, const PassOptions *options) {

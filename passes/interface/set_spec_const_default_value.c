@@ -1,5 +1,5 @@
 // Gives the specialization constants that the argument names new defaults. They stay open.
-#include "ir/specialization.h"
+#include "ir/edit/specialization.h"
 #include "passes/pass.h"
 
 const char *check_spec_const_defaults(const char *argument) {

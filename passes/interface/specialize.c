@@ -1,6 +1,6 @@
 // Fixes the specialization constants that the argument names, and folds all that then depends on
 // no open one. The others stay open.
-#include "ir/specialization.h"
+#include "ir/edit/specialization.h"
 #include "passes/pass.h"
 
 const char *check_specialize(const char *argument) {

@@ -8,8 +8,8 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/call_graph.h"
-#include "ir/built_ins.h"
-#include "ir/retype.h"
+#include "ir/edit/built_ins.h"
+#include "ir/edit/retype.h"
 
 // The initialized globals of one entry function.
 typedef struct Start {

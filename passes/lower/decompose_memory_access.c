@@ -6,9 +6,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/clone.h"
-#include "ir/word_buffers.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/word_buffers.h"
 
 // Halves that are for storage only can be made from words only by way of floats, which may change a
 // NaN or flush a subnormal. A copy between marked buffers must not, so it moves integers instead.

@@ -7,10 +7,10 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/call_graph.h"
-#include "ir/built_ins.h"
-#include "ir/retype.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/built_ins.h"
+#include "ir/edit/retype.h"
 
 // What an entry point writes of a variable, or of a member or element. Vectors and matrices are not
 // taken apart.

@@ -3,9 +3,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/layout.h"
-#include "ir/retype.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/retype.h"
 
 typedef struct Lowerer {
     Module *module;

@@ -6,9 +6,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/retype.h"
-#include "ir/thread.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/retype.h"
+#include "ir/edit/thread.h"
 
 enum { MAX_STRUCT_MEMBERS = 16383 };       // SPIR-V's limit
 enum { MAX_SINGLES = MAX_PARAMETERS - 1 }; // the last parameter is kept for a bundle of the rest

@@ -4,8 +4,8 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/effects.h"
-#include "ir/lets.h"
-#include "ir/retype.h"
+#include "ir/edit/lets.h"
+#include "ir/edit/retype.h"
 
 // A function that stands for a bitcast.
 typedef struct Cast {

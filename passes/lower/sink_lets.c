@@ -1,12 +1,12 @@
 // Removes the need for pointer temporaries, which GLSL and HLSL lack.
 //
-// Leaves no let (see ir/lets.h) and no access chain on another. Each chain is in the block that
-// uses it, so that a cross-compiler can write it out as one expression.
+// Leaves no let (see ir/edit/lets.h) and no access chain on another. Each chain is in the block
+// that uses it, so that a cross-compiler can write it out as one expression.
 
 #include "passes/pass.h"
 
-#include "ir/clone.h"
-#include "ir/lets.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/lets.h"
 
 enum { MAX_CHAIN_INDICES = 255 }; // SPIR-V's limit
 

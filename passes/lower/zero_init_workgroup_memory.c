@@ -5,10 +5,10 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/built_ins.h"
-#include "ir/retype.h"
-#include "ir/words.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/built_ins.h"
+#include "ir/edit/retype.h"
+#include "ir/edit/words.h"
 
 #include <stdlib.h>
 

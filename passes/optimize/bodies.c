@@ -1,7 +1,7 @@
 #include "passes/optimize/bodies.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 
 bool run_on_body(Function *function, BodyPass *pass, const PassOptions *options) {
     Module *module = function->module;

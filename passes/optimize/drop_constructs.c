@@ -2,7 +2,7 @@
 // switch with only a default, and an `if` that only breaks or continues.
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 static bool is_directly_in(const Block *block, const Block *header) {

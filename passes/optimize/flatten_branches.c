@@ -3,7 +3,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 // The cost of what both arms together may hold, without and with the Flatten hint.

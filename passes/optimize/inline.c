@@ -6,10 +6,10 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
-#include "ir/repair.h"
-#include "ir/single_exit.h"
-#include "ir/splice.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/edit/repair.h"
+#include "ir/edit/single_exit.h"
+#include "ir/edit/splice.h"
 #include "passes/optimize/bodies.h"
 
 // Copies may add this many instructions: a fixed part, and a multiple of the input's. Copies of

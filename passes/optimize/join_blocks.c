@@ -1,7 +1,7 @@
 // Joins each block with a successor that has no other predecessor, and bypasses empty arms.
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 static bool branches_to(const Block *block, const Block *target) {

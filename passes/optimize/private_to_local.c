@@ -2,8 +2,8 @@
 // so the function must run at most once. Entry functions that share one each get their own.
 
 #include "ir/analysis/cfg.h"
-#include "ir/clone.h"
-#include "ir/debug_locals.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/debug_locals.h"
 #include "passes/pass.h"
 
 enum { MAX_CALL_DEPTH = 64 };

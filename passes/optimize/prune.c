@@ -1,7 +1,7 @@
 // Removes blocks that can never run, and functions that no entry point or export reaches.
 
 #include "ir/analysis/call_graph.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 static bool keep_body(Function *function, const PassOptions *options) {

@@ -5,7 +5,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 typedef struct StoreList {

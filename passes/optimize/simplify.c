@@ -4,7 +4,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 #include "passes/optimize/simplify/branches.h"
 #include "passes/optimize/simplify/memory.h"

@@ -1,6 +1,6 @@
 // Gives each function one return, outside every construct, as the inliner does for callees.
 
-#include "ir/single_exit.h"
+#include "ir/edit/single_exit.h"
 #include "passes/optimize/bodies.h"
 
 static bool single_exit_in(Function *function, const PassOptions *options) {

@@ -5,8 +5,8 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/cfg_edit.h"
-#include "ir/clone.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/edit/clone.h"
 #include "passes/optimize/bodies.h"
 
 // Copies may add this many instructions to a module, over all runs of the pass.

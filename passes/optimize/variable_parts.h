@@ -1,7 +1,7 @@
 // How a local variable divides into parts, and where each part is to live.
 #pragma once
 
-#include "ir/ssa.h"
+#include "ir/edit/ssa.h"
 
 typedef enum Home {
     HOME_VALUE,  // in SSA values

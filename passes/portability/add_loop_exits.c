@@ -4,7 +4,7 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 
 static BlockVector endless_loops(Function *function) {
     BlockVector headers = {0};

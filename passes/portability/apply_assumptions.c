@@ -4,9 +4,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
+#include "ir/edit/image_operations.h"
 #include "ir/host_changes.h"
-#include "ir/image_operations.h"
 
 static bool drop_min_lod(Inst *inst) {
     if (!takes_image_operands(inst) || !image_operands(inst).min_lod)

@@ -3,7 +3,7 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/uniformity.h"
-#include "ir/descriptors.h"
+#include "ir/edit/descriptors.h"
 #include "passes/portability/obstacles.h"
 #include "passes/portability/targets.h"
 

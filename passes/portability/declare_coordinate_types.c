@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
-#include "ir/image_operations.h"
+#include "ir/edit/expansion.h"
+#include "ir/edit/image_operations.h"
 
 static bool declare(Inst *inst) {
     if (!takes_image_operands(inst))

@@ -3,9 +3,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/effects.h"
-#include "ir/image_operations.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/image_operations.h"
 #include "passes/portability/obstacles.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 // What makes a decoration more than a hint.
 typedef struct Needs {

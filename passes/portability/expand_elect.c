@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 static bool expand(Inst *inst) {
     if (inst->op != SpvOpGroupNonUniformElect)

@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 typedef struct Halves {
     Inst *low, *high;

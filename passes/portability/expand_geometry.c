@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/clone.h"
-#include "ir/expansion.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/expansion.h"
 
 static void expand_outer_product(Inst *inst) {
     Builder builder = builder_before(inst);

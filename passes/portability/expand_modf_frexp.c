@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 enum { DENORMAL_SHIFT = 24, EXPONENT_OF_HALF = 126 };
 

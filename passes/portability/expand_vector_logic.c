@@ -2,7 +2,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 static bool expand(Inst *inst) {
     if ((inst->op != SpvOpLogicalAnd && inst->op != SpvOpLogicalOr) || type_is_scalar(inst->type))

@@ -7,9 +7,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/layout.h"
-#include "ir/shadows.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/shadows.h"
 
 enum { MAX_LOCATIONS = 1024 };
 

@@ -4,9 +4,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/built_ins.h"
-#include "ir/local_constants.h"
-#include "ir/specialization.h"
+#include "ir/edit/built_ins.h"
+#include "ir/edit/local_constants.h"
+#include "ir/edit/specialization.h"
 
 static bool must_be_fixed(const Inst *constant) {
     FOR_EACH_USE (use, constant)

@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
-#include "ir/local_constants.h"
+#include "ir/edit/expansion.h"
+#include "ir/edit/local_constants.h"
 
 static bool is_non_finite(const Inst *inst) {
     return inst->op == SpvOpConstant && type_is_float(inst->type) && type_width(inst->type) == 32 &&

@@ -8,8 +8,8 @@
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
 #include "ir/analysis/uniformity.h"
-#include "ir/clone.h"
-#include "ir/image_operations.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/image_operations.h"
 
 // Bounds the work and the growth for each derivative, and the depth of the recursion.
 enum { MAX_REPEATED_INSTS = 128 };

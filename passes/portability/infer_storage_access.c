@@ -6,8 +6,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
-#include "ir/word_buffers.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/word_buffers.h"
 
 static bool is_storage_image(const Inst *variable) {
     const Inst *image = variable_image_type(variable);

@@ -5,7 +5,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/retype.h"
+#include "ir/edit/retype.h"
 
 static Function *create_discard(Module *module) {
     Builder builder = helper_function_create(module, "demote", type_void(module), NULL, 0);

@@ -5,9 +5,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/clone.h"
-#include "ir/expansion.h"
-#include "ir/image_operations.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/expansion.h"
+#include "ir/edit/image_operations.h"
 
 static uint32_t coordinate_count(const Inst *image_type) {
     return image_axis_count(image_type) + literal(image_type, IMAGE_ARRAYED);

@@ -3,10 +3,10 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/image_operations.h"
+#include "ir/edit/retype.h"
 #include "ir/host_changes.h"
-#include "ir/image_operations.h"
-#include "ir/retype.h"
 
 static bool is_input_attachment(const Inst *variable) {
     const Inst *image = variable_image_type(variable);

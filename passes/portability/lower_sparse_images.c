@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/clone.h"
+#include "ir/edit/clone.h"
 #include "ir/host_changes.h"
 
 enum { SPARSE_CODE, SPARSE_TEXEL };

@@ -4,7 +4,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/local_constants.h"
+#include "ir/edit/local_constants.h"
 
 static bool is_spec_operation(const Inst *inst) {
     return inst->op == SpvOpSpecConstantComposite ||

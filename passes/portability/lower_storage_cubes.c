@@ -3,9 +3,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/image_operations.h"
 #include "ir/host_changes.h"
-#include "ir/image_operations.h"
 
 enum { FACE_COUNT = 6, LAYER_LANE = 2 };
 

@@ -4,8 +4,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/image_operations.h"
-#include "ir/retype.h"
+#include "ir/edit/image_operations.h"
+#include "ir/edit/retype.h"
 
 #define OLD_VERSION SPIRV_VERSION(1, 3)
 

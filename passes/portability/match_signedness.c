@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/clone.h"
-#include "ir/expansion.h"
+#include "ir/edit/clone.h"
+#include "ir/edit/expansion.h"
 
 typedef enum Sign { SIGN_FREE, SIGN_SAME, SIGN_SIGNED, SIGN_UNSIGNED } Sign;
 

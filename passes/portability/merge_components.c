@@ -6,8 +6,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/shadows.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/shadows.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/slots.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/slots.h"
 #include "passes/portability/target_options.h"
 
 static const uint32_t zero_assumptions[DRAW_PARAMETER_COUNT] = {

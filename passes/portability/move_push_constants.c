@@ -3,9 +3,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/webgpu_layout.h"
-#include "ir/slots.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/slots.h"
 
 static bool move_block(BufferLowerer *lowerer, Inst *variable, Slot slot) {
     Module *module = lowerer->module;

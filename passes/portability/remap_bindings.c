@@ -3,7 +3,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/slots.h"
+#include "ir/edit/slots.h"
 
 // Returns the comma or the end that follows; NULL for a bad entry.
 static const char *parse_move(const char *text, Slot *from, Slot *to) {

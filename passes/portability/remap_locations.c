@@ -3,9 +3,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/layout.h"
-#include "ir/slots.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/slots.h"
 
 // Returns the comma or the end that follows; NULL for a bad entry.
 static const char *parse_move(const char *text, LocationMove *move) {

@@ -6,7 +6,7 @@
 #include "passes/pass.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 
 typedef struct Case {
     Block *block;

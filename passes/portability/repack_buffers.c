@@ -6,9 +6,9 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
 #include "ir/analysis/language_layout.h"
 #include "ir/analysis/webgpu_layout.h"
+#include "ir/edit/accesses.h"
 #include "passes/portability/targets.h"
 
 typedef bool LayoutTest(Layouts *layouts, const Inst *variable);

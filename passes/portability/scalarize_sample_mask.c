@@ -5,8 +5,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
-#include "ir/shadows.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/shadows.h"
 
 static bool is_sample_mask_array(const Inst *inst) {
     if (inst->op != SpvOpVariable ||

@@ -7,8 +7,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
-#include "ir/slots.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/slots.h"
 
 // Queries are neither.
 typedef enum Usage { USAGE_NEITHER = 0, USAGE_COMPARING = 1, USAGE_SAMPLING = 2 } Usage;

@@ -4,8 +4,8 @@
 
 #include "passes/pass.h"
 
+#include "ir/edit/retype.h"
 #include "ir/host_changes.h"
-#include "ir/retype.h"
 #include "passes/portability/obstacles.h"
 
 static SpvBuiltIn built_in_of(const Inst *variable) {

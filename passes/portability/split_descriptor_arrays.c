@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/descriptors.h"
-#include "ir/slots.h"
+#include "ir/edit/descriptors.h"
+#include "ir/edit/slots.h"
 
 typedef struct Settings {
     uint32_t length; // of unsized arrays; 0 unless given

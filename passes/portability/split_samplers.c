@@ -6,8 +6,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/descriptors.h"
-#include "ir/slots.h"
+#include "ir/edit/descriptors.h"
+#include "ir/edit/slots.h"
 
 static bool is_bound_sampler(const Inst *inst) {
     return variable_has_slot(inst) && variable_is_sampler(inst);

@@ -4,8 +4,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/handles.h"
-#include "ir/slots.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/slots.h"
 
 #include <ctype.h>
 

@@ -3,7 +3,7 @@
 #include "passes/portability/targets.h"
 
 #include "ir/analysis/uniformity.h"
-#include "ir/image_operations.h"
+#include "ir/edit/image_operations.h"
 #include "passes/portability/obstacles.h"
 #include "passes/runner.h"
 

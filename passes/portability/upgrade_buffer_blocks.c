@@ -3,8 +3,8 @@
 
 #include "passes/pass.h"
 
-#include "ir/accesses.h"
-#include "ir/retype.h"
+#include "ir/edit/accesses.h"
+#include "ir/edit/retype.h"
 
 static Inst *block_of(const Inst *variable) {
     return type_without_arrays(variable_store_type(variable));

@@ -2,7 +2,7 @@
 
 #include "passes/portability/obstacles.h"
 
-#include "ir/image_operations.h"
+#include "ir/edit/image_operations.h"
 #include "passes/portability/target_options.h"
 
 typedef struct OpRange {

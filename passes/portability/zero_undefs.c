@@ -2,7 +2,7 @@
 
 #include "passes/pass.h"
 
-#include "ir/expansion.h"
+#include "ir/edit/expansion.h"
 
 static bool replace(Inst *inst) {
     if (!is_undef(inst) || !type_has_null(inst->type) || !type_is_plain_value(inst->type))

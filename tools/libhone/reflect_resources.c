@@ -2,9 +2,9 @@
 #include "tools/libhone/reflect_parts.h"
 
 #include "ir/analysis/webgpu_layout.h"
-#include "ir/handles.h"
+#include "ir/edit/handles.h"
+#include "ir/edit/slots.h"
 #include "ir/ir.h"
-#include "ir/slots.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 // and an implicit level becomes the gradients that it stands for.
 #include "ir/eval/interpreter/machine.h"
 
+#include "ir/edit/image_operations.h"
 #include "ir/eval/lanes.h"
-#include "ir/image_operations.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "passes/optimize/simplify/branches.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/cfg_edit.h"
+#include "ir/edit/cfg_edit.h"
 #include "ir/ir.h"
 
 // Whether some branch to the merge block is valid only as a break.

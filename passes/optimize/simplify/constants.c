@@ -1,7 +1,7 @@
 // Operations whose operands are all constants.
 
 #include "ir/analysis/effects.h"
-#include "ir/fold.h"
+#include "ir/eval/fold.h"
 #include "passes/optimize/simplify/rules.h"
 
 #include <math.h>

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -13,9 +14,9 @@ struct ArenaChunk {
     char bytes[];
 };
 
-// Chunks double from this size. Pages that are never touched cost nothing, and a malloc that has
-// seen large blocks keeps them for the next run instead of faulting them in again.
-// The fuzzers make it 0, which gives each allocation a malloc of its own.
+// Chunks grow fourfold from this size. Pages that are never touched cost nothing, and a malloc that
+// has seen large blocks keeps them for the next run instead of faulting them in again. The fuzzers
+// make it 0, which gives each allocation a malloc of its own.
 #ifndef CHUNK_BYTES
 #define CHUNK_BYTES (128 << 10)
 #endif
@@ -27,9 +28,22 @@ static void free_chunk(Arena *arena, ArenaChunk *chunk) {
     free(chunk);
 }
 
+// They spare a large module most of its page faults and address translation.
+static void ask_for_huge_pages(ArenaChunk *chunk) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20;
+    size_t skipped = (0 - (uintptr_t)chunk) % page;
+    if (chunk->size >= 2 * page)
+        madvise((char *)chunk + skipped, (chunk->size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)chunk;
+#endif
+}
+
 static ArenaChunk *allocate_chunk(Arena *arena, size_t size) {
     Context *context = arena->context;
-    unsigned doublings = arena->chunks_made + (arena == &context->arena ? LASTING_HEAD_START : 0);
+    unsigned doublings =
+        2 * arena->chunks_made + (arena == &context->arena ? LASTING_HEAD_START : 0);
     size_t usual = (size_t)CHUNK_BYTES << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
     size = size > usual ? size : usual;
     ArenaChunk *chunk =
@@ -39,6 +53,7 @@ static ArenaChunk *allocate_chunk(Arena *arena, size_t size) {
     context->bytes_held += size;
     arena->chunks_made++;
     chunk->size = size;
+    ask_for_huge_pages(chunk);
     return chunk;
 }
 

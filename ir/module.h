@@ -29,6 +29,7 @@ struct Block {
     Block *dominator; // the immediate one; NULL for the entry and for blocks that never run
     Block *first_dominated, *next_dominated; // the dominator tree, children in order
     uint32_t dominance_first, dominance_last;
+    uint32_t first_target;
     Block *construct; // header of the innermost construct around it; never itself
     Block *loop;      // header of the innermost loop around it; never itself
     Block *breakable; // header of the innermost loop or switch around it; never itself

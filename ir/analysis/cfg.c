@@ -2,55 +2,66 @@
 
 enum { UNSEEN = 0, SEEN = 1 };
 
+// Each block's targets, listed once so that later steps need not read its instructions: its merge
+// and continue targets, NULL, the targets of its edges from last to first, and NULL again. A search
+// in that order puts a construct's body before the first two, and edges in the order of the branch.
+typedef struct Targets {
+    BlockVector all; // the function's blocks, as an array is faster to walk again than the list
+    BlockVector lists;
+} Targets;
+
 typedef struct Frame {
     Block *block;
-    const Operand *next_merge, *next_edge;
+    Block **next;
+    bool at_edges;
 } Frame;
 
-static Frame frame_for(Block *block, bool structured) {
-    const Inst *last = block->last;
-    block->dominance_last = SEEN;
-    return (Frame){block, structured && block->merge ? block->merge->operands : NULL,
-                   last->operands + last->operand_count};
+static Block **edge_targets(const Targets *targets, const Block *block) {
+    Block **target = &targets->lists.items[block->first_target];
+    while (*target)
+        target++;
+    return target + 1;
 }
 
-// The merge and continue targets come first, so that they end up after the construct's body.
-// Edges come backwards, so that the targets end up in the order of the branch.
+static Frame frame_for(const Targets *targets, Block *block, bool structured) {
+    block->dominance_last = SEEN;
+    return structured ? (Frame){block, &targets->lists.items[block->first_target], false}
+                      : (Frame){block, edge_targets(targets, block), true};
+}
+
 static Block *next_unseen_target(Frame *frame) {
-    while (frame->next_merge && frame->next_merge->def &&
-           frame->next_merge->def->op == SpvOpLabel) {
-        Block *target = (frame->next_merge++)->def->block;
-        if (target->dominance_last == UNSEEN)
+    while (*frame->next || !frame->at_edges) {
+        Block *target = *frame->next++;
+        if (!target)
+            frame->at_edges = true;
+        else if (target->dominance_last == UNSEEN)
             return target;
-    }
-    while (frame->next_edge != frame->block->last->operands) {
-        const Inst *def = (--frame->next_edge)->def;
-        if (def && def->op == SpvOpLabel && def->block->dominance_last == UNSEEN)
-            return def->block;
     }
     return NULL;
 }
 
 // Fills the end of `order` with a reverse postorder, and returns where that starts.
-static Block **reverse_postorder(Function *function, bool structured, Block **order,
-                                 uint32_t block_count) {
+static Block **reverse_postorder(const Targets *targets, bool structured, Block **order) {
+    Function *function = targets->all.items[0]->function;
+    uint32_t block_count = targets->all.count;
     Frame *stack =
         arena_alloc_uninitialized(function->module->scratch, block_count * sizeof(Frame));
     Block **first = order + block_count;
     uint32_t depth = 0;
-    stack[depth++] = frame_for(function->first, structured);
+    stack[depth++] = frame_for(targets, function->first, structured);
     while (depth) {
         Block *target = next_unseen_target(&stack[depth - 1]);
         if (target)
-            stack[depth++] = frame_for(target, structured);
+            stack[depth++] = frame_for(targets, target, structured);
         else
             *--first = stack[--depth].block;
     }
     return first;
 }
 
-static void add_as_predecessor(Block *block) {
-    FOR_EACH_SUCCESSOR (successor, block) {
+static void add_as_predecessor(const Targets *targets, Block *block) {
+    for (Block **target = edge_targets(targets, block); *target; target++) {
+        Block *successor = *target;
         uint32_t count = successor->predecessor_count;
         if (!count || successor->predecessors[count - 1] != block)
             successor->predecessors[successor->predecessor_count++] = block;
@@ -58,7 +69,8 @@ static void add_as_predecessor(Block *block) {
 }
 
 // On entry each block's predecessor_count is its number of incoming edges.
-static void list_predecessors(const BlockVector *all, const Cfg *cfg, Block **storage) {
+static void list_predecessors(const Targets *targets, const Cfg *cfg, Block **storage) {
+    const BlockVector *all = &targets->all;
     FOR_EACH (Block, block, all) {
         block->predecessors = storage;
         storage += block->predecessor_count;
@@ -66,12 +78,12 @@ static void list_predecessors(const BlockVector *all, const Cfg *cfg, Block **st
     }
     for (uint32_t i = 0; i < cfg->count; i++) {
         cfg->blocks[i]->order = i;
-        add_as_predecessor(cfg->blocks[i]);
+        add_as_predecessor(targets, cfg->blocks[i]);
     }
     if (cfg->count < all->count)
         FOR_EACH (Block, block, all)
             if (block->order == NOT_IN_CFG)
-                add_as_predecessor(block);
+                add_as_predecessor(targets, block);
 }
 
 // While dominators are being found, dominance_first is a block's place in the order.
@@ -192,10 +204,32 @@ static void find_constructs(const Cfg *cfg) {
     }
 }
 
-// Lists the blocks, as an array is faster to walk again than the list, and leaves room for the
-// order and the predecessors.
-static BlockVector reset_blocks(Function *function, Cfg *cfg) {
-    BlockVector all = {0};
+// Returns the number of edges.
+static uint32_t list_targets(Targets *targets, Block *block) {
+    Arena *scratch = block->module->scratch;
+    uint32_t edge_count = 0;
+    block->first_target = targets->lists.count;
+    if (block->merge)
+        PUSH(scratch, &targets->lists, block_merge_target(block));
+    if (block_is_loop_header(block))
+        PUSH(scratch, &targets->lists, block_continue_target(block));
+    PUSH(scratch, &targets->lists, NULL);
+    for (uint32_t i = block->last->operand_count; i-- > 0;) {
+        const Inst *def = operand(block->last, i);
+        if (def && def->op == SpvOpLabel) {
+            PUSH(scratch, &targets->lists, def->block);
+            def->block->predecessor_count++;
+            edge_count++;
+        }
+    }
+    PUSH(scratch, &targets->lists, NULL);
+    return edge_count;
+}
+
+// Also leaves room for the order and the predecessors.
+static Targets reset_blocks(Function *function, Cfg *cfg) {
+    enum { AHEAD = 8 };
+    Targets targets = {0};
     FOR_EACH_BLOCK (block, function) {
         block->predecessor_count = 0;
         block->order = NOT_IN_CFG;
@@ -203,22 +237,24 @@ static BlockVector reset_blocks(Function *function, Cfg *cfg) {
         block->depth = 0;
         block->in_continue = false;
         forget_dominance(block);
-        PUSH(function->module->scratch, &all, block);
+        PUSH(function->module->scratch, &targets.all, block);
     }
-    uint32_t block_count = all.count;
+    uint32_t block_count = targets.all.count;
     uint32_t edge_count = 0;
-    FOR_EACH (Block, block, &all) {
-        FOR_EACH_SUCCESSOR (successor, block) {
-            successor->predecessor_count++;
-            edge_count++;
+    for (uint32_t i = 0; i < block_count; i++) {
+        if (i + 2 * AHEAD < block_count) {
+            __builtin_prefetch(targets.all.items[i + 2 * AHEAD]->last);
+            __builtin_prefetch(targets.all.items[i + 2 * AHEAD]->label);
+            __builtin_prefetch(targets.all.items[i + AHEAD]->last->operands);
         }
+        edge_count += list_targets(&targets, targets.all.items[i]);
     }
     if (block_count + edge_count > cfg->storage_size) {
         cfg->storage_size = block_count + edge_count + cfg->storage_size / 2;
         cfg->storage =
             arena_alloc_uninitialized(function->module->arena, cfg->storage_size * sizeof(Block *));
     }
-    return all;
+    return targets;
 }
 
 const Cfg *function_cfg(Function *function) {
@@ -230,17 +266,17 @@ const Cfg *function_cfg(Function *function) {
     Cfg *cfg = function->cfg;
     ArenaMark mark = arena_mark(module->scratch);
 
-    BlockVector all = reset_blocks(function, cfg);
-    uint32_t block_count = all.count;
-    cfg->blocks = reverse_postorder(function, true, cfg->storage, block_count);
+    Targets targets = reset_blocks(function, cfg);
+    uint32_t block_count = targets.all.count;
+    cfg->blocks = reverse_postorder(&targets, true, cfg->storage);
     cfg->count = (uint32_t)(cfg->storage + block_count - cfg->blocks);
-    list_predecessors(&all, cfg, cfg->storage + block_count);
+    list_predecessors(&targets, cfg, cfg->storage + block_count);
     find_dominators(cfg->blocks, cfg->count, false);
     if (!survey_back_edges(cfg)) {
-        FOR_EACH (Block, block, &all)
+        FOR_EACH (Block, block, &targets.all)
             forget_dominance(block);
         Block **storage = NEW_ARRAY(module->scratch, Block *, block_count);
-        Block **order = reverse_postorder(function, false, storage, block_count);
+        Block **order = reverse_postorder(&targets, false, storage);
         find_dominators(order, (uint32_t)(storage + block_count - order), true);
     }
     find_constructs(cfg);

@@ -14,14 +14,22 @@ struct ArenaChunk {
     char bytes[];
 };
 
-// Chunks grow fourfold from this size. Pages that are never touched cost nothing, and a malloc that
-// has seen large blocks keeps them for the next run instead of faulting them in again. The fuzzers
-// make it 0, which gives each allocation a malloc of its own.
+// The size of an arena's first chunk. The fuzzers make it 0, which gives each allocation a malloc
+// of its own.
 #ifndef CHUNK_BYTES
-#define CHUNK_BYTES (128 << 10)
+#define CHUNK_BYTES (16 << 10)
 #endif
 
-enum { MAX_DOUBLINGS = 7, LASTING_HEAD_START = 2 };
+// Later chunks grow so fast that the last is larger than all else that a run holds. Pages never
+// touched cost nothing, and glibc, which keeps free memory up to twice the largest block that it
+// has seen, then hands the next run the same pages instead of faulting in new ones.
+static size_t usual_chunk_size(const Arena *arena) {
+    enum { MAX_DOUBLINGS = 10 };
+    unsigned doublings = 2 * arena->chunks_made;
+    if (doublings)
+        doublings += arena == &arena->context->arena ? 4 : 2;
+    return (size_t)CHUNK_BYTES << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
+}
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->context->bytes_held -= chunk->size;
@@ -42,9 +50,7 @@ static void ask_for_huge_pages(ArenaChunk *chunk) {
 
 static ArenaChunk *allocate_chunk(Arena *arena, size_t size) {
     Context *context = arena->context;
-    unsigned doublings =
-        2 * arena->chunks_made + (arena == &context->arena ? LASTING_HEAD_START : 0);
-    size_t usual = (size_t)CHUNK_BYTES << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
+    size_t usual = usual_chunk_size(arena);
     size = size > usual ? size : usual;
     ArenaChunk *chunk =
         size <= MAX_RUN_BYTES - context->bytes_held ? malloc(sizeof(ArenaChunk) + size) : NULL;

@@ -4,6 +4,10 @@
 
 static const GrammarEntry *find_value(GrammarRange range, uint32_t value) {
     const GrammarEntry *entries = &grammar_entries[range.first];
+    // Most enumerations start dense.
+    if (value < range.count && entries[value].value == value &&
+        (!value || entries[value - 1].value != value))
+        return &entries[value];
     uint32_t low = 0;
     uint32_t high = range.count;
     while (low < high) {

@@ -61,8 +61,10 @@ Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
     uint32_t hash = value_hash(inst);
     uint32_t at = hash & table->mask;
     for (; table->slots[at].number; at = (at + 1) & table->mask) {
+        if (table->slots[at].hash != hash)
+            continue;
         Inst **earlier = &table->values.items[table->slots[at].number - 1];
-        if (table->slots[at].hash != hash || !same_value(*earlier, inst))
+        if (!same_value(*earlier, inst))
             continue;
         if (!inst_is_removed(*earlier) && is_in_reach(*earlier, inst) &&
             can_stand_in(*earlier, inst))

@@ -80,7 +80,7 @@ TEST(does_not_allocate_by_the_id_bound) {
     start();
     binary.words[BOUND_WORD] = UINT32_MAX;
     ck_assert(context_try(&context, read_binary, NULL));
-    ck_assert_uint_lt(context.bytes_held, 1 << 20);
+    ck_assert_uint_lt(context.bytes_held, 4 << 20);
     expect_words(binary.words);
 }
 

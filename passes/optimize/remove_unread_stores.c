@@ -1,6 +1,7 @@
 // Removes the stores to a Private or Workgroup variable that nothing in the module reads.
 
 #include "ir/analysis/effects.h"
+#include "ir/edit/accesses.h"
 #include "passes/pass.h"
 
 // Workgroup blocks are laid over each other, so one may be read as another.
@@ -14,18 +15,11 @@ static bool is_seen_only_by_name(const Inst *variable) {
 
 // False if the variable has any other use.
 static bool collect_stores(Module *module, Inst *variable, InstVector *stores) {
-    InstVector pointers = {0};
-    PUSH(module->scratch, &pointers, variable);
-    FOR_EACH (Inst, pointer, &pointers) {
-        FOR_EACH_USE (use, pointer) {
-            Inst *user = use->user;
-            if (is_access_chain(user))
-                PUSH(module->scratch, &pointers, user);
-            else if (user->op == SpvOpStore && use_index(use) == 0 && !access_is_volatile(user))
-                PUSH(module->scratch, stores, user);
-            else
-                return false;
-        }
+    UseVector accesses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &accesses) {
+        if (use->user->op != SpvOpStore || use_index(use) != 0 || access_is_volatile(use->user))
+            return false;
+        PUSH(module->scratch, stores, use->user);
     }
     return true;
 }

@@ -9,11 +9,16 @@ enum { MAX_OPERANDS = 1 << 23 };
 
 // Instructions lie side by side, apart from their operands and each on a cache line's edge, so that
 // a walk through a block reads one line for each at a steady stride.
+Inst *inst_array_allocate(Arena *arena, size_t count) {
+    char *bytes = arena_alloc_uninitialized(arena, count * sizeof(Inst) + CACHE_LINE_BYTES);
+    return (Inst *)(bytes + (0 - (uintptr_t)bytes) % CACHE_LINE_BYTES);
+}
+
 static void add_slab(Module *module) {
-    enum { MIN_SLAB = 32, MAX_SLAB = 1024 };
-    uint32_t count = module->inst_count < MAX_SLAB ? module->inst_count + MIN_SLAB : MAX_SLAB;
-    char *bytes = arena_alloc_uninitialized(module->arena, count * sizeof(Inst) + CACHE_LINE_BYTES);
-    module->slab = (Inst *)(bytes + (0 - (uintptr_t)bytes) % CACHE_LINE_BYTES);
+    enum { MIN_SLAB = 8, MAX_SLAB = 1024 };
+    uint32_t count = module->inst_count / 16 + MIN_SLAB;
+    count = count < MAX_SLAB ? count : MAX_SLAB;
+    module->slab = inst_array_allocate(module->arena, count);
     module->slab_end = module->slab + count;
 }
 
@@ -33,8 +38,7 @@ Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) 
         .id = traits & TRAIT_HAS_RESULT ? module->next_id++ : 0,
         .index = module->inst_count++,
     };
-    for (uint32_t i = 0; i < operand_count; i++)
-        inst->operands[i] = (Operand){.user = inst};
+    inst_zero_operands(inst, 0);
     return inst;
 }
 
@@ -52,12 +56,16 @@ Inst *inst_create_with(Module *module, SpvOp op, Inst *type, const Word *words, 
     return inst;
 }
 
+static inline void operand_unlink(Operand *use) {
+    Operand *next = use->next_use;
+    *use->link = next;
+    (next ? next : use)->link = use->link;
+    use->link = NULL;
+}
+
 static void operand_clear(Operand *use) {
-    if (use->def && use->link) {
-        *use->link = use->next_use;
-        if (use->next_use)
-            use->next_use->link = use->link;
-    }
+    if (use->def && use->link)
+        operand_unlink(use);
     use->def = NULL;
     use->link = NULL;
 }
@@ -125,9 +133,9 @@ void inst_resize(Module *module, Inst *inst, uint32_t operand_count) {
             operand_relocate(&inst->operands[i], &grown[i]);
         inst->operands = grown;
     }
-    for (uint32_t i = inst->operand_count; i < operand_count; i++)
-        inst->operands[i] = (Operand){.user = inst};
+    uint32_t first_new = inst->operand_count;
     inst->operand_count = operand_count;
+    inst_zero_operands(inst, first_new);
 }
 
 void inst_append(Module *module, Inst *inst, Word word) {
@@ -243,14 +251,9 @@ void inst_move(Block *block, Inst *before, Inst *inst) {
 }
 
 void inst_discard(Inst *inst) {
-    FOR_EACH_ID_OPERAND (use, inst) {
-        if (use->link) {
-            *use->link = use->next_use;
-            if (use->next_use)
-                use->next_use->link = use->link;
-            use->link = NULL;
-        }
-    }
+    FOR_EACH_ID_OPERAND (use, inst)
+        if (use->link)
+            operand_unlink(use);
     FOR_EACH_ANNOTATION (annotation, inst)
         annotation->target = NULL;
     inst->annotations = NULL;

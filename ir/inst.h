@@ -83,9 +83,18 @@ typedef struct Word {
 #define INSTS(...)                                                                                 \
     (Inst *[]){__VA_ARGS__}, (uint32_t)(sizeof((Inst *[]){__VA_ARGS__}) / sizeof(Inst *))
 
+// Room for instructions that lie side by side.
+Inst *inst_array_allocate(Arena *arena, size_t count);
+
 // Makes an instruction that is in no block yet, with literal zeros for operands.
 Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count);
 Inst *inst_create_with(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t count);
+
+// Makes literal zeros of the operands from `first` on, which hold nothing yet.
+static inline void inst_zero_operands(Inst *inst, uint32_t first) {
+    for (uint32_t i = first; i < inst->operand_count; i++)
+        inst->operands[i] = (Operand){.user = inst};
+}
 
 static inline Inst *operand(const Inst *inst, uint32_t index) {
     return inst->operands[index].def;
@@ -134,11 +143,11 @@ enum { PREFETCH_DISTANCE = 16 };
 
 // Links an operand that holds nothing yet.
 static inline void operand_link(Operand *use, Inst *def) {
+    Operand *next = def->uses;
+    (next ? next : use)->link = &use->next_use; // a branch here would often be mispredicted
     use->def = def;
-    use->next_use = def->uses;
+    use->next_use = next;
     use->link = &def->uses;
-    if (def->uses)
-        def->uses->link = &use->next_use;
     def->uses = use;
 }
 

@@ -38,6 +38,10 @@ RESULT_TRAITS = {"IdResultType": "HAS_TYPE", "IdResult": "HAS_RESULT"}
 # Past every real opcode and enumerant, yet within an opcode's 16 bits.
 FIRST_STAND_IN = 0xFF00
 
+INDEXED_VALUES = 96
+MAX_USUAL_FIXED = 7  # UsualOperands.ids has a bit for each, and one for all that follow.
+ANY_COUNT = 0xFFFF
+
 
 def content_lines(path: Path) -> list[str]:
     return [line.partition("#")[0].strip() for line in path.read_text().splitlines()]
@@ -119,11 +123,38 @@ class Tables:
         matches = (traits for pattern, traits in self.effects if fnmatchcase(name, pattern))
         return next(matches, UNLISTED)
 
+    def plain_value_limit(self, kind: str) -> int:
+        """Each value below this is known, and brings no parameters."""
+        if self.categories[kind] == "BitEnum":
+            return 1
+        plain = {value_of(item) for item in self.enumerations[kind] if "parameters" not in item}
+        return next(value for value in range(256) if value not in plain or value == 255)
+
+    def usual_operands(self, operands: list[Json]) -> str:
+        required = sum("quantifier" not in operand for operand in operands)
+        ids, count, in_pairs, enum_index, enum_limit = 0, 0, False, 0, 0
+        for index, operand in enumerate(operands[:MAX_USUAL_FIXED]):
+            form, quantifier = self.form(operand), operand.get("quantifier", "")
+            if operand["kind"] in self.enumerations and index < required and not enum_limit:
+                enum_index, enum_limit = index, self.plain_value_limit(operand["kind"])
+                if not enum_limit:
+                    break
+            elif form not in ("FORM_ID", "FORM_WORD", "FORM_ID_ID_PAIR"):
+                break
+            if quantifier == "*":
+                ids |= 0 if form == "FORM_WORD" else 0xFF << index & 0xFF
+                count, in_pairs = ANY_COUNT, form == "FORM_ID_ID_PAIR"
+                break
+            if form == "FORM_ID_ID_PAIR":
+                break
+            ids |= (form == "FORM_ID") << index
+            count += 1
+        return f"{{{count}, {required}, {ids}, {enum_index}, {enum_limit}, {int(in_pairs)}}}"
+
     def add_entry(self, item: Json, traits: list[str]) -> None:
         listed = item.get("operands", item.get("parameters", []))
         traits = traits + [RESULT_TRAITS[o["kind"]] for o in listed if o["kind"] in RESULT_TRAITS]
         operands = [operand for operand in listed if operand["kind"] not in RESULT_TRAITS]
-        single_ids = [self.form(o) == "FORM_ID" and "quantifier" not in o for o in operands]
         capabilities = [
             self.capability_values[name]
             for name in item.get("capabilities", [])
@@ -140,7 +171,7 @@ class Tables:
             len(operands),
             len(capabilities),
             len(item["extensions"]),
-            (single_ids + [False]).index(False),
+            self.usual_operands(operands),
         ]
         self.entries.append("{" + ", ".join(map(str, fields)) + "}")
         for operand in operands:
@@ -155,7 +186,10 @@ class Tables:
         for item in items:
             traits = self.traits(effects_prefix + item["name"]) if effects_prefix else []
             self.add_entry(item, traits)
-        return f"{{{first}, {len(items)}, {self.text_offset(name)}}}"
+        values = list(map(value_of, items))
+        places = [values.index(v) + 1 if v in values else 0 for v in range(INDEXED_VALUES)]
+        index = ", ".join(map(str, places))
+        return f"{{{first}, {len(items)}, {self.text_offset(name)}, {{{index}}}}}"
 
     def add_opcodes(self, instructions: list[Json]) -> list[str]:
         places: dict[int, int] = {}
@@ -201,6 +235,7 @@ def names_header(tables: Tables, core: Json, headers: Path, newer_names: list[st
             "#pragma once",
             "#include <spirv/unified1/spirv.h>",
             f"#define GRAMMAR_OPCODE_LIMIT {opcode_limit}",
+            f"#define GRAMMAR_INDEXED_VALUES {INDEXED_VALUES}",
             "typedef enum OperandKind {",
             *(f"    {kind_constant(kind)}," for kind in tables.enumerations),
             "    OPERAND_KIND_COUNT\n} OperandKind;",

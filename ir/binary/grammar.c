@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-static const GrammarEntry *find_value(GrammarRange range, uint32_t value) {
-    const GrammarEntry *entries = &grammar_entries[range.first];
-    // Most enumerations start dense.
-    if (value < range.count && entries[value].value == value &&
-        (!value || entries[value - 1].value != value))
-        return &entries[value];
+static const GrammarEntry *search_value(const GrammarRange *range, uint32_t value) {
+    const GrammarEntry *entries = &grammar_entries[range->first];
     uint32_t low = 0;
-    uint32_t high = range.count;
+    uint32_t high = range->count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (entries[middle].value < value)
@@ -17,11 +13,18 @@ static const GrammarEntry *find_value(GrammarRange range, uint32_t value) {
         else
             high = middle;
     }
-    return low < range.count && entries[low].value == value ? &entries[low] : NULL;
+    return low < range->count && entries[low].value == value ? &entries[low] : NULL;
+}
+
+static inline const GrammarEntry *find_value(const GrammarRange *range, uint32_t value) {
+    if (value >= GRAMMAR_INDEXED_VALUES)
+        return search_value(range, value);
+    uint32_t place = range->places[value];
+    return place ? &grammar_entries[range->first + place - 1] : NULL;
 }
 
 const GrammarEntry *grammar_enumerant(OperandKind kind, uint32_t value) {
-    return find_value(grammar_kinds[kind], value);
+    return find_value(&grammar_kinds[kind], value);
 }
 
 const GrammarEntry *grammar_enumerant_named(OperandKind kind, const char *name) {
@@ -33,7 +36,7 @@ const GrammarEntry *grammar_enumerant_named(OperandKind kind, const char *name) 
 }
 
 const GrammarEntry *grammar_ext_inst(ExtSet set, uint32_t number) {
-    return find_value(grammar_ext_sets[set], number);
+    return find_value(&grammar_ext_sets[set], number);
 }
 
 bool ext_set_has_grammar(ExtSet set) {

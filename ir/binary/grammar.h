@@ -33,6 +33,9 @@ enum {
     TRAIT_ATOMIC = 1 << 18,
     TRAIT_ENDS_INVOCATION = 1 << 19,
     TRAIT_DERIVES_POINTER = 1 << 20, // points into the same object as its first pointer operand
+
+    TRAIT_ANNOTATION = 1 << 21, // a name or a decoration
+    TRAIT_LAYOUT = 1 << 22,     // belongs ahead of the globals, or frames a function or a block
 };
 
 typedef enum ExtSet {
@@ -69,6 +72,23 @@ typedef struct GrammarOperand {
     uint16_t kind; // an OperandKind, for enumerations
 } GrammarOperand;
 
+// The form that an entry's operands nearly always have: single words, each an id or a literal by
+// its place alone. Words that fit it need no walk through the grammar.
+typedef struct UsualOperands {
+    uint16_t max_count;
+    uint8_t min_count;
+    uint8_t ids;                    // a bit for each place; the last is for all later ones too
+    uint8_t enum_index, enum_limit; // unless the limit is 0, that word must be below it
+    bool in_pairs;                  // those past min_count are
+} UsualOperands;
+
+static inline bool operands_are_usual(const UsualOperands *usual, const uint32_t *words,
+                                      uint32_t count) {
+    return count >= usual->min_count && count <= usual->max_count &&
+           !((count - usual->min_count) & usual->in_pairs) &&
+           (!usual->enum_limit || words[usual->enum_index] < usual->enum_limit);
+}
+
 // An opcode, an extended instruction or an enumerant. It holds offsets rather than pointers, so
 // that the tables need no relocation when a process starts.
 typedef struct GrammarEntry {
@@ -80,7 +100,7 @@ typedef struct GrammarEntry {
     uint8_t operand_count;    // without the result and its type; for an enumerant, its parameters
     uint8_t capability_count; // any one of them enables it; for a capability, those it implies
     uint8_t extension_count;
-    uint8_t leading_ids; // how many of the first operands are required single ids
+    UsualOperands usual;
 } GrammarEntry;
 
 extern const GrammarEntry grammar_entries[];

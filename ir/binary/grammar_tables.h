@@ -7,6 +7,7 @@
 typedef struct GrammarRange {
     uint16_t first, count;
     uint32_t name;
+    uint8_t places[GRAMMAR_INDEXED_VALUES]; // of the small values, from 1; 0 if there is none
 } GrammarRange;
 
 extern const GrammarRange grammar_kinds[OPERAND_KIND_COUNT];

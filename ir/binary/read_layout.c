@@ -65,7 +65,7 @@ static const Location *location_create(const Placer *placer, Inst *markers) {
     return arena_copy(placer->reader->module->arena, &location, sizeof location);
 }
 
-static const Location *take_location(Placer *placer) {
+static inline const Location *take_location(Placer *placer) {
     Inst *markers = placer->first_marker;
     if (!markers)
         return placer->location;
@@ -133,17 +133,9 @@ static void check_type(const Reader *reader, Inst *type) {
         reader_fail(reader, "types are nested deeper than the limit of %d", MAX_TYPE_DEPTH);
 }
 
-static bool belongs_in_function(const Inst *inst) {
-    return inst_has(inst, TRAIT_TERMINATOR) || inst->op == SpvOpLabel || inst->op == SpvOpPhi ||
-           inst->op == SpvOpFunctionParameter || inst->op == SpvOpFunctionEnd ||
-           inst->op == SpvOpSelectionMerge || inst->op == SpvOpLoopMerge;
-}
-
 static void place_outside_functions(Placer *placer, Inst *inst) {
     Reader *reader = placer->reader;
     Module *module = reader->module;
-    if (belongs_in_function(inst))
-        reader_fail(reader, "the instruction is outside any function");
     if (inst->op == SpvOpFunction) {
         placer->stage = STAGE_FUNCTIONS;
         placer->function = function_adopt(module, inst);
@@ -151,6 +143,8 @@ static void place_outside_functions(Placer *placer, Inst *inst) {
         placer->between_functions = NULL;
         return;
     }
+    if (inst_has(inst, TRAIT_TERMINATOR | TRAIT_LAYOUT) || inst->op == SpvOpPhi)
+        reader_fail(reader, "the instruction is outside any function");
     if (inst->op == SpvOpGraphARM || inst->op == SpvOpGraphEntryPointARM)
         placer->stage = STAGE_FUNCTIONS;
     if (placer->stage < STAGE_FUNCTIONS || inst->op == SpvOpVariable ||
@@ -248,8 +242,8 @@ static void place_in_block(Placer *placer, Inst *inst) {
     }
 }
 
-void place_inst(Placer *placer, Inst *inst) {
-    Section section = section_of(inst->op);
+static void place_anywhere(Placer *placer, Inst *inst) {
+    Section section = inst_has(inst, TRAIT_LAYOUT) ? section_of(inst->op) : SECTION_GLOBALS;
     if (section != SECTION_GLOBALS) {
         place_in_front_section(placer, inst, section);
         return;
@@ -263,6 +257,13 @@ void place_inst(Placer *placer, Inst *inst) {
         place_between_blocks(placer, inst);
     else
         place_outside_functions(placer, inst);
+}
+
+void place_inst_slowly(Placer *placer, Inst *inst) {
+    place_anywhere(placer, inst);
+    Block *block = placer->block;
+    bool is_plain = block && !block->merge && !placer->first_marker && !placer->pending.notes;
+    placer->plain_block = is_plain ? block : NULL;
 }
 
 void finish_placing(Placer *placer) {

@@ -7,17 +7,7 @@
 
 static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first);
 
-static bool at_end(const Reader *reader) {
-    return reader->next_word == reader->inst_end;
-}
-
-static uint32_t take_word(Reader *reader) {
-    if (at_end(reader))
-        reader_fail(reader, "the instruction has too few operands");
-    return *reader->next_word++;
-}
-
-static uint32_t read_literal(Reader *reader) {
+static inline uint32_t read_literal(Reader *reader) {
     uint32_t word = take_word(reader);
     if (reader->inst)
         reader->inst->operands[reader->next_word - 1 - reader->first_operand].literal = word;
@@ -83,6 +73,11 @@ static void read_extended(Reader *reader) {
     const GrammarEntry *entry = grammar_ext_inst(inst->ext_set, number);
     if (!entry)
         reader_fail_too_new(reader, "extended instruction", number);
+    if (!inst_has(inst, TRAIT_DEBUG) && rest_is_usual(reader, entry)) {
+        read_usual_operands(reader, inst, EXT_FIRST_ARGUMENT, entry->usual.ids, reader->next_word);
+        reader->next_word = reader->inst_end;
+        return;
+    }
     read_listed(reader, entry, 0);
     if (!at_end(reader))
         reader_fail(reader, "%s has too many operands", grammar_name(entry));
@@ -154,16 +149,14 @@ static uint32_t first_weak_operand(const Inst *inst) {
 
 void read_operands(Reader *reader, Inst *inst, const GrammarEntry *entry) {
     reader->inst = inst;
+    reader->inst_end = reader->start + (*reader->start >> SpvWordCountShift);
+    reader->next_word = reader->first_operand = reader->inst_end - inst->operand_count;
     reader->first_weak_operand = first_weak_operand(inst);
-    // Most operands are plain ids at the front, which need none of the general walk.
-    uint32_t plain = inst->op == SpvOpLine ? 0 : entry->leading_ids;
-    if (plain > inst->operand_count)
-        reader_fail(reader, "the instruction has too few operands");
-    for (uint32_t i = 0; i < plain; i++)
-        operand_link(&inst->operands[i], reader_lookup(reader, reader->first_operand[i]));
-    reader->next_word = reader->first_operand + plain;
-    if (plain < entry->operand_count)
-        read_listed(reader, entry, plain);
+    inst_zero_operands(inst, 0);
+    if (inst->op == SpvOpConstant)
+        read_number(reader, inst->type);
+    else
+        read_listed(reader, entry, 0);
     expect_end(reader);
     if (inst->op == SpvOpImageGather || inst->op == SpvOpImageSparseGather)
         inst_refresh_traits(inst);
@@ -181,41 +174,15 @@ static void read_parameters(Reader *reader, const Annotation *annotation) {
     expect_end(reader);
 }
 
-void read_annotation(Reader *reader, Inst *group) {
-    Module *module = reader->module;
-    Annotation *annotation = NEW(module->arena, Annotation);
-    uint32_t op = *reader->start & SpvOpCodeMask;
-    reader->next_word = reader->start + 1;
-    annotation->op = (uint16_t)op;
-    annotation->target = reader_lookup(reader, take_word(reader));
-    annotation->member = annotation_op_has_member(op) ? take_word(reader) : NO_MEMBER;
-    if (annotation_op_has_member(op) && annotation->member == NO_MEMBER)
-        reader_fail(reader, "the member number is out of range");
-    if (op == SpvOpName || op == SpvOpMemberName) {
-        annotation->kind = ANNOTATION_NAME;
-    } else if (group || op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate) {
-        if (annotation->target->op != SpvOpDecorationGroup)
-            reader_fail(reader, "%%%u is not a decoration group", annotation->target->id);
-        annotation->kind = SpvDecorationMax;
-        module->has_decoration_groups = true;
-    } else {
-        annotation->kind = (SpvDecoration)take_word(reader);
-        if (annotation->kind == ANNOTATION_NAME || annotation->kind == SpvDecorationMax)
-            reader_fail_too_new(reader, "Decoration", annotation->kind);
-    }
-
+void read_annotation_parameters(Reader *reader, Annotation *annotation) {
     reader->first_operand = reader->next_word;
-    annotation->word_count = (uint16_t)(reader->inst_end - reader->first_operand);
-    annotation->words =
-        arena_copy(module->arena, reader->first_operand, annotation->word_count * sizeof(uint32_t));
     reader->inst = NULL;
     reader->saw_id = false;
     read_parameters(reader, annotation);
     if (reader->saw_id) {
-        annotation->ids = inst_create(module, SpvOpNop, NULL, annotation->word_count);
+        annotation->ids = inst_create(reader->module, SpvOpNop, NULL, annotation->word_count);
         reader->inst = annotation->ids;
         reader->first_weak_operand = 0;
         read_parameters(reader, annotation);
     }
-    annotation_attach(module, annotation);
 }

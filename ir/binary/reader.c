@@ -1,5 +1,5 @@
-// Reads in two sweeps: the first makes an instruction for each in the input, so that the second
-// finds every id, forward references included.
+// Reads in two sweeps. The first only notes where each id is defined, so that the second, which
+// makes the instructions, can follow forward references.
 
 #include "ir/binary/reader.h"
 
@@ -32,12 +32,50 @@ void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value)
                 what, value);
 }
 
-Inst **reader_sparse_slot(const Reader *reader, uint32_t id) {
+static IdSlot *sparse_slot(const Reader *reader, uint32_t id) {
     uint32_t at = hash_mix(0, id) & reader->sparse_mask;
-    while (reader->sparse[at].inst && reader->sparse[at].id != id)
+    while (reader->slots[at].start != NOT_DEFINED && reader->sparse_ids[at] != id)
         at = (at + 1) & reader->sparse_mask;
-    reader->sparse[at].id = id;
-    return &reader->sparse[at].inst;
+    reader->sparse_ids[at] = id;
+    return &reader->slots[at];
+}
+
+static inline IdSlot *id_slot(const Reader *reader, uint32_t id) {
+    return reader->dense_bound ? &reader->slots[id] : sparse_slot(reader, id);
+}
+
+static uint32_t words_before_operands(uint32_t traits) {
+    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
+}
+
+// Its operands are left uninitialized.
+static inline void make_inst(Reader *reader, uint32_t index, uint32_t first_word, uint32_t traits,
+                             uint32_t id) {
+    uint32_t operand_count = (first_word >> SpvWordCountShift) - words_before_operands(traits);
+    reader->insts[index] = (Inst){
+        .op = (uint16_t)first_word,
+        .traits = traits,
+        .operand_count = operand_count,
+        .operand_capacity = operand_count,
+        .operands = reader->operands,
+        .id = id,
+        .index = index,
+    };
+    reader->operands += operand_count;
+}
+
+Inst *reader_lookup_slowly(Reader *reader, uint32_t id) {
+    IdSlot *slot = id < reader->bound ? id_slot(reader, id) : NULL;
+    if (!slot || slot->start == NOT_DEFINED)
+        reader_fail(reader, "id %%%u is used but never defined", id);
+    Inst *inst = &reader->insts[slot->index];
+    if (slot->start != ALREADY_MADE) {
+        uint32_t word = reader->words[slot->start];
+        make_inst(reader, slot->index, word, grammar_opcode(word & SpvOpCodeMask)->traits, id);
+        inst_zero_operands(inst, 0);
+        slot->start = ALREADY_MADE;
+    }
+    return inst;
 }
 
 static const uint32_t *in_host_order(Context *context, const uint32_t *words, size_t count) {
@@ -80,101 +118,131 @@ static void allocate_id_table(Reader *reader) {
     Arena *scratch = &reader->context->scratch;
     size_t word_count = (size_t)(reader->end - reader->words);
     if (reader->bound <= 4 * word_count) {
-        reader->by_id = NEW_ARRAY(scratch, Inst *, reader->bound);
+        reader->dense_bound = reader->bound;
+        reader->slots = NEW_ARRAY(scratch, IdSlot, reader->bound);
         return;
     }
     // An instruction with an id takes two words or more, so the table stays half empty.
     uint32_t size = 1;
     while (size < word_count)
         size *= 2;
-    reader->sparse = NEW_ARRAY(scratch, IdSlot, size);
+    reader->slots = NEW_ARRAY(scratch, IdSlot, size);
+    reader->sparse_ids = NEW_ARRAY(scratch, uint32_t, size);
     reader->sparse_mask = size - 1;
 }
 
-static uint32_t words_before_operands(uint32_t traits) {
-    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
+static _Noreturn void fail_for_form(Reader *reader, const uint32_t *word) {
+    uint32_t length = *word >> SpvWordCountShift;
+    reader->start = word;
+    if (!length)
+        reader_fail(reader, "the instruction's length is zero");
+    if (length > (size_t)(reader->end - word))
+        reader_fail(reader, "the module is truncated: the instruction has %zu of its %u words",
+                    (size_t)(reader->end - word), length);
+    if (grammar_opcode(*word & SpvOpCodeMask))
+        reader_fail(reader, "the instruction has too few operands");
+    // A capability that is too new says more than the opcodes that come with it.
+    const uint32_t declaration = 2U << SpvWordCountShift | SpvOpCapability;
+    for (reader->start = reader->words + HEADER_WORDS; *reader->start == declaration;
+         reader->start += 2)
+        if (!grammar_enumerant(OPERAND_KIND_CAPABILITY, reader->start[1]))
+            reader_fail_too_new(reader, "Capability", reader->start[1]);
+    reader->start = word;
+    reader_fail_too_new(reader, "opcode", *word & SpvOpCodeMask);
 }
 
-static void define_id(Reader *reader, Inst *inst, uint32_t id) {
+static void define_id(Reader *reader, const uint32_t *word, uint32_t id, uint32_t index) {
+    reader->start = word;
     if (!id || id >= reader->bound)
         reader_fail(reader, "id %%%u is not between 1 and the header's bound of %u", id,
                     reader->bound);
-    Inst **slot = reader->by_id ? &reader->by_id[id] : reader_sparse_slot(reader, id);
-    if (*slot)
+    IdSlot *slot = id_slot(reader, id);
+    if (slot->start != NOT_DEFINED)
         reader_fail(reader, "id %%%u is defined twice", id);
-    *slot = inst;
-    inst->id = id;
+    *slot = (IdSlot){index, (uint32_t)(word - reader->words)};
 }
 
-// Returns the instructions, linked through `next`. Annotations have none.
-static Inst *create_insts(Reader *reader) {
-    Inst *first = NULL;
-    Inst **tail = &first;
-    for (const uint32_t *word = reader->words + HEADER_WORDS; word < reader->end;) {
-        uint32_t op = *word & SpvOpCodeMask;
-        uint32_t length = *word >> SpvWordCountShift;
-        reader->start = word;
-        const GrammarEntry *entry = grammar_opcode(op);
-        if (!length)
-            reader_fail(reader, "the instruction's length is zero");
-        if (length > (size_t)(reader->end - word))
-            reader_fail(reader, "the module is truncated: the instruction has %zu of its %u words",
-                        (size_t)(reader->end - word), length);
-        if (!entry)
-            reader_fail_too_new(reader, "opcode", op);
-        uint32_t head = words_before_operands(entry->traits);
-        if (length < head)
-            reader_fail(reader, "the instruction has too few operands");
-        // A capability that is too new says more than the opcodes that come with it.
-        if (op == SpvOpCapability && length > 1 &&
-            !grammar_enumerant(OPERAND_KIND_CAPABILITY, word[1]))
-            reader_fail_too_new(reader, "capability", word[1]);
+// An OpDecorationGroup is both an instruction and an annotation.
+static bool is_only_annotation(uint32_t traits) {
+    return (traits & (TRAIT_ANNOTATION | TRAIT_HAS_RESULT)) == TRAIT_ANNOTATION;
+}
 
-        if (!is_annotation(op)) {
-            Inst *inst = inst_create(reader->module, op, NULL, length - head);
-            if (inst_has(inst, TRAIT_HAS_RESULT))
-                define_id(reader, inst, word[head - 1]);
-            *tail = inst;
-            tail = &inst->next;
+// Also makes room for the instructions.
+static void find_definitions(Reader *reader) {
+    uint32_t inst_count = 0;
+    size_t operand_count = 0;
+    const uint32_t *end = reader->end;
+    for (const uint32_t *word = reader->words + HEADER_WORDS; word != end;) {
+        uint32_t length = *word >> SpvWordCountShift;
+        const GrammarEntry *entry = grammar_opcode(*word & SpvOpCodeMask);
+        uint32_t head = entry ? words_before_operands(entry->traits) : UINT32_MAX;
+        if (length < head || length > (size_t)(end - word))
+            fail_for_form(reader, word);
+        if (entry->traits & TRAIT_HAS_RESULT)
+            define_id(reader, word, word[head - 1], inst_count);
+        if (!is_only_annotation(entry->traits)) {
+            inst_count++;
+            operand_count += length - head;
         }
         word += length;
     }
-    return first;
+    Module *module = reader->module;
+    module->inst_count = inst_count;
+    reader->insts = inst_array_allocate(module->arena, inst_count);
+    reader->operands = arena_alloc_uninitialized(module->arena, operand_count * sizeof(Operand));
 }
 
-static void read_result_type(Reader *reader, Inst *inst) {
-    inst->type = reader_lookup(reader, reader->start[1]);
-    if (!inst_has(inst->type, TRAIT_TYPE))
-        reader_fail(reader, "the result type %%%u is not a type", inst->type->id);
-    if (!inst->type->block)
-        reader_fail(reader, "the type %%%u is used before its definition", inst->type->id);
+static inline Inst *read_result_type(Reader *reader, uint32_t id) {
+    Inst *type = reader_lookup(reader, id);
+    if (!inst_has(type, TRAIT_TYPE))
+        reader_fail(reader, "the result type %%%u is not a type", id);
+    if (!type->block)
+        reader_fail(reader, "the type %%%u is used before its definition", id);
+    return type;
 }
 
-static void read_insts(Reader *reader, Inst *next) {
-    Placer placer = {.reader = reader};
-    for (reader->start = reader->words + HEADER_WORDS; reader->start < reader->end;
-         reader->start = reader->inst_end) {
-        uint32_t op = *reader->start & SpvOpCodeMask;
-        reader->inst_end = reader->start + (*reader->start >> SpvWordCountShift);
-        if (is_annotation(op)) {
-            place_annotation(&placer, op);
-            read_annotation(reader, NULL);
-            continue;
-        }
-        Inst *inst = next;
-        next = inst->next;
-        inst->next = NULL;
-        if (op == SpvOpDecorationGroup) {
-            place_annotation(&placer, op);
-            read_annotation(reader, inst);
-            continue;
-        }
-        if (inst_has(inst, TRAIT_HAS_TYPE))
-            read_result_type(reader, inst);
-        reader->first_operand = reader->inst_end - inst->operand_count;
-        read_operands(reader, inst, grammar_opcode(op));
-        place_inst(&placer, inst);
+static inline Inst *read_inst(Reader *reader, uint32_t index, const GrammarEntry *entry) {
+    const uint32_t *word = reader->start;
+    uint32_t traits = entry->traits;
+    const uint32_t *first_operand = word + words_before_operands(traits);
+    Inst *inst = &reader->insts[index];
+    if (traits & TRAIT_HAS_RESULT) {
+        IdSlot *slot = id_slot(reader, first_operand[-1]);
+        if (slot->start != ALREADY_MADE)
+            make_inst(reader, index, *word, traits, first_operand[-1]);
+        slot->start = ALREADY_MADE;
+    } else {
+        make_inst(reader, index, *word, traits, 0);
     }
+    if (traits & TRAIT_HAS_TYPE)
+        inst->type = read_result_type(reader, word[1]);
+    // The operands of debug instructions are weak.
+    if (!(traits & TRAIT_DEBUG) &&
+        operands_are_usual(&entry->usual, first_operand, inst->operand_count))
+        read_usual_operands(reader, inst, 0, entry->usual.ids, first_operand);
+    else
+        read_operands(reader, inst, entry);
+    return inst;
+}
+
+static void read_insts(Reader *reader) {
+    Placer placer = {.reader = reader};
+    uint32_t index = 0;
+    for (const uint32_t *word = reader->words + HEADER_WORDS; word != reader->end;) {
+        const GrammarEntry *entry = grammar_opcode(*word & SpvOpCodeMask);
+        reader->start = word;
+        word += *word >> SpvWordCountShift;
+        if (!(entry->traits & TRAIT_ANNOTATION)) {
+            place_inst(&placer, read_inst(reader, index++, entry));
+            continue;
+        }
+        place_annotation(&placer, entry->value);
+        index += !is_only_annotation(entry->traits);
+        if (!reader->first_annotation)
+            reader->first_annotation = reader->start;
+        reader->annotations_end = word;
+    }
+    reader->start = reader->end;
     finish_placing(&placer);
 }
 
@@ -183,7 +251,9 @@ Module *read_module(Context *context, const uint32_t *words, size_t word_count) 
     Reader reader = {.context = context};
     read_header(&reader, words, word_count);
     allocate_id_table(&reader);
-    read_insts(&reader, create_insts(&reader));
+    find_definitions(&reader);
+    read_insts(&reader);
+    read_annotations(&reader);
     reader.module->next_id = reader.bound;
     arena_release(&context->scratch, mark);
     return reader.module;

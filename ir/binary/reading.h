@@ -3,9 +3,12 @@
 
 #include "ir/module.h"
 
+enum { NOT_DEFINED, ALREADY_MADE };
+
+// Where an id is defined.
 typedef struct IdSlot {
-    uint32_t id;
-    Inst *inst;
+    uint32_t index; // of its instruction
+    uint32_t start; // the place of its first word, or one of the two above
 } IdSlot;
 
 typedef struct Reader {
@@ -16,9 +19,14 @@ typedef struct Reader {
 
     // Indexed by id. Where ids are sparse it is a hash table instead, so that its size follows the
     // module's and not the bound's.
-    Inst **by_id;
-    IdSlot *sparse;
+    IdSlot *slots;
+    uint32_t dense_bound; // 0 if they are sparse
     uint32_t sparse_mask;
+    uint32_t *sparse_ids;
+
+    Inst *insts;       // in the order of the input, each made when it is first named or met
+    Operand *operands; // room for those of the instructions still to be made
+    const uint32_t *first_annotation, *annotations_end;
 
     // The instruction being read.
     const uint32_t *start;
@@ -33,41 +41,63 @@ _Noreturn void reader_fail(const Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value);
 
-Inst **reader_sparse_slot(const Reader *reader, uint32_t id);
+// Makes the instruction, without its type and operands, if this is a forward reference.
+Inst *reader_lookup_slowly(Reader *reader, uint32_t id);
 
-static inline Inst *reader_lookup(const Reader *reader, uint32_t id) {
-    Inst *inst = NULL;
-    if (id < reader->bound)
-        inst = reader->by_id ? reader->by_id[id] : *reader_sparse_slot(reader, id);
-    if (!inst)
-        reader_fail(reader, "id %%%u is used but never defined", id);
-    return inst;
+static inline Inst *reader_lookup(Reader *reader, uint32_t id) {
+    if (id < reader->dense_bound && reader->slots[id].start == ALREADY_MADE)
+        return &reader->insts[reader->slots[id].index];
+    return reader_lookup_slowly(reader, id);
 }
 
-// Tells ids from literals in the words from first_operand to inst_end, and links the ids.
+static inline bool at_end(const Reader *reader) {
+    return reader->next_word == reader->inst_end;
+}
+
+static inline bool rest_is_usual(const Reader *reader, const GrammarEntry *entry) {
+    return operands_are_usual(&entry->usual, reader->next_word,
+                              (uint32_t)(reader->inst_end - reader->next_word));
+}
+
+static inline uint32_t take_word(Reader *reader) {
+    if (at_end(reader))
+        reader_fail(reader, "the instruction has too few operands");
+    return *reader->next_word++;
+}
+
+// Fills in the operands from `first` on, for words that are known to be of the usual form.
+static inline void read_usual_operands(Reader *reader, Inst *inst, uint32_t first, unsigned ids,
+                                       const uint32_t *words) {
+    enum { REPEATED_BIT = 0x80 };
+    const Operand *end = inst->operands + inst->operand_count;
+    for (Operand *use = inst->operands + first; use != end; use++, words++) {
+        use->user = inst;
+        if (ids & 1) {
+            operand_link(use, reader_lookup(reader, *words));
+        } else {
+            use->def = NULL;
+            use->literal = *words;
+        }
+        ids = ids >> 1 | (ids & REPEATED_BIT);
+    }
+}
+
+// Fills in operands of any form, from the last words of the instruction being read.
 void read_operands(Reader *reader, Inst *inst, const GrammarEntry *entry);
 
-static inline bool annotation_op_has_member(uint32_t op) {
-    return op == SpvOpMemberName || op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString ||
-           op == SpvOpMemberDecorateIdEXT;
-}
+// The same for the words from next_word on, which are those of an annotation.
+void read_annotation_parameters(Reader *reader, Annotation *annotation);
 
-// OpDecorationGroup has an id, so it is read as an instruction first.
-static inline bool is_annotation(uint32_t op) {
-    return op == SpvOpName || op == SpvOpDecorate || annotation_op_has_member(op) ||
-           op == SpvOpDecorateString || op == SpvOpDecorateId || op == SpvOpGroupDecorate ||
-           op == SpvOpGroupMemberDecorate;
-}
-
-// `group` is the instruction of an OpDecorationGroup, and NULL for any other.
-void read_annotation(Reader *reader, Inst *group);
+// Reads the words from first_annotation to annotations_end, once all ids are made.
+void read_annotations(Reader *reader);
 
 // Puts each instruction where it belongs in the module, in the order of the input.
 typedef struct Placer {
     Reader *reader;
     uint32_t stage;
     Function *function;
-    Block *block; // the open one
+    Block *block;       // the open one
+    Block *plain_block; // the same, unless a merge, a marker or a note awaits the next instruction
     Block *between_functions;
     Inst *line, *scope;
     Inst *first_marker, *last_marker;
@@ -76,5 +106,21 @@ typedef struct Placer {
 } Placer;
 
 void place_annotation(Placer *placer, uint32_t op);
-void place_inst(Placer *placer, Inst *inst);
+void place_inst_slowly(Placer *placer, Inst *inst);
+
+static inline void place_inst(Placer *placer, Inst *inst) {
+    const uint32_t special = TRAIT_LAYOUT | TRAIT_TYPE | TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT |
+                             TRAIT_TERMINATOR | TRAIT_DEBUG;
+    Block *block = placer->plain_block;
+    if (!block || inst_has(inst, special)) {
+        place_inst_slowly(placer, inst);
+        return;
+    }
+    inst->location = placer->location;
+    inst->block = block;
+    inst->prev = block->last;
+    *(block->last ? &block->last->next : &block->first) = inst;
+    block->last = inst;
+}
+
 void finish_placing(Placer *placer);

@@ -191,7 +191,7 @@ static void change_opcode(Subject *subject, uint32_t *inst) {
         uint32_t opcode = below(subject, 2) ? old->value + below(subject, 25) - 12
                                             : below(subject, GRAMMAR_OPCODE_LIMIT);
         const GrammarEntry *entry = grammar_opcode(opcode);
-        if (entry && entry != old && entry->leading_ids == old->leading_ids &&
+        if (entry && entry != old && entry->usual.ids == old->usual.ids &&
             (entry->traits & shape) == (old->traits & shape)) {
             inst[0] = first_word(opcode, length_of(inst));
             return;

@@ -28,16 +28,10 @@ Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) 
     Inst *inst = module->slab++;
     Operand *operands = arena_alloc_uninitialized(module->arena, operand_count * sizeof(Operand));
     uint32_t traits = grammar_opcode(op)->traits;
-    *inst = (Inst){
-        .op = (uint16_t)op,
-        .traits = traits,
-        .operand_count = operand_count,
-        .operand_capacity = operand_count,
-        .type = type,
-        .operands = operands,
-        .id = traits & TRAIT_HAS_RESULT ? module->next_id++ : 0,
-        .index = module->inst_count++,
-    };
+    inst_init(inst, op, traits, operands, operand_count);
+    inst->type = type;
+    inst->id = traits & TRAIT_HAS_RESULT ? module->next_id++ : 0;
+    inst->index = module->inst_count++;
     inst_zero_operands(inst, 0);
     return inst;
 }

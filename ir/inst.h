@@ -86,6 +86,19 @@ typedef struct Word {
 // Room for instructions that lie side by side.
 Inst *inst_array_allocate(Arena *arena, size_t count);
 
+// Starts an instruction in such room. Its operands are left uninitialized.
+static inline void inst_init(Inst *inst, uint32_t op, uint32_t traits, Operand *operands,
+                             uint32_t operand_count) {
+    // Line by line, as gcc clears anything larger with a slow string instruction.
+    memset(inst, 0, CACHE_LINE_BYTES);
+    memset((char *)inst + CACHE_LINE_BYTES, 0, sizeof *inst - CACHE_LINE_BYTES);
+    inst->op = (uint16_t)op;
+    inst->traits = traits;
+    inst->operands = operands;
+    inst->operand_count = operand_count;
+    inst->operand_capacity = operand_count;
+}
+
 // Makes an instruction that is in no block yet, with literal zeros for operands.
 Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count);
 Inst *inst_create_with(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t count);
@@ -223,6 +236,11 @@ static inline bool inst_is_marked(const Inst *inst, uint32_t mark) {
 static inline void inst_mark(Inst *inst, uint32_t mark, void *scratch) {
     inst->mark = mark;
     inst->scratch = scratch;
+}
+
+// For a mark whose scratch is never read. It leaves the second cache line alone.
+static inline void inst_mark_only(Inst *inst, uint32_t mark) {
+    inst->mark = mark;
 }
 
 static inline void *inst_scratch(const Inst *inst, uint32_t mark) {

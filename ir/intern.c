@@ -58,24 +58,28 @@ static Inst *table_find_or_add(Module *module, InternTable *table, Inst *inst) {
             return slot.inst;
     }
     if (4 * table->count > 3 * table->mask)
-        table_resize(module, table, table->mask + 1);
+        table_resize(module, table, 2 * (table->mask + 1));
     table_put(table, (InternSlot){inst, hash});
     return inst;
 }
 
-static InternTable *module_table(Module *module) {
-    if (module->interned)
-        return module->interned;
-    uint32_t count = 0;
-    FOR_EACH_GLOBAL (inst, module)
-        count++;
+static InternTable *table_create(Module *module) {
+    enum { USUAL_ENTRIES = 32 };
     InternTable *table = NEW(module->arena, InternTable);
-    table_resize(module, table, count);
-    FOR_EACH_GLOBAL (inst, module)
-        if (is_shared(inst) || is_unique(inst))
-            table_find_or_add(module, table, inst);
-    module->interned = table;
+    table_resize(module, table, USUAL_ENTRIES);
     return table;
+}
+
+// Many runs never ask for a type, so types have a table of their own.
+static InternTable *table_for(Module *module, bool of_types) {
+    InternTable **table = of_types ? &module->interned_types : &module->interned_constants;
+    if (*table)
+        return *table;
+    *table = table_create(module);
+    FOR_EACH_GLOBAL (inst, module)
+        if (inst_has(inst, TRAIT_TYPE) == of_types && (is_shared(inst) || is_unique(inst)))
+            table_find_or_add(module, *table, inst);
+    return *table;
 }
 
 static bool matches(const Inst *inst, SpvOp op, const Inst *type, const Word *words,
@@ -90,7 +94,7 @@ static bool matches(const Inst *inst, SpvOp op, const Inst *type, const Word *wo
 }
 
 Inst *intern(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t count) {
-    InternTable *table = module_table(module);
+    InternTable *table = table_for(module, !type);
     uint32_t hash = hash_operation(op, type);
     for (uint32_t i = 0; i < count; i++)
         hash = hash_word(hash, words[i]);
@@ -118,11 +122,17 @@ Inst *intern_with_ids(Module *module, SpvOp op, Inst *type, Inst *first, Inst *c
     return inst;
 }
 
+void intern_constants_anew(Module *module) {
+    module->interned_constants = table_create(module);
+}
+
 Inst *intern_existing(Inst *global) {
     Module *module = inst_module(global);
-    return is_shared(global) ? table_find_or_add(module, module_table(module), global) : global;
+    if (!is_shared(global))
+        return global;
+    return table_find_or_add(module, table_for(module, !global->type), global);
 }
 
 void intern_forget_all(Module *module) {
-    module->interned = NULL;
+    module->interned_types = module->interned_constants = NULL;
 }

@@ -13,5 +13,8 @@ Inst *intern_with_ids(Module *module, SpvOp op, Inst *type, Inst *first, Inst *c
 // The instruction that `intern` gives for an existing global: itself, or an equal one.
 Inst *intern_existing(Inst *global);
 
+// Empties the table of constants. The caller must pass each to intern_existing, in order.
+void intern_constants_anew(Module *module);
+
 // Must follow edits to the operands or types of existing types and constants.
 void intern_forget_all(Module *module);

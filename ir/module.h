@@ -98,7 +98,7 @@ struct Module {
     bool has_volatile;       // any Volatile or Coherent decoration
     bool has_shared_outputs; // a stage whose invocations see each other's outputs
     uint32_t regions_dealt;  // alias.c's
-    InternTable *interned;
+    InternTable *interned_types, *interned_constants;
     HostChanges *host_changes; // what the host program must do differently; NULL if nothing
 
     uint32_t unrolled_size; // instructions that unrolling has added so far

@@ -39,6 +39,19 @@ bool run_pass(Runner *runner, PassFunction *pass, const char *argument) {
     return changed;
 }
 
+// The table is searched only for an observer, which needs the pass's name.
+bool run_optimization(Runner *runner, PassFunction *pass) {
+    Module *module = runner->module;
+    if (runner->before_pass || runner->after_pass || !module->edited)
+        return run_pass(runner, pass, NULL);
+    ArenaMark mark = arena_mark(module->scratch);
+    bool changed = pass(module, &runner->options);
+    if (changed)
+        module_order_blocks(module);
+    arena_release(module->scratch, mark);
+    return changed;
+}
+
 bool run_row(Runner *runner, const PassRow *row, const char *argument) {
     if (row->pass)
         return run_pass(runner, row->pass, argument);

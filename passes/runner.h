@@ -16,6 +16,9 @@ struct Runner {
 // `argument` may be NULL.
 bool run_pass(Runner *runner, PassFunction *pass, const char *argument);
 
+// The same, and quicker, for a pass of GROUP_OPTIMIZE without an argument.
+bool run_optimization(Runner *runner, PassFunction *pass);
+
 // Runs a pass or a pipeline. What a pipeline changes in the options ends with it.
 bool run_row(Runner *runner, const PassRow *row, const char *argument);
 

@@ -60,7 +60,7 @@ static Problem check_availability(const Verifier *verifier, const Inst *def, con
         return "belongs to another function";
     if (def->op == SpvOpFunction || def->op == SpvOpLabel || !def->type)
         return NULL;
-    if (!inst_is_marked(def, verifier->defined))
+    if (!is_defined(verifier, def))
         return inst_has(def, TRAIT_DEBUG) ? NULL : "is used before it is defined";
     if (home && home != block && home->function && block->reachable &&
         !block_dominates(home, block))
@@ -68,8 +68,20 @@ static Problem check_availability(const Verifier *verifier, const Inst *def, con
     return NULL;
 }
 
+// One test for nearly every operand, as branches on its parts would often be mispredicted.
+static bool is_plainly_available(const Verifier *verifier, const Inst *def, const Block *block) {
+    if (!inst_is_marked(def, verifier->defined_value))
+        return false;
+    const Block *home = def->block;
+    return (home->function == NULL) | ((home->function == block->function) &
+                                       (home->dominance_first <= block->dominance_first) &
+                                       (block->dominance_first <= home->dominance_last));
+}
+
 static Problem check_operands(const Verifier *verifier, const Inst *inst) {
     FOR_EACH_ID_OPERAND (use, inst) {
+        if (is_plainly_available(verifier, use->def, inst->block))
+            continue;
         if (!is_value(use->def) && !may_be_no_value(inst, use_index(use)))
             return operand_problem(verifier, use->def, "is not a value");
         Problem problem = check_availability(verifier, use->def, inst->block);
@@ -89,7 +101,6 @@ static Problem check_result_type(const Inst *inst) {
 
 static Problem check_position(const Inst *inst) {
     const Inst *previous = inst->prev;
-
     if (inst->op == SpvOpPhi && previous && previous->op != SpvOpPhi)
         return "phis must come first in their block";
     if (is_any_variable(inst) &&
@@ -99,7 +110,6 @@ static Problem check_position(const Inst *inst) {
 }
 
 static void verify_block(Verifier *verifier, const Block *block) {
-
     for (Inst *inst = block->first; inst; inst = inst->next) {
         verify_that(verifier, inst, check_position(inst));
         if (inst->type)
@@ -109,9 +119,9 @@ static void verify_block(Verifier *verifier, const Block *block) {
         else
             verify_that(verifier, inst, check_operands(verifier, inst));
         verify_that(verifier, inst, check_operation(verifier, inst));
-        if (inst->location || inst->notes)
+        if (verifier->module->has_debug_info)
             verify_attached_debug_info(verifier, inst);
-        inst_mark(inst, verifier->defined, NULL);
+        note_defined(verifier, inst);
     }
 }
 
@@ -128,7 +138,7 @@ static Problem check_function_header(Verifier *verifier, const Function *functio
         if (parameter->type != operand(type, listed++))
             verify_fail(verifier, parameter, "its type is not the one that the function's lists");
         verify_attached_debug_info(verifier, parameter);
-        inst_mark(parameter, verifier->defined, NULL);
+        note_defined(verifier, parameter);
     }
     if (listed != type->operand_count)
         return "it has fewer parameters than its type lists";
@@ -161,9 +171,10 @@ void verify_module(Module *module) {
     ArenaMark scratch = arena_mark(module->scratch);
     Verifier verifier = {
         .module = module,
-        .defined = module_new_mark(module),
         .is_shader = module_has_capability(module, SpvCapabilityShader),
     };
+    verifier.defined_value = module_new_mark(module);
+    verifier.defined_other = module_new_mark(module);
 
     verify_globals(&verifier, module_globals(module));
     // A call may come before its callee, and is checked against the callee's header.

@@ -38,7 +38,7 @@ Problem check_debug_instruction(const Verifier *verifier, const Inst *inst) {
         return NULL;
     if (inst->op == SpvOpLine)
         return names_op(inst, LINE_FILE, SpvOpString) ? NULL : "its file is not a string";
-    if (!inst_is_marked(inst->type, verifier->defined) || inst->type->op != SpvOpTypeVoid)
+    if (!is_defined(verifier, inst->type) || inst->type->op != SpvOpTypeVoid)
         return "a debug instruction's result must be void";
     switch (literal(inst, EXT_NUMBER)) {
     case DEBUG_SOURCE:

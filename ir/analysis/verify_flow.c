@@ -59,7 +59,6 @@ static void verify_merges_are_distinct(const Verifier *verifier, const Function 
             verify_fail(verifier, block->merge, "its merge block is another header's too");
         if (merge == block || merge == block_continue_target(block))
             verify_fail(verifier, block->merge, "its merge block is its header or continue target");
-
         inst_mark(merge->label, taken, NULL);
     }
 }

@@ -158,7 +158,7 @@ static Problem check_global_operands(const Verifier *verifier, const Inst *inst)
         bool may_come_later = !def->type || def->op == SpvOpFunction ||
                               inst_has(def, TRAIT_DEBUG) ||
                               inst->op == SpvOpExtInstWithForwardRefsKHR;
-        if (!may_come_later && !inst_is_marked(def, verifier->defined))
+        if (!may_come_later && !is_defined(verifier, def))
             return operand_problem(verifier, def, "is used before it is defined");
     }
     return NULL;
@@ -167,7 +167,7 @@ static Problem check_global_operands(const Verifier *verifier, const Inst *inst)
 static Problem check_global(Verifier *verifier, const Inst *inst) {
     if (inst_has(inst, TRAIT_DEBUG))
         return check_debug_instruction(verifier, inst);
-    if (inst->type && !inst_is_marked(inst->type, verifier->defined))
+    if (inst->type && !is_defined(verifier, inst->type))
         return "its type is used before it is defined";
     Problem problem = check_global_operands(verifier, inst);
     if (problem)
@@ -197,9 +197,9 @@ void verify_globals(Verifier *verifier, const Block *section) {
         verify_that(verifier, inst,
                     in_graph ? check_global_operands(verifier, inst)
                              : check_global(verifier, inst));
-        if (inst->location || inst->notes)
+        if (verifier->module->has_debug_info)
             verify_attached_debug_info(verifier, inst);
-        inst_mark(inst, verifier->defined, NULL);
+        note_defined(verifier, inst);
     }
 }
 

@@ -368,9 +368,46 @@ static bool computes_with_open_types(const Inst *inst) {
     return is_open_type(inst->type);
 }
 
-Problem check_operation(Verifier *verifier, const Inst *inst) {
+// The kind of type that a common binary operation computes with; 0 for any other.
+static uint32_t arithmetic_scalar(uint32_t op) {
+    switch (op) {
+    case SpvOpFAdd:
+    case SpvOpFSub:
+    case SpvOpFMul:
+    case SpvOpFDiv: return SpvOpTypeFloat;
+    case SpvOpIAdd:
+    case SpvOpISub:
+    case SpvOpIMul:
+    case SpvOpBitwiseAnd:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor: return SpvOpTypeInt;
+    default: return 0;
+    }
+}
+
+// Half of all instructions are of these forms, which need no table.
+static bool is_plainly_well_typed(const Inst *inst) {
+    if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
+        const Inst *pointer = operand_type(inst, 0);
+        return pointer->op == SpvOpTypePointer &&
+               type_pointee(pointer) ==
+                   (inst->op == SpvOpLoad ? inst->type : operand_type(inst, 1));
+    }
+    uint32_t scalar = arithmetic_scalar(inst->op);
+    if (!scalar)
+        return false;
+    const Inst *type = inst->type;
+    return operand_type(inst, 0) == type && operand_type(inst, 1) == type &&
+           (type->op == SpvOpTypeVector ? type_element(type, 0) : type)->op == scalar;
+}
+
+static Problem check_in_full(Verifier *verifier, const Inst *inst) {
     Problem problem = check_signature(verifier, inst);
     if (!problem)
         problem = check_particulars(verifier, inst);
     return problem && !computes_with_open_types(inst) ? problem : NULL;
+}
+
+Problem check_operation(Verifier *verifier, const Inst *inst) {
+    return is_plainly_well_typed(inst) ? NULL : check_in_full(verifier, inst);
 }

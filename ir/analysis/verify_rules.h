@@ -7,7 +7,8 @@ typedef const char *Problem;
 
 typedef struct Verifier {
     Module *module;
-    uint32_t defined;           // the mark of each instruction that has been checked
+    uint32_t defined_value;     // the mark of each value that has been checked
+    uint32_t defined_other;     // and that of each other instruction
     bool is_shader;             // so its control flow is structured
     uint64_t *shapes;           // by Inst.index, once types_match_logically needs them
     const Location *last_place; // the last location that was checked
@@ -27,6 +28,15 @@ static inline bool is_non_semantic(const Inst *inst) {
 static inline bool is_value(const Inst *inst) {
     return inst->type && inst->op != SpvOpFunction && inst->type->op != SpvOpTypeVoid &&
            !is_non_semantic(inst);
+}
+
+static inline void note_defined(const Verifier *verifier, Inst *inst) {
+    inst_mark_only(inst, is_value(inst) ? verifier->defined_value : verifier->defined_other);
+}
+
+static inline bool is_defined(const Verifier *verifier, const Inst *inst) {
+    return inst_is_marked(inst, verifier->defined_value) ||
+           inst_is_marked(inst, verifier->defined_other);
 }
 
 static inline bool is_any_variable(const Inst *inst) {

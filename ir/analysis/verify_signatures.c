@@ -414,7 +414,7 @@ static Problem check_against(const Verifier *verifier, const Inst *inst, const S
         const Inst *def = operand(inst, first + i);
         if (constraint == ANY)
             continue;
-        if (!is_value(def))
+        if (!inst_is_marked(def, verifier->defined_value) && !is_value(def))
             return operand_problem(verifier, def, "is not a value");
         if (has_wrong_kind(constraint, def->type))
             return operand_problem(verifier, def, describe_kinds(arena, constraint));
@@ -433,8 +433,11 @@ Problem check_signature(const Verifier *verifier, const Inst *inst) {
         return check_against(verifier, inst, listed->result ? listed : &float_operation,
                              EXT_FIRST_ARGUMENT);
     }
-    if (inst->op < COUNT_OF(core_signatures))
-        return check_against(verifier, inst, &core_signatures[inst->op], 0);
+    if (inst->op < COUNT_OF(core_signatures)) {
+        const Signature *listed = &core_signatures[inst->op];
+        bool is_listed = listed->result | listed->operands[0];
+        return is_listed ? check_against(verifier, inst, listed, 0) : NULL;
+    }
     if (inst->op == SpvOpAtomicFAddEXT || inst->op == SpvOpAtomicFMinEXT ||
         inst->op == SpvOpAtomicFMaxEXT)
         return check_against(verifier, inst, &float_atomic, 0);

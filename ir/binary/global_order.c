@@ -49,12 +49,22 @@ static void hoist_dependencies(Ordering *ordering, Inst *user) {
     }
 }
 
+static bool follows_its_needs(const Ordering *ordering, const Inst *inst) {
+    bool follows = !inst->type || inst_is_marked(inst->type, ordering->placed);
+    FOR_EACH_ID_OPERAND (use, inst)
+        follows &= inst_is_marked(use->def, ordering->placed);
+    return follows;
+}
+
 void module_order_globals(Module *module) {
     Ordering ordering = {.globals = module_globals(module)};
     ordering.placed = module_new_mark(module);
     ordering.declared = module_new_mark(module);
     for (Inst *inst = ordering.globals->first; inst; inst = inst->next) {
-        inst_mark(inst, ordering.placed, NULL);
+        bool is_in_order = follows_its_needs(&ordering, inst);
+        inst_mark_only(inst, ordering.placed);
+        if (is_in_order)
+            continue;
         if (inst->op != SpvOpTypeForwardPointer)
             hoist_dependencies(&ordering, inst);
         else if (!inst_is_marked(operand(inst, 0), ordering.placed))

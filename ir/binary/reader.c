@@ -52,15 +52,10 @@ static uint32_t words_before_operands(uint32_t traits) {
 static inline void make_inst(Reader *reader, uint32_t index, uint32_t first_word, uint32_t traits,
                              uint32_t id) {
     uint32_t operand_count = (first_word >> SpvWordCountShift) - words_before_operands(traits);
-    reader->insts[index] = (Inst){
-        .op = (uint16_t)first_word,
-        .traits = traits,
-        .operand_count = operand_count,
-        .operand_capacity = operand_count,
-        .operands = reader->operands,
-        .id = id,
-        .index = index,
-    };
+    Inst *inst = &reader->insts[index];
+    inst_init(inst, first_word & SpvOpCodeMask, traits, reader->operands, operand_count);
+    inst->id = id;
+    inst->index = index;
     reader->operands += operand_count;
 }
 

@@ -9,51 +9,59 @@
 #include "ir/operands.h"
 
 enum { HEADER_BOUND = 3, HEADER_WORDS = 5 };
+// Room after each instruction for a word that it turns out not to have.
+enum { SPARE_WORDS = 1 };
 
 typedef struct Writer {
     Module *module;
-    uint32_t *words;
-    size_t count, capacity;
+    uint32_t *words, *next, *end;
     uint32_t highest_id;
     uint32_t next_marker_id;
     const Inst *line, *scope; // in force
 } Writer;
 
 static void grow(Writer *writer, size_t needed) {
-    writer->capacity = 2 * writer->capacity + needed;
-    uint32_t *grown =
-        arena_alloc_uninitialized(writer->module->arena, writer->capacity * sizeof(uint32_t));
-    if (writer->count)
-        memcpy(grown, writer->words, writer->count * sizeof(uint32_t));
+    size_t count = (size_t)(writer->next - writer->words);
+    size_t capacity = 2 * count + needed;
+    uint32_t *grown = arena_alloc_uninitialized(writer->module->arena, capacity * sizeof(uint32_t));
+    if (count)
+        memcpy(grown, writer->words, count * sizeof(uint32_t));
     writer->words = grown;
+    writer->next = grown + count;
+    writer->end = grown + capacity;
 }
 
-// Returns where the words after the opcode go.
-static uint32_t *begin_inst(Writer *writer, uint32_t op, uint32_t length) {
+static __attribute__((cold)) void make_room(Writer *writer, uint32_t op, uint32_t length) {
     if (length > MAX_INSTRUCTION_WORDS)
         context_fail(writer->module->context, "an %s would pass the limit of %d words",
                      opcode_name(op), MAX_INSTRUCTION_WORDS);
-    if (writer->capacity - writer->count < length)
-        grow(writer, length);
-    uint32_t *word = writer->words + writer->count;
-    writer->count += length;
+    grow(writer, length + SPARE_WORDS);
+}
+
+// Returns where the words after the opcode go.
+static inline uint32_t *begin_inst(Writer *writer, uint32_t op, uint32_t length) {
+    if (length > MAX_INSTRUCTION_WORDS || writer->end - writer->next < length + SPARE_WORDS)
+        make_room(writer, op, length);
+    uint32_t *word = writer->next;
+    writer->next += length;
     *word = length << SpvWordCountShift | op;
     return word + 1;
 }
 
-static void put_operands(uint32_t *word, const Inst *inst) {
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        word[i] = operand(inst, i) ? operand(inst, i)->id : literal(inst, i);
+// Here and below, a choice of address spares a branch that would often be mispredicted.
+static inline void put_operands(uint32_t *word, const Inst *inst) {
+    const Operand *end = inst->operands + inst->operand_count;
+    for (const Operand *use = inst->operands; use != end; use++)
+        *word++ = *(use->def ? &use->def->id : &use->literal);
 }
 
-static void emit_as(Writer *writer, const Inst *inst, uint32_t id) {
-    uint32_t length = 1 + (inst->type != NULL) + (id != 0) + inst->operand_count;
-    uint32_t *word = begin_inst(writer, inst->op, length);
-    if (inst->type)
-        *word++ = inst->type->id;
-    if (id)
-        *word++ = id;
-    put_operands(word, inst);
+static inline void emit_as(Writer *writer, const Inst *inst, uint32_t id) {
+    bool has_type = inst->type != NULL;
+    uint32_t *word = begin_inst(writer, inst->op, 1 + has_type + (id != 0) + inst->operand_count);
+    *word = (has_type ? inst->type : inst)->id;
+    word += has_type;
+    *word = id;
+    put_operands(word + (id != 0), inst);
     writer->highest_id = id > writer->highest_id ? id : writer->highest_id;
 }
 
@@ -121,7 +129,18 @@ static void emit_list(Writer *writer, const Block *list) {
         emit_located(writer, inst, false);
 }
 
-static void emit_block(Writer *writer, const Block *block) {
+static void emit_plain_block(Writer *writer, const Block *block) {
+    emit(writer, block->label);
+    for (const Inst *inst = block->first; inst != block->last; inst = inst->next) {
+        inst_prefetch(inst, PREFETCH_DISTANCE);
+        emit_as(writer, inst, inst->id);
+    }
+    if (block->merge)
+        emit(writer, block->merge);
+    emit(writer, block->last);
+}
+
+static void emit_block_with_debug_info(Writer *writer, const Block *block) {
     emit_unlocated(writer, block->label);
     const Inst *body = block_body(block);
     bool in_body = false;
@@ -134,9 +153,8 @@ static void emit_block(Writer *writer, const Block *block) {
             continue;
         }
         // Nothing may come between a merge and its branch.
-        if (writer->module->has_debug_info)
-            emit_location(writer, writer->module->edited ? inst->location : block->merge->location,
-                          true);
+        emit_location(writer, writer->module->edited ? inst->location : block->merge->location,
+                      true);
         emit(writer, block->merge);
         emit_unlocated(writer, inst);
     }
@@ -149,8 +167,12 @@ static void emit_function(Writer *writer, const Function *function) {
     emit_located(writer, function->def, false);
     FOR_EACH_PARAMETER (parameter, function)
         emit_unlocated(writer, parameter);
-    FOR_EACH_BLOCK (block, function)
-        emit_block(writer, block);
+    FOR_EACH_BLOCK (block, function) {
+        if (writer->module->has_debug_info)
+            emit_block_with_debug_info(writer, block);
+        else
+            emit_plain_block(writer, block);
+    }
     emit_unlocated(writer, function->end);
 }
 
@@ -170,10 +192,10 @@ static void emit_annotations(Writer *writer, const AnnotationList *list) {
         uint32_t *word =
             begin_inst(writer, each->op, 2U + has_member + has_kind + each->word_count);
         *word++ = each->target->id;
-        if (has_member)
-            *word++ = each->member;
-        if (has_kind)
-            *word++ = each->kind;
+        *word = each->member;
+        word += has_member;
+        *word = each->kind;
+        word += has_kind;
         if (each->ids)
             put_operands(word, each->ids);
         else
@@ -186,7 +208,7 @@ static Binary emit_module(Module *module) {
     enum { USUAL_WORDS_PER_INST = 6 };
     Writer writer = {.module = module, .next_marker_id = module->next_id};
     grow(&writer, HEADER_WORDS + (size_t)module->inst_count * USUAL_WORDS_PER_INST);
-    writer.count = HEADER_WORDS;
+    writer.next += HEADER_WORDS;
 
     for (int section = 0; section <= SECTION_SOURCES; section++)
         emit_list(&writer, &module->sections[section]);
@@ -203,7 +225,7 @@ static Binary emit_module(Module *module) {
     uint32_t bound = module->edited ? writer.highest_id + 1 : module->next_id;
     uint32_t header[] = {SpvMagicNumber, module->version, module->generator, bound, module->schema};
     memcpy(writer.words, header, sizeof header);
-    return (Binary){writer.words, writer.count};
+    return (Binary){writer.words, (size_t)(writer.next - writer.words)};
 }
 
 Binary write_module(Module *module) {

@@ -19,22 +19,27 @@ typedef struct Liveness {
     Function *function;
     bool is_structured;
     uint32_t live;    // a mark; on a header's merge instruction, it is the construct's
-    uint32_t suspect; // a mark
-    uint32_t written; // a mark on a variable not yet live, with its stores as its scratch
+    uint32_t written; // a later mark, on a variable not yet live, with its stores as its scratch
+    uint32_t suspect; // the latest mark
     InstVector suspects;
     InstVector pending; // live, but not ahead of the walk
 } Liveness;
 
 static void mark_pending(Liveness *liveness, Inst *inst) {
-    inst_mark(inst, liveness->live, inst_scratch(inst, liveness->written));
-    PUSH(liveness->function->module->scratch, &liveness->pending, inst);
+    Arena *scratch = liveness->function->module->scratch;
+    const StoreList *stores = inst_scratch(inst, liveness->written);
+    inst_mark_only(inst, liveness->live);
+    PUSH(scratch, &liveness->pending, inst);
+    for (; stores; stores = stores->next) {
+        inst_mark_only(stores->store, liveness->live);
+        PUSH(scratch, &liveness->pending, stores->store);
+    }
 }
 
-static void mark_live(Liveness *liveness, Inst *inst) {
-    if (inst->mark == liveness->suspect || inst->mark == liveness->written)
+static inline void mark_live(Liveness *liveness, Inst *inst) {
+    if (inst->mark >= liveness->written)
         mark_pending(liveness, inst);
-    else if (inst->mark != liveness->live)
-        inst_mark(inst, liveness->live, NULL);
+    inst_mark_only(inst, liveness->live);
 }
 
 // The walk passes over terminators and merges.
@@ -74,7 +79,7 @@ static void mark_construct(Liveness *liveness, const Block *header) {
         mark_predecessors(liveness, merge);
 }
 
-static void mark_needs(Liveness *liveness, const Inst *inst) {
+static inline void mark_needs(Liveness *liveness, const Inst *inst) {
     const Block *block = inst->block;
     const Block *header =
         block_is_loop_header(block) && inst != block->merge ? block : block->construct;
@@ -87,9 +92,6 @@ static void mark_needs(Liveness *liveness, const Inst *inst) {
     } else if (inst->op == SpvOpPhi) {
         for (uint32_t i = 0; i < phi_count(inst); i++)
             mark_exit(liveness, phi_block(inst, i));
-    } else if (inst->op == SpvOpVariable) {
-        for (const StoreList *each = inst->scratch; each; each = each->next)
-            mark_live(liveness, each->store);
     }
 }
 
@@ -148,12 +150,11 @@ static void walk_block(Liveness *liveness, Block *block) {
         operands_prefetch(inst, -PREFETCH_DISTANCE);
         if (!is_needed(liveness, inst)) {
             if (!inst_is_marked(inst, liveness->written))
-                inst_mark(inst, liveness->suspect, NULL);
+                inst_mark_only(inst, liveness->suspect);
             PUSH(block->module->scratch, &liveness->suspects, inst);
             continue;
         }
-        if (!inst_is_marked(inst, liveness->live))
-            inst_mark(inst, liveness->live, NULL);
+        inst_mark_only(inst, liveness->live);
         mark_needs(liveness, inst);
     }
 }

@@ -218,7 +218,7 @@ bool simplify_body(Function *function, const PassOptions *options) {
     Simplifier simplifier = {
         .module = module,
         .rules = rules_for(module, options),
-        .values.arena = module->scratch,
+        .values = {.arena = module->scratch, .anchored = module_new_mark(module)},
         .memory = {.function = function, .mark = module_new_mark(module)},
         .is_entered = NEW_ARRAY(module->scratch, bool, cfg->count),
     };

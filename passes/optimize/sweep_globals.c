@@ -12,9 +12,9 @@ typedef struct Sweeper {
     const Location *last_location;
 } Sweeper;
 
-static void keep(Sweeper *sweeper, Inst *inst) {
+static inline void keep(Sweeper *sweeper, Inst *inst) {
     if (inst && !inst_is_marked(inst, sweeper->live) && inst_is_global(inst)) {
-        inst_mark(inst, sweeper->live, NULL);
+        inst_mark_only(inst, sweeper->live);
         PUSH(sweeper->module->scratch, &sweeper->pending, inst);
     }
 }
@@ -47,22 +47,38 @@ static void keep_debug_info(Sweeper *sweeper, const Inst *inst) {
     }
 }
 
+static void keep_decoration_ids(Sweeper *sweeper, const Inst *inst) {
+    FOR_EACH_ANNOTATION (annotation, inst)
+        if (annotation->ids)
+            FOR_EACH_ID_OPERAND (use, annotation->ids)
+                keep(sweeper, inst_resolve(use->def));
+}
+
+// All that an instruction needs without being one of its users.
+static inline void keep_unlisted_needs(Sweeper *sweeper, const Inst *inst) {
+    keep(sweeper, inst->type);
+    if (inst->decorated & (DECORATED_OTHER | DECORATED_MEMBERS))
+        keep_decoration_ids(sweeper, inst);
+    if (sweeper->module->has_debug_info)
+        keep_debug_info(sweeper, inst);
+}
+
 static void keep_needs(Sweeper *sweeper, const Inst *inst) {
     if (inst_has(inst, TRAIT_DEBUG)) {
         keep_weakly_named(sweeper, inst);
         return;
     }
-    keep(sweeper, inst->type);
+    keep_unlisted_needs(sweeper, inst);
     FOR_EACH_ID_OPERAND (use, inst)
         if (use->link)
             keep(sweeper, use->def);
-    if (inst->decorated & (DECORATED_OTHER | DECORATED_MEMBERS))
-        FOR_EACH_ANNOTATION (annotation, inst)
-            if (annotation->ids)
-                FOR_EACH_ID_OPERAND (use, annotation->ids)
-                    keep(sweeper, inst_resolve(use->def));
-    if (inst->location || inst->notes)
-        keep_debug_info(sweeper, inst);
+}
+
+static bool is_used_in_function(const Inst *inst) {
+    FOR_EACH_USE (use, inst)
+        if (use->user->block && !inst_is_global(use->user))
+            return true;
+    return false;
 }
 
 static bool variable_is_root(const Sweeper *sweeper, const Inst *variable) {
@@ -95,8 +111,11 @@ static bool is_root(const Sweeper *sweeper, const Inst *inst) {
 static void keep_roots(Sweeper *sweeper) {
     Module *module = sweeper->module;
     FOR_EACH_GLOBAL (inst, module)
-        if (is_root(sweeper, inst))
+        if (is_used_in_function(inst) || is_root(sweeper, inst))
             keep(sweeper, inst);
+    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS])
+        if (is_used_in_function(import))
+            keep(sweeper, import);
     FOR_EACH_INST (mode, &module->sections[SECTION_EXECUTION_MODES])
         keep_needs(sweeper, mode);
     FOR_EACH_INST (inst, &module->sections[SECTION_TRAILER])
@@ -111,9 +130,9 @@ static void keep_roots(Sweeper *sweeper) {
     FOR_EACH_FUNCTION (function, module) {
         keep_needs(sweeper, function->def);
         FOR_EACH_PARAMETER (parameter, function)
-            keep_needs(sweeper, parameter);
+            keep_unlisted_needs(sweeper, parameter);
         FOR_EACH_FUNCTION_INST (inst, function)
-            keep_needs(sweeper, inst);
+            keep_unlisted_needs(sweeper, inst);
     }
 }
 

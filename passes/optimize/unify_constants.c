@@ -6,6 +6,7 @@
 bool unify_constants(Module *module, const PassOptions *options) {
     (void)options;
     bool changed = false;
+    intern_constants_anew(module);
     FOR_EACH_GLOBAL (inst, module) {
         if (!is_constant(inst) && !is_undef(inst))
             continue;

@@ -40,7 +40,6 @@ void run_read(Run *run) {
         run->input = swap_bytes(&run->context->arena, run->input);
     observe_stage(run, "read");
     verify_module(run->module);
-
     observe_stage(run, "verify");
 }
 

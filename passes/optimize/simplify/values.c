@@ -2,6 +2,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/annotations.h"
+#include "ir/types.h"
 
 // Addresses save reading the operands. They decide where an entry lies, never whether it is found.
 static uint32_t address_bits(const Inst *inst) {
@@ -40,9 +41,16 @@ static bool is_in_reach(const Inst *earlier, const Inst *later) {
     return block_dominates(earlier->block, later->block);
 }
 
+static Inst *reuse_or_overwrite(Inst **entry, Inst *inst) {
+    if (!inst_is_removed(*entry) && is_in_reach(*entry, inst) && can_stand_in(*entry, inst))
+        return *entry;
+    *entry = inst;
+    return NULL;
+}
+
 static void grow(ValueTable *table) {
     ValueTable old = *table;
-    uint32_t size = old.slots ? 4 * (old.mask + 1) : 256;
+    uint32_t size = old.slots ? 4 * (old.mask + 1) : 64;
     table->slots = NEW_ARRAY(table->arena, ValueSlot, size);
     table->mask = size - 1;
     for (uint32_t i = 0; old.slots && i <= old.mask; i++) {
@@ -55,7 +63,7 @@ static void grow(ValueTable *table) {
     }
 }
 
-Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
+static Inst *find_or_add_by_hash(ValueTable *table, Inst *inst) {
     if (2 * table->values.count >= table->mask)
         grow(table);
     uint32_t hash = value_hash(inst);
@@ -64,15 +72,35 @@ Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
         if (table->slots[at].hash != hash)
             continue;
         Inst **earlier = &table->values.items[table->slots[at].number - 1];
-        if (!same_value(*earlier, inst))
-            continue;
-        if (!inst_is_removed(*earlier) && is_in_reach(*earlier, inst) &&
-            can_stand_in(*earlier, inst))
-            return *earlier;
-        *earlier = inst;
-        return NULL;
+        if (same_value(*earlier, inst))
+            return reuse_or_overwrite(earlier, inst);
     }
     PUSH(table->arena, &table->values, inst);
     table->slots[at] = (ValueSlot){hash, table->values.count};
     return NULL;
+}
+
+// An operand that equal instructions agree on, and that is likely the newest. A phi's operands may
+// still be replaced, and the scratch of a pointer is KnownMemory's.
+static Inst *anchor_of(const Inst *inst) {
+    Inst *anchor = NULL;
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        anchor = (uintptr_t)operand(inst, i) > (uintptr_t)anchor ? operand(inst, i) : anchor;
+    bool is_usable = anchor && anchor->type && !type_is_pointer(anchor->type);
+    return is_usable && inst->op != SpvOpPhi ? anchor : NULL;
+}
+
+Inst *value_table_find_or_add(ValueTable *table, Inst *inst) {
+    Inst *anchor = anchor_of(inst);
+    if (anchor && !inst_is_marked(anchor, table->anchored)) {
+        inst_mark(anchor, table->anchored, inst);
+        return NULL;
+    }
+    Inst *first = anchor ? anchor->scratch : NULL;
+    if (first && same_value(first, inst)) {
+        Inst *earlier = reuse_or_overwrite(&first, inst);
+        anchor->scratch = first;
+        return earlier;
+    }
+    return find_or_add_by_hash(table, inst);
 }

@@ -11,6 +11,9 @@ typedef struct ValueSlot {
 
 typedef struct ValueTable {
     Arena *arena;
+    // Most values are the only one that is made from their newest operand. The first such is the
+    // operand's scratch, under this mark, and never meets the hash table.
+    uint32_t anchored;
     ValueSlot *slots;
     uint32_t mask;
     InstVector values;

@@ -15,7 +15,11 @@ PYTHON ?= python3
 # Only gcc can finish link-time optimization in an object that any linker then takes.
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2 -g
-LTO ?= $(if $(findstring Free Software Foundation,$(shell $(CC) --version)),-flto=auto)
+IS_GCC := $(findstring Free Software Foundation,$(shell $(CC) --version))
+LTO ?= $(if $(IS_GCC),-flto=auto)
+# On x86, gcc would clear each small struct with a string instruction that is slow to start.
+CFLAGS += $(if $(and $(IS_GCC),$(filter x86_64-%,$(shell $(CC) -dumpmachine))),\
+	-mstringop-strategy=libcall)
 STATIC ?= yes
 endif
 

@@ -26,7 +26,7 @@ typedef struct ArenaMark {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-void *arena_alloc_in_new_chunk(Arena *arena, size_t size);
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size) __attribute__((cold));
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size) {
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);

@@ -216,3 +216,10 @@ Block *block_plain_predecessor(const Block *block);
         for (Block *successor =                                                                    \
                  successor##_edge->def->op == SpvOpLabel ? successor##_edge->def->block : NULL;    \
              successor; successor = NULL)
+
+static inline bool block_branches_to(const Block *from, const Block *to) {
+    FOR_EACH_SUCCESSOR (successor, from)
+        if (successor == to)
+            return true;
+    return false;
+}

@@ -15,7 +15,7 @@ void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t it
 
 #define PUSH(arena, vector, ...)                                                                   \
     do {                                                                                           \
-        if ((vector)->count == (vector)->capacity)                                                 \
+        if (__builtin_expect((vector)->count == (vector)->capacity, 0))                            \
             (vector)->items = vector_grow(arena, (vector)->items, &(vector)->capacity,             \
                                           sizeof(*(vector)->items));                               \
         (vector)->items[(vector)->count] = (__VA_ARGS__);                                          \

@@ -226,17 +226,21 @@ static uint32_t list_targets(Targets *targets, Block *block) {
     return edge_count;
 }
 
+static void reset_block(Block *block) {
+    block->predecessor_count = 0;
+    block->order = NOT_IN_CFG;
+    block->construct = block->loop = block->breakable = block->merge_of = NULL;
+    block->depth = 0;
+    block->in_continue = false;
+    forget_dominance(block);
+}
+
 // Also leaves room for the order and the predecessors.
 static Targets reset_blocks(Function *function, Cfg *cfg) {
     enum { AHEAD = 8 };
     Targets targets = {0};
     FOR_EACH_BLOCK (block, function) {
-        block->predecessor_count = 0;
-        block->order = NOT_IN_CFG;
-        block->construct = block->loop = block->breakable = block->merge_of = NULL;
-        block->depth = 0;
-        block->in_continue = false;
-        forget_dominance(block);
+        reset_block(block);
         PUSH(function->module->scratch, &targets.all, block);
     }
     uint32_t block_count = targets.all.count;
@@ -257,13 +261,25 @@ static Targets reset_blocks(Function *function, Cfg *cfg) {
     return targets;
 }
 
-const Cfg *function_cfg(Function *function) {
-    if (function->cfg_is_current)
-        return function->cfg;
+static bool is_lone_block(const Block *block) {
+    return !block->next && !block->merge && is_return(block->last);
+}
+
+// Most functions of most shaders have one block.
+static void analyze_lone_block(Function *function, Cfg *cfg) {
+    Block *block = function->first;
+    reset_block(block);
+    block->order = 0;
+    block->dominance_first = block->dominance_last = 1;
+    block->reachable = true;
+    cfg->lone_block = block;
+    cfg->blocks = &cfg->lone_block;
+    cfg->count = 1;
+    cfg->has_loops = cfg->has_dead_blocks = false;
+}
+
+static void analyze(Function *function, Cfg *cfg) {
     Module *module = function->module;
-    if (!function->cfg)
-        function->cfg = NEW(module->arena, Cfg);
-    Cfg *cfg = function->cfg;
     ArenaMark mark = arena_mark(module->scratch);
 
     Targets targets = reset_blocks(function, cfg);
@@ -281,10 +297,20 @@ const Cfg *function_cfg(Function *function) {
     }
     find_constructs(cfg);
     cfg->has_dead_blocks = function->first->dominance_last != block_count;
-
     arena_release(module->scratch, mark);
+}
+
+const Cfg *function_cfg(Function *function) {
+    if (function->cfg_is_current)
+        return function->cfg;
+    if (!function->cfg)
+        function->cfg = NEW(function->module->arena, Cfg);
+    if (is_lone_block(function->first))
+        analyze_lone_block(function, function->cfg);
+    else
+        analyze(function, function->cfg);
     function->cfg_is_current = true;
-    return cfg;
+    return function->cfg;
 }
 
 void function_order_blocks(Function *function) {

@@ -13,6 +13,7 @@ struct Cfg {
     uint32_t count;
     bool has_loops;       // any edge leads backwards
     bool has_dead_blocks; // any block of the function never runs
+    Block *lone_block;
     Block **storage;
     uint32_t storage_size;
 };

@@ -89,13 +89,6 @@ static Problem check_nesting(const Block *header) {
     return NULL;
 }
 
-static bool branches_to(const Block *from, const Block *to) {
-    FOR_EACH_SUCCESSOR (successor, from)
-        if (successor == to)
-            return true;
-    return false;
-}
-
 static Problem check_back_edge(const Block *from, const Block *to, const Block *loop,
                                uint32_t has_back_edge) {
     if (!block_is_loop_header(to))
@@ -119,7 +112,7 @@ static Problem check_edge(const Block *from, const Block *to, uint32_t has_back_
         return NULL;
     if (loop && to == block_merge_target(loop)) {
         bool may_break = !is_in_continue_of(loop, from) || block_continue_target(loop) == loop ||
-                         (from->last->op != SpvOpSwitch && branches_to(from, loop));
+                         (from->last->op != SpvOpSwitch && block_branches_to(from, loop));
         return may_break ? NULL : "it leaves a continue construct before the back edge";
     }
     if ((construct && to == block_merge_target(construct)) ||
@@ -163,6 +156,8 @@ static Problem check_terminator(const Block *block, uint32_t has_back_edge) {
 }
 
 void verify_control_flow(const Verifier *verifier, const Function *function) {
+    if (function->first == function->last && is_return(function->first->last))
+        return;
     verify_block_order(verifier, function);
     if (!verifier->is_shader)
         return;

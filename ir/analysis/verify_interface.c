@@ -128,7 +128,9 @@ static void verify_annotation_list(const Verifier *verifier, const AnnotationLis
 }
 
 void verify_annotations(const Verifier *verifier) {
-    verify_annotation_list(verifier, &verifier->module->names);
+    for (const Annotation *name = verifier->module->names.first; name; name = name->next_written)
+        if (name->member != NO_MEMBER)
+            verify_that(verifier, name->target, check_member(name->target, name->member));
     verify_annotation_list(verifier, &verifier->module->decorations);
 }
 

@@ -46,7 +46,8 @@ static inline bool is_any_variable(const Inst *inst) {
 // verifier.c
 _Noreturn void verify_fail(const Verifier *verifier, const Inst *inst, Problem problem);
 // "its operand %5 " and then the complaint.
-Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint);
+Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint)
+    __attribute__((cold));
 
 static inline void verify_that(const Verifier *verifier, const Inst *inst, Problem problem) {
     if (problem)

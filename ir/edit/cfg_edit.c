@@ -127,9 +127,8 @@ static void give_branch_a_construct(Block *header, Block *block) {
 }
 
 static Block *back_edge_block(Block *header, Block *body) {
-    FOR_EACH_SUCCESSOR (target, body)
-        if (target == header)
-            return body;
+    if (block_branches_to(body, header))
+        return body;
     function_cfg(header->function);
     Block *latch = body;
     for (uint32_t i = 0; i < header->predecessor_count; i++)

@@ -77,6 +77,21 @@ void function_repair_dominance(Function *function) {
     repair_function(function, true);
 }
 
+static bool is_used_in_another_block(const Inst *inst) {
+    FOR_EACH_USE (use, inst)
+        if (use->user->block != inst->block)
+            return true;
+    return false;
+}
+
+static bool has_stray_handle(const Function *function) {
+    FOR_EACH_FUNCTION_INST (inst, function)
+        if (inst_has(inst, TRAIT_BLOCK_BOUND) && is_used_in_another_block(inst))
+            return true;
+    return false;
+}
+
 void function_rebind_handles(Function *function) {
-    repair_function(function, false);
+    if (has_stray_handle(function))
+        repair_function(function, false);
 }

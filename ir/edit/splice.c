@@ -78,7 +78,7 @@ static void splice_straight(Inst *call, Block *body) {
     block_remove(body);
 }
 
-static void splice_blocks(Inst *call, Block *first, Inst *exit) {
+static void splice_blocks(Inst *call, Block *first, Inst *exit, bool is_copy) {
     notes_move(call, first->first);
     Builder builder = builder_before(call);
     Block *rest = builder_split_block(&builder);
@@ -86,6 +86,10 @@ static void splice_blocks(Inst *call, Block *first, Inst *exit) {
     replace_result(call, exit);
     if (exit)
         inst_rewrite(exit, SpvOpBranch, WORDS(ID(rest->label)));
+    // A moved body may hold more calls, each of which would move the rest again.
+    if (exit && is_copy)
+        blocks_join(exit->block, rest);
+    blocks_join(builder.block, first);
 }
 
 bool splice_call(Inst *call, bool consume, InstMap *map) {
@@ -111,6 +115,6 @@ bool splice_call(Inst *call, bool consume, InstMap *map) {
     if (is_straight)
         splice_straight(call, first);
     else
-        splice_blocks(call, first, exit);
+        splice_blocks(call, first, exit, !consume);
     return !is_straight;
 }

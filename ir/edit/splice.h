@@ -6,6 +6,6 @@
 // The callee must have a single exit. With `consume`, this is its only use: its instructions
 // are moved rather than copied, and it is removed. `map` is for scratch.
 //
-// A body of several blocks splits the caller's block, so splice the calls in a block from last to
-// first, and call function_rebind_handles afterwards. Returns whether it did split.
+// A body of several blocks splits the caller's block, which costs as much as follows the call in
+// it. Call function_rebind_handles afterwards. Returns whether it did split.
 bool splice_call(Inst *call, bool consume, InstMap *map);

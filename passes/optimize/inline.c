@@ -72,14 +72,20 @@ static bool may_inline(const Inliner *inliner, Function *function) {
            function_has_single_exit(function);
 }
 
+// Returns whether it had none.
+static bool give_single_exit(Inliner *inliner, Function *function) {
+    inliner->changed |= function_prune_blocks(function);
+    if (function_has_single_exit(function))
+        return false;
+    function_make_single_exit(function);
+    function_prune_blocks(function);
+    inliner->changed = true;
+    return true;
+}
+
 // Gives the function a single exit, and surveys the result.
 static void prepare(Inliner *inliner, Function *function) {
-    inliner->changed |= function_prune_blocks(function);
-    if (!function_has_single_exit(function)) {
-        function_make_single_exit(function);
-        function_prune_blocks(function);
-        inliner->changed = true;
-    }
+    give_single_exit(inliner, function);
     function_order_blocks(function);
     function_cfg(function);
     Callee *callee = callee_of(inliner, function);
@@ -91,13 +97,28 @@ static void prepare(Inliner *inliner, Function *function) {
     }
 }
 
+// Sites are taken from last to first, since a split moves all that follows it. But each run of them
+// goes forward, so that the copies lie in memory as later walks will meet them.
+static void reverse_in_runs(Site *sites, uint32_t start, uint32_t end) {
+    enum { RUN = 16 };
+    for (; start + RUN <= end; start += RUN) {
+        for (uint32_t low = start, high = start + RUN - 1; low < high; low++, high--) {
+            Site swapped = sites[low];
+            sites[low] = sites[high];
+            sites[high] = swapped;
+        }
+    }
+}
+
 static void push_sites(Inliner *inliner, Function *function, Site within) {
+    uint32_t start = inliner->sites.count;
     function_cfg(function);
     FOR_EACH_FUNCTION_INST (inst, function)
         if (inst->op == SpvOpFunctionCall)
             PUSH(inliner->module->scratch, &inliner->sites,
                  (Site){inst, within.depth + inst->block->depth + block_is_loop_header(inst->block),
                         within.in_continue || inst->block->in_continue});
+    reverse_in_runs(inliner->sites.items, start, inliner->sites.count);
 }
 
 // Every path through a continue construct must reach the back edge.
@@ -146,7 +167,7 @@ static void inline_into(Inliner *inliner, Function *function) {
 
 static void simplify_callee(Inliner *inliner, Function *function) {
     static BodyPass *const passes[] = {promote_variables_in, simplify_body, remove_dead_code_in,
-                                       join_blocks_in};
+                                       drop_constructs_in, join_blocks_in};
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         inliner->changed |= run_on_body(function, passes[i], inliner->options);
 }
@@ -214,6 +235,9 @@ static void finish(Inliner *inliner, Function *function) {
     simplify_callee(inliner, function);
     if (!is_worth_copying(inliner, function))
         return;
+    // What a single exit leaves behind is better tidied once than in each copy.
+    if (give_single_exit(inliner, function))
+        simplify_callee(inliner, function);
     prepare(inliner, function);
     callee->state = TO_COPY;
 }

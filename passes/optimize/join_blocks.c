@@ -4,13 +4,6 @@
 #include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
-static bool branches_to(const Block *block, const Block *target) {
-    FOR_EACH_SUCCESSOR (successor, block)
-        if (successor == target)
-            return true;
-    return false;
-}
-
 static bool has_convergent_code(const Block *block) {
     FOR_EACH_INST (inst, block)
         if (inst_has(inst, TRAIT_CONVERGENT))
@@ -23,7 +16,8 @@ static bool has_convergent_code(const Block *block) {
 static bool can_take_role(const Block *block, const Block *successor, BlockRole role) {
     const Block *before = block_plain_predecessor(block);
     if (role.continue_of == block)
-        return !role.merge_of && !block_role(block).continue_of && branches_to(successor, block);
+        return !role.merge_of && !block_role(block).continue_of &&
+               block_branches_to(successor, block);
     if (!before || block->merge || before->last->op == SpvOpSwitch || has_convergent_code(block))
         return false;
     return !role.continue_of || (!role.merge_of && block->construct == role.continue_of);
@@ -52,7 +46,7 @@ static bool bypass_empty_arms(Block *header) {
         // The header may reach the merge block twice only from a switch, and only with no phi
         // there.
         bool is_ambiguous = block_is_switch_header(header) ? merge->first->op == SpvOpPhi
-                                                           : branches_to(header, merge);
+                                                           : block_branches_to(header, merge);
         if (is_ambiguous || !may_rewrite(header->module, "bypass an empty block", arm->label))
             continue;
         phis_rename_edge(arm, header, merge);

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Optional, Sequence
 
 from families import FAMILIES
-from measure import Optimizer, Run, as_command, function_instructions, in_process
+from measure import Optimizer, Run, Trial, as_command, best_of, function_instructions, in_process
 from report import draw_chart, milliseconds, row, start_table
 
 SHADERS = Path(__file__).parent / "shaders"
@@ -62,10 +62,12 @@ class Benchmark:
                             *flags, name, "-o", module.name], cwd=path.parent, check=True)
         return module
 
-    def both(self, flag: str, modules: Sequence[Path]) -> dict[Path, tuple[Run, Run]]:
+    def both(self, flag: str, modules: Sequence[Path],
+             back_to_back: bool = False) -> dict[Path, tuple[Run, Run]]:
         """Our run and the peer's, of each module that both manage."""
-        ours, theirs = (in_process(optimizer, [flag], modules, self.options.rounds)
-                        for optimizer in (self.ours, self.peer))
+        ours, theirs = best_of(self.options.rounds, [
+            Trial(optimizer, [flag], modules, back_to_back=back_to_back)
+            for optimizer in (self.ours, self.peer)])
         return {module: (ours[module], theirs[module]) for module in ours if module in theirs}
 
     def outputs(self, flag: str, modules: Sequence[Path]) -> list[tuple[Path, Path, Path]]:
@@ -76,25 +78,38 @@ class Benchmark:
             return output.exists() and all(
                 output.stat().st_mtime >= source.stat().st_mtime for source in sources)
 
-        in_process(self.peer, [flag], [module for module in modules if not is_current(module)], 1)
+        stale = [module for module in modules if not is_current(module)]
+        in_process(Trial(self.peer, [flag], stale))
         return [(module, run.output, self.peer.output_of(module, [flag]))
-                for module, run in in_process(self.ours, [flag], modules, 1).items()
+                for module, run in in_process(Trial(self.ours, [flag], modules)).items()
                 if is_current(module)]
 
     def speed(self) -> None:
-        start_table("Optimizer alone", ["Folder", "Modules", *(
+        folders = self.folders()
+        # The first table finds the modules that end a process, which would take a batch along.
+        managed = self.speed_table("with files read and written in between", folders, False)
+        self.speed_table("back to back", managed, True)
+
+    def speed_table(self, manner: str, folders: dict[str, list[Path]],
+                    back_to_back: bool) -> dict[str, list[Path]]:
+        """Returns the modules that both optimizers manage."""
+        start_table(f"Optimizer alone, {manner}", ["Folder", "Modules", *(
             f"`{flag}` {column}" for flag in PIPELINES
             for column in ("ours, ms", "spirv-opt, ms", "speed-up"))])
-        for name, modules in self.folders().items():
-            cells, compared = [], len(modules)
+        managed = {}
+        for name, modules in folders.items():
+            cells, compared = [], modules
             for flag in PIPELINES:
-                pairs = self.both(flag, modules).values()
-                ours, theirs = (sum(pair[side].seconds for pair in pairs) for side in (0, 1))
-                compared = min(compared, len(pairs))
+                pairs = self.both(flag, modules, back_to_back)
+                ours, theirs = (sum(pair[side].seconds for pair in pairs.values())
+                                for side in (0, 1))
+                compared = [module for module in compared if module in pairs]
                 cells += [milliseconds(ours), milliseconds(theirs), _speedup(ours, theirs)]
                 if flag == "-O" and pairs:
-                    self.speedups.setdefault("optimizer alone", {})[name] = theirs / ours
-            row(name, _share(compared, len(modules)), *cells)
+                    self.speedups.setdefault(f"optimizer alone, {manner}", {})[name] = theirs / ours
+            row(name, _share(len(compared), len(modules)), *cells)
+            managed[name] = compared
+        return managed
 
     def command(self) -> None:
         start_table("One process per file, `-O`",
@@ -168,7 +183,7 @@ class Benchmark:
             peer_flags = [f"--set-spec-const-default-value={' '.join(values)}",
                           "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"]
             # An engine's process is warm, so each side repeats the module in one process.
-            ours, theirs = (in_process(optimizer, flags, [module] * 10, 1)[module] for
+            ours, theirs = (in_process(Trial(optimizer, flags, [module] * 10))[module] for
                             optimizer, flags in ((self.ours, our_flags), (self.peer, peer_flags)))
             row(name, milliseconds(ours.seconds), milliseconds(theirs.seconds),
                 _speedup(ours.seconds, theirs.seconds),
@@ -189,8 +204,8 @@ class Benchmark:
             family = FAMILIES[name]
             modules = [self.compile(f"{name}-{scale}.comp", family.source(family.n * scale),
                                     family.glslang_flags) for scale in (1, 10)]
-            small, large = (in_process(optimizer, flags, [module], rounds, limit).get(module)
-                            for module in modules)
+            runs = best_of(rounds, [Trial(optimizer, flags, [module], limit) for module in modules])
+            small, large = (best.get(module) for best, module in zip(runs, modules))
             cells = [milliseconds(run.seconds) if run else "failed" for run in (small, large)]
             if small and large:
                 growths.append(large.seconds / small.seconds)
@@ -224,7 +239,7 @@ def parse_options() -> argparse.Namespace:
     add("--peer-work", type=Path, required=True, help="holds timer-peer and the peer's outputs")
     add("--corpus", type=Path, help="a folder of .spv files, or of such folders")
     add("--only", nargs="*", help="the corpus folders or families to measure")
-    add("--rounds", type=int, default=3, help="each time is the best of this many")
+    add("--rounds", type=int, default=5, help="each time is the best of this many")
     add("--flags", default="-O", help="the flags to run the families with")
     add("--peer-seconds", type=float, default=30, help="spirv-opt's limit on a family")
     add("--count", type=int, default=20, help="how many worst modules to list")

@@ -4,7 +4,7 @@ import array
 import resource
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Optional, Sequence
 
@@ -25,6 +25,16 @@ class Optimizer:
     def output_of(self, module: Path, flags: Sequence[str]) -> Path:
         label = "".join(flags).strip("-")[:100] or "none"
         return self.outputs / label / module.parent.name / module.name
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One process that optimizes each module once."""
+    optimizer: Optimizer
+    flags: Sequence[str]
+    modules: Sequence[Path]
+    limit_seconds: float = 600
+    back_to_back: bool = False  # No file is read or written between modules.
 
 
 @dataclass(frozen=True, order=True)
@@ -54,26 +64,29 @@ def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _timer_answers(timer: Path, flags: Sequence[str], jobs: str, limit: float) -> list[bytes]:
+def _timer_answers(trial: Trial, jobs: str) -> list[bytes]:
+    timer, batch = trial.optimizer.timer, len(trial.modules) if trial.back_to_back else 1
     try:
-        done = subprocess.run([str(timer), *flags], input=jobs.encode(), capture_output=True,
-                              timeout=limit, preexec_fn=_limit_memory)
+        done = subprocess.run([str(timer), str(batch), *trial.flags], input=jobs.encode(),
+                              capture_output=True, timeout=trial.limit_seconds,
+                              preexec_fn=_limit_memory)
     except subprocess.TimeoutExpired as expired:
         return (expired.stdout or b"").splitlines()
     if done.returncode == FLAG_REFUSED:
-        raise SystemExit(f"{timer.name} refuses the flags {' '.join(flags)}")
+        raise SystemExit(f"{timer.name} refuses the flags {' '.join(trial.flags)}")
     return done.stdout.splitlines()
 
 
-def _one_round(optimizer: Optimizer, flags: Sequence[str], modules: Sequence[Path],
-               limit: float) -> dict[Path, Run]:
+def in_process(trial: Trial) -> dict[Path, Run]:
+    """The run of each module that the optimizer manages; of one given twice, the faster."""
     runs: dict[Path, Run] = {}
+    modules = trial.modules
     while modules:
-        outputs = [optimizer.output_of(module, flags) for module in modules]
+        outputs = [trial.optimizer.output_of(module, trial.flags) for module in modules]
         for folder in {output.parent for output in outputs}:
             folder.mkdir(parents=True, exist_ok=True)
         jobs = "".join(f"{module}\n{output}\n" for module, output in zip(modules, outputs))
-        answers = _timer_answers(optimizer.timer, flags, jobs, limit)
+        answers = _timer_answers(trial, jobs)
         for module, output, answer in zip(modules, outputs, answers):
             if answer != b"failed":
                 seconds, kibibytes = map(float, answer.split())
@@ -83,15 +96,16 @@ def _one_round(optimizer: Optimizer, flags: Sequence[str], modules: Sequence[Pat
     return runs
 
 
-def in_process(optimizer: Optimizer, flags: Sequence[str], modules: Sequence[Path],
-               rounds: int, limit: float = 600) -> dict[Path, Run]:
-    """The fastest run of each module that the optimizer manages. Each round is a new process
-    that sees each module once, so no run profits from caches that the same module warmed."""
-    best = _one_round(optimizer, flags, modules, limit)
+def best_of(rounds: int, trials: Sequence[Trial]) -> list[dict[Path, Run]]:
+    """For each trial, the fastest run of each module. Each round is a new process, so no run
+    profits from caches that the same module warmed. The trials take turns, so that a spell in
+    which the machine is slow falls on all alike."""
+    results = [in_process(trial) for trial in trials]
     for _ in range(rounds - 1):
-        for module, run in _one_round(optimizer, flags, list(best), limit).items():
-            best[module] = min(best[module], run)
-    return best
+        for trial, best in zip(trials, results):
+            for module, run in in_process(replace(trial, modules=list(best))).items():
+                best[module] = min(best[module], run)
+    return results
 
 
 def as_command(optimizer: Optimizer, flag: str, module: Path) -> Optional[float]:

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Sequence
 from xml.sax.saxutils import escape
 
-BAR_COLOURS = ("#1f6fb2", "#e08a1e")
+BAR_COLOURS = ("#7fb2dc", "#1f6fb2", "#e08a1e")
 LABEL_WIDTH, PLOT_WIDTH, CHART_WIDTH = 110, 520, 700
-BAR_HEIGHT, GROUP_GAP, HEADING_HEIGHT = 14, 10, 70
+BAR_HEIGHT, GROUP_GAP, TITLE_HEIGHT = 14, 10, 40
 
 
 def start_table(title: str, columns: Sequence[str]) -> None:
@@ -36,10 +36,11 @@ def draw_chart(path: Path, title: str, series: dict[str, dict[str, float]]) -> N
     """Draws ratios as bars on a linear scale: a colour for each series, a group for each key."""
     scale = PLOT_WIDTH / max(ratio for ratios in series.values() for ratio in ratios.values())
     shapes = [_text(12, 24, title, 'font-size="16" font-weight="bold"')]
-    for index, (name, colour) in enumerate(zip(series, BAR_COLOURS)):
-        x = LABEL_WIDTH + index * PLOT_WIDTH / 2
-        shapes += [_bar(x, 39, BAR_HEIGHT, colour), _text(x + 20, 50, name)]
-    y = HEADING_HEIGHT
+    y = TITLE_HEIGHT
+    for name, colour in zip(series, BAR_COLOURS):
+        shapes += [_bar(LABEL_WIDTH, y, BAR_HEIGHT, colour), _text(LABEL_WIDTH + 20, y + 11, name)]
+        y += BAR_HEIGHT + 2
+    y += GROUP_GAP
     for group in dict.fromkeys(key for ratios in series.values() for key in ratios):
         shapes.append(_text(LABEL_WIDTH - 8, y + 4 + BAR_HEIGHT * len(series) / 2, group,
                             'text-anchor="end"'))

@@ -1,19 +1,28 @@
 // Times an optimizer in process.
 //
-//     timer [FLAG...] < jobs
+//     timer BATCH [FLAG...] < jobs
 //
 // A job is two lines: the module to read and the file to write. Each is answered by one line:
 // the processor seconds that it took and the process's peak memory in KiB so far, or "failed".
+// BATCH jobs are read, then run one after another, then written and answered.
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 #include "tests/bench/engine.h"
 
-enum { MAX_PATH_BYTES = 4096, MAX_MODULE_WORDS = 1 << 24 };
+enum { MAX_PATH_BYTES = 4096, EXIT_FLAG_REFUSED = 2 };
+
+typedef struct Job {
+    char output[MAX_PATH_BYTES];
+    uint32_t *words; // the input, and then the result; NULL after a failure
+    size_t count;
+    double seconds;
+} Job;
 
 static double processor_seconds(void) {
     struct timespec now;
@@ -43,47 +52,74 @@ static bool read_path(char *path) {
     return true;
 }
 
-static size_t read_words(const char *path, uint32_t *words) {
+static void read_words(Job *job, const char *path) {
+    job->words = NULL;
     FILE *file = fopen(path, "rb");
     if (!file)
-        return 0;
-    size_t count = fread(words, sizeof *words, MAX_MODULE_WORDS, file);
+        return;
+    struct stat status;
+    if (fstat(fileno(file), &status) == 0 && (job->words = malloc((size_t)status.st_size))) {
+        size_t count = (size_t)status.st_size / sizeof *job->words;
+        job->count = fread(job->words, sizeof *job->words, count, file);
+    }
     fclose(file);
-    return count;
 }
 
-static bool write_words(const char *path, const uint32_t *words, size_t count) {
-    FILE *file = fopen(path, "wb");
+static bool read_job(Job *job) {
+    char input[MAX_PATH_BYTES];
+    if (!read_path(input) || !read_path(job->output))
+        return false;
+    read_words(job, input);
+    return true;
+}
+
+static void run_job(Job *job, char **flags, int flag_count) {
+    Engine *engine = engine_create(flags, flag_count);
+    if (!engine) {
+        fputs("timer: a flag was refused\n", stderr);
+        exit(EXIT_FLAG_REFUSED);
+    }
+    double start = processor_seconds();
+    const uint32_t *result = engine_run(engine, job->words, job->count, &job->count);
+    job->seconds = processor_seconds() - start;
+    free(job->words);
+    job->words = result ? malloc(job->count * sizeof *result) : NULL;
+    if (job->words)
+        memcpy(job->words, result, job->count * sizeof *result);
+    engine_destroy(engine);
+}
+
+static bool write_result(const Job *job) {
+    FILE *file = fopen(job->output, "wb");
     if (!file)
         return false;
-    bool complete = fwrite(words, sizeof *words, count, file) == count;
+    bool complete = fwrite(job->words, sizeof *job->words, job->count, file) == job->count;
     return fclose(file) == 0 && complete;
 }
 
-static void run_job(Engine *engine, const uint32_t *words, size_t count, const char *output) {
-    size_t result_count = 0;
-    double start = processor_seconds();
-    const uint32_t *result = engine_run(engine, words, count, &result_count);
-    double seconds = processor_seconds() - start;
-    if (result && write_words(output, result, result_count))
-        printf("%.9f %ld\n", seconds, peak_kibibytes());
+static void answer_job(Job *job) {
+    if (job->words && write_result(job))
+        printf("%.9f %ld\n", job->seconds, peak_kibibytes());
     else
         puts("failed");
     fflush(stdout);
+    free(job->words);
 }
 
 int main(int argc, char **argv) {
-    static uint32_t words[MAX_MODULE_WORDS];
-    char input[MAX_PATH_BYTES];
-    char output[MAX_PATH_BYTES];
-    while (read_path(input) && read_path(output)) {
-        Engine *engine = engine_create(argv + 1, argc - 1);
-        if (!engine) {
-            fputs("timer: a flag was refused\n", stderr);
-            return 2;
-        }
-        run_job(engine, words, read_words(input, words), output);
-        engine_destroy(engine);
+    size_t batch = argc > 1 ? strtoul(argv[1], NULL, 10) : 0;
+    Job *jobs = batch ? calloc(batch, sizeof *jobs) : NULL;
+    if (!jobs)
+        return EXIT_FAILURE;
+    for (size_t count = batch; count == batch;) {
+        for (count = 0; count < batch && read_job(&jobs[count]);)
+            count++;
+        for (size_t i = 0; i < count; i++)
+            if (jobs[i].words)
+                run_job(&jobs[i], argv + 2, argc - 2);
+        for (size_t i = 0; i < count; i++)
+            answer_job(&jobs[i]);
     }
-    return 0;
+    free(jobs);
+    return EXIT_SUCCESS;
 }

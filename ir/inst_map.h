@@ -1,8 +1,10 @@
-// A map from instructions to pointers: a dense array, cleared in constant time by an epoch.
-// It takes memory for the whole module, so make one per pass and clear it per function.
+// A map from instructions to pointers: an array in pages, cleared in constant time by an epoch.
+// Only the pages that hold keys exist, so a map for one function costs little in a large module.
 #pragma once
 
 #include "ir/module.h"
+
+enum { INST_MAP_PAGE_ENTRIES = 128 };
 
 typedef struct InstMapEntry {
     void *value;
@@ -11,8 +13,8 @@ typedef struct InstMapEntry {
 
 typedef struct InstMap {
     Module *module;
-    InstMapEntry *entries; // in the scratch arena
-    uint32_t capacity;
+    InstMapEntry **pages; // in the scratch arena
+    uint32_t page_count;
     uint32_t epoch;
 } InstMap;
 
@@ -20,19 +22,26 @@ static inline InstMap inst_map_create(Module *module) {
     return (InstMap){.module = module, .epoch = 1};
 }
 
-void inst_map_grow(InstMap *map);
+// NULL if its page does not exist.
+static inline InstMapEntry *inst_map_entry(const InstMap *map, const Inst *key) {
+    uint32_t page = key->index / INST_MAP_PAGE_ENTRIES;
+    return page < map->page_count && map->pages[page]
+               ? &map->pages[page][key->index % INST_MAP_PAGE_ENTRIES]
+               : NULL;
+}
+
+// Returns the key's entry.
+InstMapEntry *inst_map_add_page(InstMap *map, const Inst *key);
 
 static inline void inst_map_set(InstMap *map, const Inst *key, void *value) {
-    if (key->index >= map->capacity)
-        inst_map_grow(map);
-    map->entries[key->index] = (InstMapEntry){value, map->epoch};
+    InstMapEntry *entry = inst_map_entry(map, key);
+    *(entry ? entry : inst_map_add_page(map, key)) = (InstMapEntry){value, map->epoch};
 }
 
 // NULL for a key that is not there.
 static inline void *inst_map_get(const InstMap *map, const Inst *key) {
-    if (key->index >= map->capacity || map->entries[key->index].epoch != map->epoch)
-        return NULL;
-    return map->entries[key->index].value;
+    const InstMapEntry *entry = inst_map_entry(map, key);
+    return entry && entry->epoch == map->epoch ? entry->value : NULL;
 }
 
 static inline void inst_map_clear(InstMap *map) {

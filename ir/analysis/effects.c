@@ -86,29 +86,29 @@ bool inst_is_speculatable(const Inst *inst) {
     }
 }
 
+bool input_may_change(const Inst *variable) {
+    switch (decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax)) {
+    case SpvBuiltInHelperInvocation: // by a demotion
+    case SpvBuiltInRayTmaxKHR:       // by reporting a hit
+    case SpvBuiltInSubgroupSize:     // and the rest by a call to a ray-tracing shader
+    case SpvBuiltInSubgroupLocalInvocationId:
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask:
+    case SpvBuiltInSMIDNV:
+    case SpvBuiltInWarpIDNV: return true;
+    default: return false;
+    }
+}
+
 bool pointer_is_read_only(const Inst *pointer) {
     const Inst *root = NULL;
     switch (pointer_storage_class(pointer)) {
     case SpvStorageClassUniformConstant:
     case SpvStorageClassPushConstant: return true;
-    case SpvStorageClassInput:
-        // Demoting an invocation changes HelperInvocation. A ray-tracing call can change the other
-        // built-ins here, and reporting a hit changes RayTmax.
-        root = pointer_root(pointer);
-        switch (decoration_value(root, SpvDecorationBuiltIn, SpvBuiltInMax)) {
-        case SpvBuiltInHelperInvocation:
-        case SpvBuiltInRayTmaxKHR:
-        case SpvBuiltInSubgroupSize:
-        case SpvBuiltInSubgroupLocalInvocationId:
-        case SpvBuiltInSubgroupEqMask:
-        case SpvBuiltInSubgroupGeMask:
-        case SpvBuiltInSubgroupGtMask:
-        case SpvBuiltInSubgroupLeMask:
-        case SpvBuiltInSubgroupLtMask:
-        case SpvBuiltInSMIDNV:
-        case SpvBuiltInWarpIDNV: return false;
-        default: return true;
-        }
+    case SpvStorageClassInput: return !input_may_change(pointer_root(pointer));
     case SpvStorageClassUniform:
         root = pointer_root(pointer);
         return root->op == SpvOpVariable &&

@@ -20,6 +20,9 @@ static inline bool inst_is_pure(const Inst *inst) {
 // Whether it is harmless to run where the program would not have.
 bool inst_is_speculatable(const Inst *inst);
 
+// Whether it is a built-in that, in some stage, changes while the invocation runs.
+bool input_may_change(const Inst *variable);
+
 // Whether nothing can change the memory behind a pointer while the invocation runs.
 bool pointer_is_read_only(const Inst *pointer);
 

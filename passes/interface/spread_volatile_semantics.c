@@ -1,5 +1,6 @@
 // Makes volatile the built-in inputs that can change while an invocation runs, as Vulkan demands:
 // their loads under the Vulkan memory model, and otherwise the variables.
+#include "ir/analysis/effects.h"
 #include "passes/pass.h"
 
 // In these stages an invocation may move to another subgroup at each call to a shader.
@@ -14,16 +15,7 @@ static bool can_change(const Module *module, const Inst *variable, SpvExecutionM
     case SpvBuiltInHelperInvocation:
         return model == SpvExecutionModelFragment && module->version >= SPIRV_VERSION(1, 6);
     case SpvBuiltInRayTmaxKHR: return model == SpvExecutionModelIntersectionKHR;
-    case SpvBuiltInSMIDNV:
-    case SpvBuiltInWarpIDNV:
-    case SpvBuiltInSubgroupSize:
-    case SpvBuiltInSubgroupLocalInvocationId:
-    case SpvBuiltInSubgroupEqMask:
-    case SpvBuiltInSubgroupGeMask:
-    case SpvBuiltInSubgroupGtMask:
-    case SpvBuiltInSubgroupLeMask:
-    case SpvBuiltInSubgroupLtMask: return may_be_repacked(model);
-    default: return false;
+    default: return input_may_change(variable) && may_be_repacked(model);
     }
 }
 

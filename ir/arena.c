@@ -10,8 +10,8 @@
 
 struct ArenaChunk {
     ArenaChunk *next;
+    char *bytes;
     size_t size;
-    char bytes[];
 };
 
 // The size of an arena's first chunk. The fuzzers make it 0, which gives each allocation a malloc
@@ -20,15 +20,21 @@ struct ArenaChunk {
 #define CHUNK_BYTES (16 << 10)
 #endif
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
 // Later chunks grow so fast that the last is larger than all else that a run holds. Pages never
 // touched cost nothing, and glibc, which keeps free memory up to twice the largest block that it
 // has seen, then hands the next run the same pages instead of faulting in new ones.
-static size_t usual_chunk_size(const Arena *arena) {
-    enum { MAX_DOUBLINGS = 10 };
-    unsigned doublings = 2 * arena->chunks_made;
-    if (doublings)
-        doublings += arena == &arena->context->arena ? 4 : 2;
-    return (size_t)CHUNK_BYTES << (doublings < MAX_DOUBLINGS ? doublings : MAX_DOUBLINGS);
+static size_t next_chunk_size(Arena *arena, size_t request) {
+    enum { LAST_STEP = 2 };
+    static const size_t lasting[LAST_STEP + 1] = {1, 64, 1024};
+    static const size_t scratch[LAST_STEP + 1] = {1, 16, 256};
+    const size_t *factors = arena == &arena->context->arena ? lasting : scratch;
+    while (arena->step < LAST_STEP && request > CHUNK_BYTES * factors[arena->step] / 2)
+        arena->step++;
+    size_t size = CHUNK_BYTES * factors[arena->step];
+    arena->step += arena->step < LAST_STEP;
+    return size > request ? size : request;
 }
 
 static void free_chunk(Arena *arena, ArenaChunk *chunk) {
@@ -37,29 +43,26 @@ static void free_chunk(Arena *arena, ArenaChunk *chunk) {
 }
 
 // They spare a large module most of its page faults and address translation.
-static void ask_for_huge_pages(ArenaChunk *chunk) {
+static void use_huge_pages(ArenaChunk *chunk) {
+    chunk->bytes += (0 - (uintptr_t)chunk->bytes) % HUGE_PAGE_BYTES;
 #ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20;
-    size_t skipped = (0 - (uintptr_t)chunk) % page;
-    if (chunk->size >= 2 * page)
-        madvise((char *)chunk + skipped, (chunk->size - skipped) / page * page, MADV_HUGEPAGE);
-#else
-    (void)chunk;
+    madvise(chunk->bytes, chunk->size / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 #endif
 }
 
-static ArenaChunk *allocate_chunk(Arena *arena, size_t size) {
+static ArenaChunk *allocate_chunk(Arena *arena, size_t request) {
     Context *context = arena->context;
-    size_t usual = usual_chunk_size(arena);
-    size = size > usual ? size : usual;
-    ArenaChunk *chunk =
-        size <= MAX_RUN_BYTES - context->bytes_held ? malloc(sizeof(ArenaChunk) + size) : NULL;
+    size_t size = next_chunk_size(arena, request);
+    size_t slack = CHUNK_BYTES > 0 && size >= HUGE_PAGE_BYTES ? HUGE_PAGE_BYTES : 0;
+    ArenaChunk *chunk = size <= MAX_RUN_BYTES - context->bytes_held
+                            ? malloc(sizeof(ArenaChunk) + slack + size)
+                            : NULL;
     if (!chunk)
         context_fail_for_memory(context);
     context->bytes_held += size;
-    arena->chunks_made++;
-    chunk->size = size;
-    ask_for_huge_pages(chunk);
+    *chunk = (ArenaChunk){.bytes = (char *)(chunk + 1), .size = size};
+    if (slack)
+        use_huge_pages(chunk);
     return chunk;
 }
 

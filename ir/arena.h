@@ -14,7 +14,7 @@ typedef struct Arena {
     size_t room;
     ArenaChunk *used;
     ArenaChunk *spare;
-    unsigned chunks_made;
+    unsigned step; // picks the size of the next chunk
     Context *context;
 } Arena;
 

@@ -132,9 +132,12 @@ class Failures(ProgramTest):
         self.assertIn("limit of 256 MiB", self.refuse("huge.spv"))
 
     def test_invalid_input_is_never_blamed_on_a_pass(self):
-        self.put("in.spvasm", INVALID)
-        for flags in [[], ["--single-thread"], ["--validate=output"], ["--validate-after-all"]]:
-            self.assertIn("error: invalid module", self.refuse("--sink-lets", "in.spvasm", *flags))
+        # Only the large one is validated beside the passes.
+        for text in [INVALID, INVALID.replace("lit.frag", "x" * 5000)]:
+            self.put("in.spvasm", text)
+            for flags in [[], ["--single-thread"], ["--validate=output"], ["--validate-after-all"]]:
+                errors = self.refuse("--sink-lets", "in.spvasm", *flags)
+                self.assertIn("error: invalid module", errors)
         self.run_program("--skip-validation", "--sink-lets", "in.spvasm", "-o", "out.spv")
 
     def test_a_huge_id_bound_names_its_flag(self):

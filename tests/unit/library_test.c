@@ -5,6 +5,7 @@
 #include "tools/libhone/flags.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 static const char shader[] = "OpCapability Shader\n"
                              "OpMemoryModel Logical GLSL450\n"
@@ -179,6 +180,7 @@ enum { THREADS = 4, RUNS_PER_THREAD = 25 };
 typedef struct Worker {
     pthread_t thread;
     const hone_optimizer *optimizer;
+    const char *text;
     const hone_result *expected;
     int agreed;
 } Worker;
@@ -186,7 +188,8 @@ typedef struct Worker {
 static void *run_many(void *argument) {
     Worker *worker = argument;
     for (int i = 0; i < RUNS_PER_THREAD; i++) {
-        hone_result *result = hone_optimizer_run_bytes(worker->optimizer, shader, strlen(shader));
+        hone_result *result =
+            hone_optimizer_run_bytes(worker->optimizer, worker->text, strlen(worker->text));
         worker->agreed += same_words(result, worker->expected);
         hone_result_destroy(result);
     }
@@ -194,11 +197,16 @@ static void *run_many(void *argument) {
 }
 
 TEST(one_optimizer_serves_many_threads) {
+    // A long name makes it large enough for each run to start a thread of its own.
+    enum { NAME_BYTES = 5000 };
+    char text[sizeof shader + NAME_BYTES];
+    const char *name = strstr(shader, "main\"");
+    snprintf(text, sizeof text, "%.*s%*s%s", (int)(name - shader), shader, NAME_BYTES, "", name);
     hone_optimizer *optimizer = optimizer_with("-O --hoist-output-variables --verify -S");
-    hone_result *expected = hone_optimizer_run_bytes(optimizer, shader, strlen(shader));
+    hone_result *expected = hone_optimizer_run_bytes(optimizer, text, strlen(text));
     Worker workers[THREADS];
     for (Worker *worker = workers; worker != workers + THREADS; worker++) {
-        *worker = (Worker){.optimizer = optimizer, .expected = expected};
+        *worker = (Worker){.optimizer = optimizer, .text = text, .expected = expected};
         ck_assert_int_eq(pthread_create(&worker->thread, NULL, run_many, worker), 0);
     }
     for (Worker *worker = workers; worker != workers + THREADS; worker++) {

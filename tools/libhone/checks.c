@@ -36,6 +36,12 @@ static _Noreturn void fail_for_input(Run *run) {
     context_stop(context);
 }
 
+static bool is_worth_a_thread(const Run *run) {
+    enum { LEAST_BYTES = 4096 }; // a smaller module is validated in the time that one costs
+    return run->settings->steps.count && !settings_have(run->settings, SWITCH_SINGLE_THREAD) &&
+           run->input.word_count * sizeof(uint32_t) >= LEAST_BYTES;
+}
+
 void check_input_start(Run *run) {
     const Settings *settings = run->settings;
     if (!settings_have(settings, SWITCH_VALIDATE_INPUT))
@@ -45,7 +51,7 @@ void check_input_start(Run *run) {
         settings_have(settings, SWITCH_VALIDATE_OUTPUT))
         return;
     run->input_validated = true;
-    if (settings->steps.count && !settings_have(settings, SWITCH_SINGLE_THREAD) &&
+    if (is_worth_a_thread(run) &&
         validation_start(&run->input_validation, run->input_rules, run->input))
         return;
     if (!is_valid(run->input_rules, run->input))

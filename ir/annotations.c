@@ -224,14 +224,22 @@ static bool is_group_instruction(const Annotation *annotation) {
            annotation->op == SpvOpGroupMemberDecorate;
 }
 
+static bool has_copy_of(const Inst *target, uint32_t member, const Annotation *original) {
+    Annotation copy = *original;
+    copy.member = member;
+    FOR_EACH_ANNOTATION (present, target)
+        if (annotations_alike(present, &copy) &&
+            (!copy.ids || (present->ids && inst_equal(present->ids, copy.ids))))
+            return true;
+    return false;
+}
+
+// Groups may repeat a decoration that the validator would refuse to see twice on its target.
 static void apply_group(Module *module, const Inst *group, Inst *target, uint32_t member) {
-    FOR_EACH_ANNOTATION (annotation, group) {
-        if (annotation->kind == ANNOTATION_NAME || is_group_instruction(annotation))
-            continue;
-        const Annotation *present = annotation_find(target, member, annotation->kind);
-        if (!present || present->word_count)
+    FOR_EACH_ANNOTATION (annotation, group)
+        if (annotation->kind != ANNOTATION_NAME && !is_group_instruction(annotation) &&
+            !has_copy_of(target, member, annotation))
             annotation_copy(module, annotation, target, member);
-    }
 }
 
 void flatten_decoration_groups(Module *module) {

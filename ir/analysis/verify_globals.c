@@ -155,7 +155,7 @@ static Problem check_global_operands(const Verifier *verifier, const Inst *inst)
             return operand_problem(verifier, def, "belongs to a function");
         if (is_non_semantic(def) && !is_non_semantic(inst))
             return operand_problem(verifier, def, "is non-semantic");
-        bool may_come_later = !def->type || def->op == SpvOpFunction ||
+        bool may_come_later = !def->type || def->op == SpvOpFunction || def->op == SpvOpGraphARM ||
                               inst_has(def, TRAIT_DEBUG) ||
                               inst->op == SpvOpExtInstWithForwardRefsKHR;
         if (!may_come_later && !is_defined(verifier, def))

@@ -14,6 +14,11 @@ static const char *const newer_extensions[] = {
     "SPV_EXT_mesh_shader",
     "SPV_KHR_workgroup_memory_explicit_layout",
     "SPV_NV_shader_invocation_reorder",
+    "SPV_EXT_shader_invocation_reorder",
+    "SPV_NV_cluster_acceleration_structure",
+    "SPV_NV_linear_swept_spheres",
+    "SPV_QCOM_image_processing",
+    "SPV_QCOM_image_processing2",
 };
 
 static bool is_new_operation(const Inst *inst) {

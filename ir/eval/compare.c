@@ -53,18 +53,35 @@ static bool has_spec_id(Module *module, uint32_t spec_id) {
     return false;
 }
 
+// Constants that share an id may have been frozen at different defaults. No one value stands for
+// that.
+static bool was_frozen_apart(const HostChanges *changes, uint32_t spec_id) {
+    const FrozenConstant *first = NULL;
+    for (uint32_t i = 0; changes && i < changes->frozen.count; i++) {
+        const FrozenConstant *frozen = &changes->frozen.items[i];
+        if (frozen->spec_id != spec_id)
+            continue;
+        if (first && first->bits != frozen->bits)
+            return true;
+        first = frozen;
+    }
+    return false;
+}
+
 static void gather_constants(Comparer *comparer) {
     const CompareOptions *options = comparer->options;
     for (uint32_t i = 0; i < options->pinned_count; i++)
         PUSH(comparer->arena, &comparer->pinned, options->pinned[i]);
     for (uint32_t i = 0; comparer->host_changes && i < comparer->host_changes->frozen.count; i++) {
         FrozenConstant frozen = comparer->host_changes->frozen.items[i];
-        PUSH(comparer->arena, &comparer->pinned, (PinnedConstant){frozen.spec_id, frozen.bits});
+        if (!was_frozen_apart(comparer->host_changes, frozen.spec_id))
+            PUSH(comparer->arena, &comparer->pinned, (PinnedConstant){frozen.spec_id, frozen.bits});
     }
     FOR_EACH_GLOBAL (inst, comparer->modules[SIDE_ORIGINAL]) {
         uint32_t spec_id = spec_id_of(inst);
         Numeric shape;
         if (spec_id == UINT32_MAX || !numeric_shape(inst->type, &shape) ||
+            was_frozen_apart(comparer->host_changes, spec_id) ||
             (options->constants_were_frozen &&
              !has_spec_id(comparer->modules[SIDE_CHANGED], spec_id)))
             continue;

@@ -125,6 +125,15 @@ class Inspection(ProgramTest):
         self.assertRegex(log, r"\ninstructions +26 -> +25 ")
         self.assertRegex(log, r"\d ms  --sink-lets")
 
+    def test_verify_follows_constants_that_share_an_id_and_are_frozen(self):
+        text = (SHADER.replace("%one = OpConstant %float 1", "%one = OpSpecConstant %float 1\n"
+                               "%two = OpSpecConstant %float 2")
+                .replace("%void =", "OpDecorate %one SpecId 0\nOpDecorate %two SpecId 0\n%void =")
+                .replace("OpCopyObject %float %x", "OpFMul %float %x %two"))
+        for flags in [[], ["--set-spec-const-default-value=0:2"]]:
+            frozen = self.module(*flags, "--freeze-spec-const", "--verify", "-S", text=text)
+            self.assertNotIn(b"OpSpecConstant", frozen)
+
     def test_compare(self):
         self.put("a.spvasm", SHADER)
         self.put("same.spv", self.module("-O"))

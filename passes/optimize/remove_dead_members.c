@@ -11,7 +11,7 @@ typedef struct Members {
 } Members;
 
 static void keep_whole(Members *members, Inst *type) {
-    if (type && type->depth > 1 && !inst_is_marked(type, members->whole)) {
+    if (type && !inst_is_marked(type, members->whole)) {
         inst_mark(type, members->whole, NULL);
         PUSH(members->module->scratch, &members->pending, type);
     }

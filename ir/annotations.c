@@ -33,6 +33,7 @@ void annotation_attach(Module *module, Annotation *annotation) {
 
     if (annotation->kind == SpvDecorationVolatile || annotation->kind == SpvDecorationCoherent)
         module->has_volatile = true;
+    module->has_decoration_ids |= annotation->ids != NULL;
 
     AnnotationList *list =
         annotation->kind == ANNOTATION_NAME ? &module->names : &module->decorations;

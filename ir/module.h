@@ -95,6 +95,7 @@ struct Module {
     bool edited;
     bool has_debug_info; // lines, scopes or notes
     bool has_decoration_groups;
+    bool has_decoration_ids; // any decoration whose parameters are ids
     bool has_volatile;       // any Volatile or Coherent decoration
     bool has_shared_outputs; // a stage whose invocations see each other's outputs
     uint32_t regions_dealt;  // alias.c's

@@ -1,5 +1,6 @@
 #include "ir/binary/global_order.h"
 
+#include "ir/annotations.h"
 #include "ir/debug_info.h"
 
 typedef struct Frame {
@@ -32,7 +33,7 @@ static Inst *next_missing(const Ordering *ordering, Frame *frame) {
     return NULL;
 }
 
-static void hoist_dependencies(Ordering *ordering, Inst *user) {
+static void hoist_dependencies(Ordering *ordering, Inst *user, Inst *before) {
     Frame frame = {user, 0};
     for (;;) {
         Inst *missing = next_missing(ordering, &frame);
@@ -41,12 +42,19 @@ static void hoist_dependencies(Ordering *ordering, Inst *user) {
             PUSH(ordering->globals->module->scratch, &ordering->stack, frame);
             frame = (Frame){missing, 0};
         } else if (ordering->stack.count) {
-            inst_move(ordering->globals, user, frame.inst);
+            inst_move(ordering->globals, before, frame.inst);
             frame = POP(&ordering->stack);
         } else {
             return;
         }
     }
+}
+
+// A constant that gives a type's stride or a member's offset must come before the type.
+static void hoist_decoration_ids(Ordering *ordering, Inst *type) {
+    FOR_EACH_ANNOTATION (annotation, type)
+        if (annotation->ids && inst_resolve_operands(annotation->ids))
+            hoist_dependencies(ordering, annotation->ids, type);
 }
 
 static bool follows_its_needs(const Ordering *ordering, const Inst *inst) {
@@ -63,10 +71,12 @@ void module_order_globals(Module *module) {
     for (Inst *inst = ordering.globals->first; inst; inst = inst->next) {
         bool is_in_order = follows_its_needs(&ordering, inst);
         inst_mark_only(inst, ordering.placed);
+        if (module->has_decoration_ids && inst_has(inst, TRAIT_TYPE))
+            hoist_decoration_ids(&ordering, inst);
         if (is_in_order)
             continue;
         if (inst->op != SpvOpTypeForwardPointer)
-            hoist_dependencies(&ordering, inst);
+            hoist_dependencies(&ordering, inst, inst);
         else if (!inst_is_marked(operand(inst, 0), ordering.placed))
             inst_mark(operand(inst, 0), ordering.declared, NULL);
     }

@@ -341,8 +341,9 @@ bool polyfill_builtins(Module *module, const PassOptions *options) {
     };
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->type && type_contains(inst->type, CONTAINS_COOPERATIVE))
+            continue;
         for (uint32_t row = 0; row < COUNT_OF(polyfills); row++) {
-
             if (chosen >> row & 1 && polyfills[row].apply(&polyfiller, inst)) {
                 changed = true;
                 break;

@@ -65,7 +65,8 @@ static Halves build_halves(Builder *builder, SpvOp op, Inst *a, Inst *b) {
 }
 
 static bool expand(Inst *inst) {
-    if (inst->op < SpvOpIAddCarry || inst->op > SpvOpSMulExtended)
+    if (inst->op < SpvOpIAddCarry || inst->op > SpvOpSMulExtended ||
+        type_contains(inst->type, CONTAINS_COOPERATIVE))
         return false;
     Builder builder = builder_before(inst);
     Halves halves = build_halves(&builder, inst->op, operand(inst, 0), operand(inst, 1));

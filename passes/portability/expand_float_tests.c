@@ -7,7 +7,7 @@
 
 static bool expand(Inst *test) {
     if ((test->op != SpvOpIsNan && test->op != SpvOpIsInf) ||
-        type_width(operand(test, 0)->type) > 32)
+        type_width(operand(test, 0)->type) > 32 || type_contains(test->type, CONTAINS_COOPERATIVE))
         return false;
     Builder builder = builder_before(test);
     Inst *bits = build_float_bits(&builder, operand(test, 0));

@@ -64,7 +64,8 @@ static bool expand(Inst *inst) {
     Inst *value = ext_argument(inst, 0);
     Inst *pointer = inst->type->op == SpvOpTypeStruct ? NULL : ext_argument(inst, 1);
     Inst *rest_type = pointer ? pointer_pointee(pointer) : type_element(inst->type, 1);
-    if (type_width(value->type) > 32 || !rest_type)
+    if (type_width(value->type) > 32 || !rest_type ||
+        type_contains(value->type, CONTAINS_COOPERATIVE))
         return false;
 
     Builder builder = builder_before(inst);

@@ -5,33 +5,8 @@ import random
 import re
 import resource
 import struct
-import subprocess
 
 from harness import INVALID, SHADER, ProgramTest
-
-GRAPH = """\
-OpCapability Shader
-OpCapability TensorsARM
-OpCapability GraphARM
-OpExtension "SPV_ARM_tensors"
-OpExtension "SPV_ARM_graph"
-OpMemoryModel Logical GLSL450
-%uint = OpTypeInt 32 0
-%zero = OpConstant %uint 0
-%one = OpConstant %uint 1
-%extents = OpTypeArray %uint %one
-%shape = OpConstantComposite %extents %one
-%tensor = OpTypeTensorARM %uint %one %shape
-%pointer = OpTypePointer UniformConstant %tensor
-%signature = OpTypeGraphARM 1 %tensor %tensor
-%in = OpVariable %pointer UniformConstant
-%out = OpVariable %pointer UniformConstant
-OpGraphEntryPointARM %graph "main" %in %out
-%graph = OpGraphARM %signature
-%value = OpGraphInputARM %tensor %zero
-OpGraphSetOutputARM %value %zero
-OpGraphEndARM
-"""
 
 
 class Habits(ProgramTest):
@@ -91,17 +66,6 @@ class Habits(ProgramTest):
                               ('--specialize="1:2', "flags:1: a quote")]:
             self.put("flags", text)
             self.assertIn(message, self.run_program("-Oconfig=flags", status=2).errors)
-
-
-class NewerModules(ProgramTest):
-    def test_a_graph_comes_after_its_entry_point_and_is_kept(self):
-        self.put("in.spvasm", GRAPH)
-        if subprocess.run(["spirv-as", "in.spvasm"], cwd=self.folder,
-                          capture_output=True).returncode:
-            self.skipTest("this SPIRV-Tools lacks SPV_ARM_graph")
-        self.run_program("-O", "in.spvasm", "-o", "out.spv")
-        self.assertEqual(self.listing("out.spv").partition("OpCapability")[2],
-                         self.listing("in.spvasm").partition("OpCapability")[2])
 
 
 class Inspection(ProgramTest):

@@ -181,6 +181,11 @@ static inline bool is_return(const Inst *inst) {
     return inst->op == SpvOpReturn || inst->op == SpvOpReturnValue;
 }
 
+// Whether its body is one block that returns.
+static inline bool function_is_straight(const Function *function) {
+    return function->first == function->last && is_return(function->first->last);
+}
+
 static inline bool block_is_loop_header(const Block *block) {
     return block->merge && block->merge->op == SpvOpLoopMerge;
 }

@@ -261,10 +261,6 @@ static Targets reset_blocks(Function *function, Cfg *cfg) {
     return targets;
 }
 
-static bool is_lone_block(const Block *block) {
-    return !block->next && !block->merge && is_return(block->last);
-}
-
 // Most functions of most shaders have one block.
 static void analyze_lone_block(Function *function, Cfg *cfg) {
     Block *block = function->first;
@@ -305,7 +301,7 @@ const Cfg *function_cfg(Function *function) {
         return function->cfg;
     if (!function->cfg)
         function->cfg = NEW(function->module->arena, Cfg);
-    if (is_lone_block(function->first))
+    if (function_is_straight(function))
         analyze_lone_block(function, function->cfg);
     else
         analyze(function, function->cfg);

@@ -156,7 +156,7 @@ static Problem check_terminator(const Block *block, uint32_t has_back_edge) {
 }
 
 void verify_control_flow(const Verifier *verifier, const Function *function) {
-    if (function->first == function->last && is_return(function->first->last))
+    if (function_is_straight(function))
         return;
     verify_block_order(verifier, function);
     if (!verifier->is_shader)

@@ -111,8 +111,8 @@ static void verify_group_targets(const Verifier *verifier, const Annotation *app
     }
 }
 
-static void verify_annotation_list(const Verifier *verifier, const AnnotationList *list) {
-    for (const Annotation *annotation = list->first; annotation;
+static void verify_decorations(const Verifier *verifier) {
+    for (const Annotation *annotation = verifier->module->decorations.first; annotation;
          annotation = annotation->next_written) {
         const Inst *target = annotation->target;
         if (annotation->op == SpvOpGroupDecorate || annotation->op == SpvOpGroupMemberDecorate) {
@@ -131,7 +131,7 @@ void verify_annotations(const Verifier *verifier) {
     for (const Annotation *name = verifier->module->names.first; name; name = name->next_written)
         if (name->member != NO_MEMBER)
             verify_that(verifier, name->target, check_member(name->target, name->member));
-    verify_annotation_list(verifier, &verifier->module->decorations);
+    verify_decorations(verifier);
 }
 
 // A function on the path of a depth-first search from callees to their callers.

@@ -96,7 +96,7 @@ bool splice_call(Inst *call, bool consume, InstMap *map) {
     Block *site = call->block;
     // Splitting a loop header may look at the control flow, so it comes while that is whole.
     const Function *callee = call_callee(call);
-    bool is_straight = callee->first == callee->last && is_return(callee->first->last);
+    bool is_straight = function_is_straight(callee);
     if (!is_straight && block_is_loop_header(site)) {
         loop_header_split(site);
         site = call->block;

@@ -74,8 +74,8 @@ LIBRARY_OBJECTS := $(call objects_of,$(shell find ir passes tools/libhone -name 
 	$(GENERATED)/grammar_tables.o
 SONAME := libhone.so.$(ABI_VERSION)
 
-$(GENERATED)/grammar_names.h $(GENERATED)/grammar_tables.c &: ir/binary/generate_grammar.py \
-		ir/binary/newer_names.txt ir/analysis/effects.txt $(BUILD)/settings
+$(GENERATED)/grammar_names.h $(GENERATED)/grammar_tables.c &: ir/grammar/generate_grammar.py \
+		ir/grammar/newer_names.txt ir/grammar/effects.txt $(BUILD)/settings
 	$(PYTHON) $(filter ir/%,$^) $(HEADERS_DIR)/spirv/unified1 $(GENERATED)
 
 $(GENERATED)/%.o: $(GENERATED)/%.c

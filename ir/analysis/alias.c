@@ -1,9 +1,9 @@
 #include "ir/analysis/alias.h"
 
 #include "ir/analysis/effects.h"
-#include "ir/annotations.h"
-#include "ir/constants.h"
-#include "ir/features.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
+#include "ir/core/features.h"
 
 // Buffers, images and physical pointers may all alias each other, so they share a region. Other
 // variables are dealt out over the regions of their kind, and pointers_may_overlap tells apart

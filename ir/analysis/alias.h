@@ -1,7 +1,7 @@
 // Which accesses can touch the same memory.
 #pragma once
 
-#include "ir/operands.h"
+#include "ir/core/operands.h"
 
 // Memory is divided into 64 regions. Accesses whose sets of regions are disjoint cannot overlap.
 typedef uint64_t Regions;

@@ -1,7 +1,7 @@
 #include "ir/analysis/call_graph.h"
 
-#include "ir/annotations.h"
-#include "ir/operands.h"
+#include "ir/core/annotations.h"
+#include "ir/core/operands.h"
 
 typedef struct Visit {
     Function *function;

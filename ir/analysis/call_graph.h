@@ -1,7 +1,7 @@
 // Who calls whom. Results are in the scratch arena.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 // Every function, callees before their callers. Recursion, which only kernels may have, is cut
 // at an arbitrary call.

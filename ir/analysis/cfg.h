@@ -1,7 +1,7 @@
 // Block order, predecessors, dominators and constructs. Results are fields of Block.
 #pragma once
 
-#include "ir/operands.h"
+#include "ir/core/operands.h"
 
 #define NOT_IN_CFG UINT32_MAX
 

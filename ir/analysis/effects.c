@@ -1,7 +1,7 @@
 #include "ir/analysis/effects.h"
 
-#include "ir/annotations.h"
-#include "ir/constants.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
 
 static bool is_marked_volatile(const Inst *inst) {
     FOR_EACH_ANNOTATION (annotation, inst)

@@ -1,7 +1,7 @@
 // What may be done with an instruction. Passes ask here, and never list opcodes for the purpose.
 #pragma once
 
-#include "ir/operands.h"
+#include "ir/core/operands.h"
 
 // Whether a load or a store must happen exactly as written: it is Volatile, or takes part in the
 // memory model, or its variable or block is Volatile or Coherent.

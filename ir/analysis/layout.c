@@ -1,6 +1,6 @@
 #include "ir/analysis/layout.h"
 
-#include "ir/annotations.h"
+#include "ir/core/annotations.h"
 #include "ir/eval/eval.h"
 
 enum { POINTER_BYTES = 8, STD140_ALIGN = 16 };

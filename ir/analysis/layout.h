@@ -1,8 +1,8 @@
 // Where values lie in memory: as a module declares it, and as each set of packing rules would.
 #pragma once
 
-#include "ir/inst_map.h"
-#include "ir/operands.h"
+#include "ir/core/inst_map.h"
+#include "ir/core/operands.h"
 
 // Sizes stop growing here, far above any that a 32-bit offset can reach, so they never wrap.
 #define LAYOUT_MAX_SIZE ((uint64_t)1 << 48)

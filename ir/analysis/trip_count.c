@@ -2,8 +2,8 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/annotations.h"
-#include "ir/constants.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
 #include "ir/eval/fold.h"
 
 enum { MAX_SLICE = 32, MAX_TESTS = 8 };

@@ -1,7 +1,7 @@
 // How often a loop runs, found by running the part of it that decides.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 typedef struct TripCount {
     Block *test;           // runs on every trip, and its conditional branch leaves on the last

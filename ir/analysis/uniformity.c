@@ -6,7 +6,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
 
 typedef struct Analysis {
     Module *module;

@@ -4,7 +4,7 @@
 // answer, for all places and all calls. Function-level control flow must be structured.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 typedef struct Uniformity {
     InstMap divergent;

@@ -1,7 +1,7 @@
 // Names and decorations come before what they describe, so they are read last.
 
-#include "ir/annotations.h"
 #include "ir/binary/reading.h"
+#include "ir/core/annotations.h"
 
 static bool has_member(uint32_t op) {
     return op == SpvOpMemberName || op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString ||

@@ -1,10 +1,10 @@
 // Gives each instruction that was read its place: a section, a block, or its neighbour's debug
 // information.
 
+#include "ir/base/limits.h"
 #include "ir/binary/reading.h"
-#include "ir/debug_info.h"
-#include "ir/limits.h"
-#include "ir/operands.h"
+#include "ir/core/debug_info.h"
+#include "ir/core/operands.h"
 
 // The parts of a module, in the order that they must come.
 typedef enum Stage {

@@ -1,9 +1,9 @@
 // Follows the grammar through an instruction's words. It is the only place that does.
 
-#include "ir/annotations.h"
 #include "ir/binary/reading.h"
-#include "ir/entry_points.h"
-#include "ir/operands.h"
+#include "ir/core/annotations.h"
+#include "ir/core/entry_points.h"
+#include "ir/core/operands.h"
 
 static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first);
 

@@ -3,9 +3,9 @@
 
 #include "ir/binary/reader.h"
 
+#include "ir/base/limits.h"
 #include "ir/binary/reading.h"
-#include "ir/limits.h"
-#include "ir/types.h"
+#include "ir/core/types.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "names are read straight from words");
 

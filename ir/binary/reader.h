@@ -1,7 +1,7 @@
 // Turns words of either byte order into a module.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 // Fails the context, with the place and the cause, unless:
 // - every instruction has the operands that the grammar lists, and every id is defined once;

@@ -1,7 +1,7 @@
 // The state that the parts of the reader share.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 enum { NOT_DEFINED, ALREADY_MADE };
 

@@ -1,12 +1,12 @@
 #include "ir/binary/writer.h"
 
-#include "ir/annotations.h"
-#include "ir/binary/global_order.h"
-#include "ir/binary/negative_indices.h"
-#include "ir/debug_info.h"
-#include "ir/entry_points.h"
-#include "ir/limits.h"
-#include "ir/operands.h"
+#include "ir/base/limits.h"
+#include "ir/core/annotations.h"
+#include "ir/core/debug_info.h"
+#include "ir/core/entry_points.h"
+#include "ir/core/operands.h"
+#include "ir/edit/global_order.h"
+#include "ir/edit/negative_indices.h"
 
 enum { HEADER_BOUND = 3, HEADER_WORDS = 5 };
 // Room after each instruction for a word that it turns out not to have.

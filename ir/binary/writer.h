@@ -1,7 +1,7 @@
 // Turns a module into words. One that no pass has touched comes out as it was read.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 typedef struct Binary {
     uint32_t *words; // in the context's lasting arena

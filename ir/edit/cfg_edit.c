@@ -1,9 +1,9 @@
 #include "ir/edit/cfg_edit.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
-#include "ir/constants.h"
-#include "ir/debug_info.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
+#include "ir/core/debug_info.h"
 
 void block_clear_merge(Block *header) {
     if (!header->merge)

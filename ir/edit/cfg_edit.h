@@ -2,7 +2,7 @@
 // these. Each keeps phis in step, and none needs a current Cfg unless it says so.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/core/builder.h"
 
 void block_set_selection_merge(Block *header, Block *merge);
 void block_set_loop_merge(Block *header, Block *merge, Block *continue_target);

@@ -1,8 +1,8 @@
 #include "ir/edit/clone.h"
 
-#include "ir/annotations.h"
-#include "ir/debug_info.h"
-#include "ir/operands.h"
+#include "ir/core/annotations.h"
+#include "ir/core/debug_info.h"
+#include "ir/core/operands.h"
 
 // All but the ids among the operands.
 static Inst *clone_shell(Module *module, const Inst *original) {

@@ -1,7 +1,7 @@
 // Copies of instructions, regions and functions, with their annotations and debug information.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 // A copy with the same operands that is in no block yet.
 Inst *inst_clone(Module *module, const Inst *original);

@@ -1,7 +1,7 @@
 #include "ir/edit/debug_inlining.h"
 
-#include "ir/constants.h"
-#include "ir/debug_info.h"
+#include "ir/core/constants.h"
+#include "ir/core/debug_info.h"
 
 enum { INLINED_AT_LINE = EXT_FIRST_ARGUMENT, INLINED_AT_SCOPE, INLINED_AT_OUTER };
 enum { MARKER_LINE_NUMBER = 3 };

@@ -1,7 +1,7 @@
 // Gives the instructions of an inlined call scopes that say where they were inlined.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 typedef struct InlinedScopes {
     const Location *call_site;

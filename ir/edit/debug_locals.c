@@ -1,7 +1,7 @@
 #include "ir/edit/debug_locals.h"
 
-#include "ir/debug_info.h"
-#include "ir/operands.h"
+#include "ir/core/debug_info.h"
+#include "ir/core/operands.h"
 
 // The two descriptions agree from the name to the column.
 enum { DESCRIPTION_PARENT = EXT_FIRST_ARGUMENT + 5 };

@@ -1,7 +1,7 @@
 // Keeps a global variable visible to a debugger after it has become a local.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 // Maps each variable that has one to its DebugGlobalVariable.
 InstMap debug_global_descriptions(Module *module);

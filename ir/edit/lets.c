@@ -1,7 +1,7 @@
 #include "ir/edit/lets.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
 
 static Inst *phi_source(const Inst *phi) {
     Inst *source = NULL;

@@ -2,7 +2,7 @@
 // phi or select with one distinct input.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 // Replaces a let by its source, which takes over its NonUniform.
 void let_replace(Inst *let, Inst *source);

@@ -1,7 +1,7 @@
 #include "ir/edit/loops.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
+#include "ir/core/annotations.h"
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 

@@ -1,7 +1,7 @@
 // A normal form for loops, for passes that move code out of one or copy its body.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 // Gives each loop a preheader: a plain block that is the only way in, and leads nowhere else.
 // It is then the header's dominator. Blocks that never run must have been pruned.

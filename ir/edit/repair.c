@@ -1,8 +1,8 @@
 #include "ir/edit/repair.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
-#include "ir/builder.h"
+#include "ir/core/annotations.h"
+#include "ir/core/builder.h"
 #include "ir/edit/clone.h"
 
 typedef struct Repair {

@@ -1,7 +1,7 @@
 // Makes uses valid again after control flow was rearranged round them.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 // Where a definition no longer dominates a use, carries the value there in a new local variable,
 // or computes it again if it is a pointer or a handle. Does what function_rebind_handles does too.

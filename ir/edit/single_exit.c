@@ -5,11 +5,11 @@
 #include "ir/edit/single_exit.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
-#include "ir/constants.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
+#include "ir/core/features.h"
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/repair.h"
-#include "ir/features.h"
 
 // Each return nests what follows it one deeper, and validators slow down sharply with depth.
 enum { MAX_PLAIN_HEADERS = 24 };

@@ -1,7 +1,7 @@
 // Turns a function's early returns into branches to one exit.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 // Whether it has at most one return, and that outside every construct. Blocks that never run must
 // have been pruned, here and below.

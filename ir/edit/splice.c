@@ -1,8 +1,8 @@
 #include "ir/edit/splice.h"
 
-#include "ir/annotations.h"
-#include "ir/constants.h"
-#include "ir/debug_info.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
+#include "ir/core/debug_info.h"
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/debug_inlining.h"

@@ -1,7 +1,7 @@
 // Replaces a call with the body of its callee.
 #pragma once
 
-#include "ir/inst_map.h"
+#include "ir/core/inst_map.h"
 
 // The callee must have a single exit. With `consume`, this is its only use: its instructions
 // are moved rather than copied, and it is removed. `map` is for scratch.

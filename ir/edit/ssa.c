@@ -5,8 +5,8 @@
 #include "ir/edit/ssa.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
-#include "ir/constants.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 // reads and writes rather than the size of the function.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/core/builder.h"
 
 typedef struct SsaDef SsaDef;
 typedef struct SsaRead SsaRead;

@@ -2,7 +2,7 @@
 // interpreter share this, so that they agree to the bit.
 #pragma once
 
-#include "ir/operands.h"
+#include "ir/core/operands.h"
 
 typedef enum NumberKind { NUMBER_BOOL, NUMBER_INT, NUMBER_FLOAT } NumberKind;
 

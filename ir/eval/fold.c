@@ -1,6 +1,6 @@
 #include "ir/eval/fold.h"
 
-#include "ir/constants.h"
+#include "ir/core/constants.h"
 
 static bool append_lanes(const Inst *constant, Numeric *value, uint32_t first, uint32_t count) {
     if (constant->op == SpvOpConstantNull) {

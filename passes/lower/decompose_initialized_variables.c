@@ -5,11 +5,11 @@
 // that has it. Where invocations share an output, one alone stores each part, and all then meet at
 // a barrier. Globals that code outside the module can reach keep their initializers.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/analysis/call_graph.h"
-#include "ir/edit/built_ins.h"
-#include "ir/edit/retype.h"
+#include "passes/shared/built_ins.h"
+#include "passes/shared/retype.h"
 
 // The initialized globals of one entry function.
 typedef struct Start {

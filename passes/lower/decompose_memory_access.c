@@ -4,11 +4,11 @@
 // vectors, over the same bytes, with every access at a computed offset. A buffer that cannot be
 // lowered is left whole, with a warning.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
-#include "ir/edit/accesses.h"
 #include "ir/edit/clone.h"
-#include "ir/edit/word_buffers.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/word_buffers.h"
 
 // Halves that are for storage only can be made from words only by way of floats, which may change a
 // NaN or flush a subnormal. A copy between marked buffers must not, so it moves integers instead.

@@ -1,7 +1,7 @@
 // Gives every Output, Private and Function variable without an initializer a null one, as WebGPU
 // lets no shader read memory that it has not written. Types with no null value are left alone.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 static bool is_imported(const Inst *variable) {
     const Annotation *linkage =

@@ -4,7 +4,7 @@
 // Leaves a function with neither, which loads Input variables at its start and stores Output
 // variables at each return.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/analysis/layout.h"
 

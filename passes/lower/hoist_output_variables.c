@@ -5,12 +5,12 @@
 // Private shadow. Parts that an entry point never wrote stay unwritten. Outputs that invocations
 // share, or that code outside the module can reach, are left alone.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/analysis/call_graph.h"
-#include "ir/edit/accesses.h"
-#include "ir/edit/built_ins.h"
-#include "ir/edit/retype.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/built_ins.h"
+#include "passes/shared/retype.h"
 
 // What an entry point writes of a variable, or of a member or element. Vectors and matrices are not
 // taken apart.

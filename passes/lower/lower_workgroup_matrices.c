@@ -1,11 +1,11 @@
 // Stores each matrix in a Workgroup variable as an array of its columns, since Metal's compiler
 // mishandles matrices in threadgroup memory. Loads and stores convert.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/analysis/layout.h"
-#include "ir/edit/accesses.h"
-#include "ir/edit/retype.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/retype.h"
 
 typedef struct Lowerer {
     Module *module;

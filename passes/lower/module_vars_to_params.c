@@ -4,11 +4,11 @@
 // textures and samplers must stay global in SPIR-V, but only entry functions name them. Just the
 // functions that need one of these get a pointer to it as a parameter.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
-#include "ir/edit/accesses.h"
-#include "ir/edit/retype.h"
-#include "ir/edit/thread.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/retype.h"
+#include "passes/shared/thread.h"
 
 enum { MAX_STRUCT_MEMBERS = 16383 };       // SPIR-V's limit
 enum { MAX_SINGLES = MAX_PARAMETERS - 1 }; // the last parameter is kept for a bundle of the rest

@@ -1,11 +1,11 @@
 // Replaces operations that GLSL lacks or types differently. Each polyfill is a function that looks
 // at one instruction, and a row in the table at the end.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/analysis/effects.h"
 #include "ir/edit/lets.h"
-#include "ir/edit/retype.h"
+#include "passes/shared/retype.h"
 
 // A function that stands for a bitcast.
 typedef struct Cast {

@@ -3,7 +3,7 @@
 // Leaves no let (see ir/edit/lets.h) and no access chain on another. Each chain is in the block
 // that uses it, so that a cross-compiler can write it out as one expression.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 #include "ir/edit/clone.h"
 #include "ir/edit/lets.h"

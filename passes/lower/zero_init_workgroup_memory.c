@@ -3,12 +3,12 @@
 // The invocations share the work by their local index, then meet at a barrier. An entry point that
 // begins with exactly this code is left as it is.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
-#include "ir/edit/accesses.h"
-#include "ir/edit/built_ins.h"
-#include "ir/edit/retype.h"
-#include "ir/edit/words.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/built_ins.h"
+#include "passes/shared/retype.h"
+#include "passes/shared/words.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 // Each takes a function with no blocks that never run, and returns whether it changed it.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 typedef bool BodyPass(Function *function, const PassOptions *options);
 

@@ -4,7 +4,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/debug_locals.h"
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 enum { MAX_CALL_DEPTH = 64 };
 

@@ -2,7 +2,7 @@
 // and a part that needs memory gets a variable of its own. variable_parts.c makes that plan.
 
 #include "ir/analysis/cfg.h"
-#include "ir/debug_info.h"
+#include "ir/core/debug_info.h"
 #include "passes/optimize/bodies.h"
 #include "passes/optimize/variable_parts.h"
 

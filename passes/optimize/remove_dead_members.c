@@ -1,7 +1,7 @@
 // Removes the struct members that nothing accesses. Buffers keep their layout, as every member has
 // its offset. A struct that is seen whole, by an operation or by another stage, keeps all.
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 typedef struct Members {
     Module *module;

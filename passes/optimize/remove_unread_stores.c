@@ -1,8 +1,8 @@
 // Removes the stores to a Private or Workgroup variable that nothing in the module reads.
 
 #include "ir/analysis/effects.h"
-#include "ir/edit/accesses.h"
-#include "passes/pass.h"
+#include "passes/shared/accesses.h"
+#include "passes/shared/pass.h"
 
 // Workgroup blocks are laid over each other, so one may be read as another.
 static bool is_seen_only_by_name(const Inst *variable) {

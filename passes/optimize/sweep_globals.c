@@ -1,8 +1,8 @@
 // Removes the types, constants, variables and imports that nothing needs. Outputs and exports are
 // needed though unused, as is whatever a --preserve flag names.
 
-#include "ir/debug_info.h"
-#include "passes/pass.h"
+#include "ir/core/debug_info.h"
+#include "passes/shared/pass.h"
 
 typedef struct Sweeper {
     Module *module;

@@ -1,7 +1,7 @@
 // Makes equal constants one, so that later passes can compare them by address.
 
-#include "ir/intern.h"
-#include "passes/pass.h"
+#include "ir/core/intern.h"
+#include "passes/shared/pass.h"
 
 bool unify_constants(Module *module, const PassOptions *options) {
     (void)options;

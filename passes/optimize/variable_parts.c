@@ -1,7 +1,7 @@
 #include "passes/optimize/variable_parts.h"
 
 #include "ir/analysis/effects.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
 
 static Arena *scratch_of(const PartPlan *plan) {
     return plan->function->module->scratch;

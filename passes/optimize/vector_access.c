@@ -1,7 +1,7 @@
 #include "passes/optimize/vector_access.h"
 
-#include "ir/annotations.h"
-#include "ir/constants.h"
+#include "ir/core/annotations.h"
+#include "ir/core/constants.h"
 
 VectorAccess vector_access(Inst *pointer) {
     VectorAccess whole = {pointer, pointer_pointee(pointer), WHOLE, 0};

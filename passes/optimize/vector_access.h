@@ -1,7 +1,7 @@
 // Which vector a load or a store reaches, whole or in one lane.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/core/builder.h"
 
 #define WHOLE UINT32_MAX
 

@@ -2,10 +2,10 @@
 // live code is left, and then compared with mutants of itself.
 //
 //     mutation-score MUTANTS_PER_MODULE LEAST_PERCENT FILE...
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
 #include "ir/binary/writer.h"
-#include "ir/eval/compare.h"
+#include "ir/interpret/compare.h"
+#include "ir/validate/structure/verifier.h"
 #include "tests/compare/mutations.h"
 #include "tools/common/files.h"
 

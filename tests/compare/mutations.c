@@ -1,8 +1,8 @@
 #include "tests/compare/mutations.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/eval/interpreter/inputs.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
+#include "ir/interpret/inputs.h"
 
 typedef struct Site {
     Module *module;

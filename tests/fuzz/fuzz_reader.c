@@ -1,7 +1,7 @@
 // Whatever the reader takes, the writer must give back and the verifier must survive.
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
 #include "ir/binary/writer.h"
+#include "ir/validate/structure/verifier.h"
 #include "tests/fuzz/libfuzzer.h"
 #include "tests/fuzz/mutate.h"
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/mutate.h"
 
-#include "ir/binary/grammar.h"
-#include "ir/vector.h"
+#include "ir/base/vector.h"
+#include "ir/grammar/grammar.h"
 
 enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
 enum { MAX_INSTRUCTIONS = 1 << 13, ATTEMPTS = 200 };

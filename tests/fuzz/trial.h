@@ -2,7 +2,7 @@
 // then a module.
 #pragma once
 
-#include "passes/table.h"
+#include "passes/pipeline/table.h"
 
 #include <hone.h>
 

@@ -5,10 +5,10 @@
 
 #include "tests/lowering/promises.h"
 
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
 #include "ir/binary/writer.h"
-#include "passes/runner.h"
+#include "ir/validate/structure/verifier.h"
+#include "passes/pipeline/runner.h"
 #include "tools/common/files.h"
 
 #include <hone.h>

@@ -1,7 +1,7 @@
 // What each lowering pass promises to leave, stated apart from the code that brings it about.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 typedef struct Promise {
     const char *flag;

@@ -12,7 +12,7 @@
 // The file is itself assembly that spirv-hone takes.
 #pragma once
 
-#include "ir/context.h"
+#include "ir/base/context.h"
 
 typedef struct CaseOutcome {
     bool passed;

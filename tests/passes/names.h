@@ -2,7 +2,7 @@
 // and does not depend on which ids a pass happens to allocate.
 #pragma once
 
-#include "ir/vector.h"
+#include "ir/base/vector.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 // Kinds of module that need more of the interpreter than a plain shader does.
 #include "ir/binary/reader.h"
-#include "ir/eval/compare.h"
+#include "ir/interpret/compare.h"
 #include "tests/unit/unit.h"
 
 #define TYPES                                                                                      \

@@ -1,6 +1,6 @@
 // Pairs of shaders that must agree, differ or get no verdict. Each is a body put into a frame.
-#include "ir/eval/compare.h"
-#include "ir/eval/run.h"
+#include "ir/interpret/compare.h"
+#include "ir/interpret/run.h"
 #include "tests/unit/unit.h"
 
 typedef enum Stage { FRAGMENT, COMPUTE, GEOMETRY } Stage;

@@ -1,7 +1,7 @@
 // What text cases cannot show of the passes in passes/interface.
 #include "tests/unit/unit.h"
 
-#include "ir/binary/grammar.h"
+#include "ir/grammar/grammar.h"
 
 #define SHADER(globals)                                                                            \
     "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\"\n"    \

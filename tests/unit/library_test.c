@@ -1,7 +1,7 @@
 // hone.h as a host program meets it.
 #include "tests/unit/unit.h"
 
-#include "passes/runner.h"
+#include "passes/pipeline/runner.h"
 #include "tools/libhone/flags.h"
 
 #include <pthread.h>

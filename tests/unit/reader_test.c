@@ -1,8 +1,8 @@
 // The reader and the writer, with SPIRV-Tools' validation off.
 #include "tests/unit/unit.h"
 
+#include "ir/base/limits.h"
 #include "ir/binary/reader.h"
-#include "ir/limits.h"
 
 enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
 

@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
+#include "ir/validate/structure/verifier.h"
 #include "tools/libhone/text.h"
 
 #include <stdlib.h>

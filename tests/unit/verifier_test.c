@@ -1,7 +1,7 @@
 // What the verifier refuses, and the odd things that it must not. SPIRV-Tools' validation is off.
 #include "tests/unit/unit.h"
 
-#include "ir/limits.h"
+#include "ir/base/limits.h"
 
 typedef struct Sample {
     const char *cause; // part of the error; NULL if the module must be accepted

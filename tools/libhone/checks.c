@@ -1,7 +1,7 @@
 // The validator takes most of a default run, so the input's turn overlaps the passes and the
 // output's turn. That is safe because the passes rely on our own verifier alone.
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
+#include "ir/validate/structure/verifier.h"
 #include "tools/libhone/flags.h"
 #include "tools/libhone/run.h"
 #include "tools/libhone/words.h"

@@ -1,8 +1,8 @@
 // --verify and hone_optimizer_compare: what the flags mean for the interpreter's comparison.
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
-#include "ir/edit/specialization.h"
-#include "ir/eval/compare.h"
+#include "ir/interpret/compare.h"
+#include "ir/validate/structure/verifier.h"
+#include "passes/shared/spec_constants.h"
 #include "tools/libhone/run.h"
 
 static Module *load(Context *context, Binary binary) {

@@ -1,7 +1,7 @@
 // Writes indented JSON into an arena. Each `key` is NULL within an array.
 #pragma once
 
-#include "ir/vector.h"
+#include "ir/base/vector.h"
 
 #include <stdbool.h>
 

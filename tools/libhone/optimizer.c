@@ -1,6 +1,6 @@
 #include "tools/libhone/optimizer.h"
 
-#include "ir/limits.h"
+#include "ir/base/limits.h"
 #include "tools/libhone/flags.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // What an optimizer's flags add up to.
 #pragma once
 
-#include "passes/table.h"
+#include "passes/pipeline/table.h"
 #include "tools/libhone/hone.h"
 #include "tools/libhone/validator.h"
 

@@ -1,8 +1,8 @@
 // The flags that are not passes. Unlike a pass, each holds for the whole run wherever it stands.
 #include "tools/libhone/flags.h"
 
-#include "ir/limits.h"
-#include "passes/portability/target_options.h"
+#include "ir/base/limits.h"
+#include "passes/target/target_options.h"
 
 #include <ctype.h>
 #include <errno.h>

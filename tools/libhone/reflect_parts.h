@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/analysis/layout.h"
-#include "ir/host_changes.h"
+#include "ir/host/host_changes.h"
 #include "tools/libhone/json.h"
 
 typedef struct Reflector {

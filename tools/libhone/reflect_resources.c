@@ -1,10 +1,10 @@
 // The resources of an entry point, and what the passes have changed for the host.
 #include "tools/libhone/reflect_parts.h"
 
-#include "ir/analysis/webgpu_layout.h"
-#include "ir/edit/handles.h"
-#include "ir/edit/slots.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
+#include "passes/shared/handles.h"
+#include "passes/shared/slots.h"
+#include "passes/target/webgpu_layout.h"
 
 #include <stdlib.h>
 

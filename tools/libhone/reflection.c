@@ -1,9 +1,9 @@
 #include "tools/libhone/reflection.h"
 
-#include "ir/edit/built_ins.h"
-#include "ir/edit/handles.h"
-#include "ir/edit/specialization.h"
-#include "ir/ir.h"
+#include "ir/core/ir.h"
+#include "passes/shared/built_ins.h"
+#include "passes/shared/handles.h"
+#include "passes/shared/spec_constants.h"
 #include "tools/libhone/reflect_parts.h"
 
 enum { FORMAT_VERSION = 1, METAL_ALLOCATION_UNIT = 16 };

@@ -1,7 +1,7 @@
 // Describes the output module to the host program, as JSON. The format is in docs/reflection.md.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 typedef struct Reflection Reflection;
 

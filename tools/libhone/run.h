@@ -1,7 +1,7 @@
 // One module's way through an optimizer.
 #pragma once
 
-#include "passes/runner.h"
+#include "passes/pipeline/runner.h"
 #include "tools/libhone/optimizer.h"
 #include "tools/libhone/result.h"
 

@@ -1,6 +1,6 @@
 #include "tools/libhone/text.h"
 
-#include "ir/limits.h"
+#include "ir/base/limits.h"
 #include "tools/libhone/words.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "tools/libhone/words.h"
 
-#include "ir/debug_info.h"
+#include "ir/core/debug_info.h"
 
 // Word positions within instructions.
 enum { STRING_TEXT = 2 };

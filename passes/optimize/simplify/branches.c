@@ -1,8 +1,8 @@
 #include "passes/optimize/simplify/branches.h"
 
 #include "ir/analysis/cfg.h"
+#include "ir/core/ir.h"
 #include "ir/edit/cfg_edit.h"
-#include "ir/ir.h"
 
 // Whether some branch to the merge block is valid only as a break.
 static bool has_breaks(const Block *header) {

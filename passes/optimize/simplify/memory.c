@@ -1,7 +1,7 @@
 #include "passes/optimize/simplify/memory.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/features.h"
+#include "ir/core/features.h"
 
 // How many writes a lookup examines one by one.
 enum { MAX_WRITES_EXAMINED = 32 };

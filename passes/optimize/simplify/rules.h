@@ -7,7 +7,7 @@
 // of the function, or a cheaper operation on the same values. So applying them again ends.
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/shared/pass.h"
 
 typedef struct Rules {
     Module *module;

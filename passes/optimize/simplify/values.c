@@ -1,8 +1,8 @@
 #include "passes/optimize/simplify/values.h"
 
 #include "ir/analysis/cfg.h"
-#include "ir/annotations.h"
-#include "ir/types.h"
+#include "ir/core/annotations.h"
+#include "ir/core/types.h"
 
 // Addresses save reading the operands. They decide where an entry lies, never whether it is found.
 static uint32_t address_bits(const Inst *inst) {

@@ -2,7 +2,7 @@
 // the current block never will again, so it is simply overwritten: there are no scopes to undo.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/core/module.h"
 
 typedef struct ValueSlot {
     uint32_t hash;

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ir/analysis/verifier.h"
 #include "ir/binary/reader.h"
-#include "ir/eval/run.h"
+#include "ir/interpret/run.h"
+#include "ir/validate/structure/verifier.h"
 #include "tests/execution/runner/job.h"
 
 typedef struct Interpretation {

@@ -1,0 +1,50 @@
+// What one run owns: its memory, its diagnostics and its way out on failure. Runs share nothing,
+// so any number may go on at once.
+#pragma once
+
+#include "ir/base/arena.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct Diagnostic {
+    struct Diagnostic *next;
+    Severity severity;
+    const char *message;
+    const char *source_file; // of the shader's source, or NULL
+    uint32_t source_line;
+} Diagnostic;
+
+struct Context {
+    Arena arena;   // lasts as long as the context
+    Arena scratch; // taken back after each pass
+    size_t bytes_held;
+    jmp_buf *on_failure;
+    Diagnostic *first_diagnostic, *last_diagnostic;
+    Diagnostic out_of_memory; // reporting this one must not allocate
+    uint32_t error_count;
+};
+
+void context_init(Context *context);
+void context_destroy(Context *context);
+
+// Calls `work`, and returns false if context_fail cut it short. Whatever `work` holds must
+// therefore be in an arena or be reachable from `argument`. Calls may nest.
+bool context_try(Context *context, void (*work)(void *argument), void *argument);
+
+// Reports an error and leaves the innermost context_try.
+_Noreturn void context_fail(Context *context, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+_Noreturn void context_fail_for_memory(Context *context);
+
+// Leaves the innermost context_try, for errors that are already reported.
+_Noreturn void context_stop(Context *context);
+
+Diagnostic *context_report(Context *context, Severity severity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+Diagnostic *context_report_list(Context *context, Severity severity, const char *format,
+                                va_list arguments) __attribute__((format(printf, 3, 0)));

@@ -1,0 +1,85 @@
+// Names and decorations. They belong to their target and die with it.
+#pragma once
+
+#include "ir/core/module.h"
+
+#define NO_MEMBER UINT32_MAX
+#define ANNOTATION_NAME ((SpvDecoration)0x7FFFFFFE)
+
+struct Annotation {
+    Annotation *next; // on the same target, newest first
+    Annotation *next_written;
+    Inst *target;       // NULL once removed
+    SpvDecoration kind; // or ANNOTATION_NAME; SpvDecorationMax for a group's own instructions
+    uint32_t member;    // or NO_MEMBER
+    uint16_t op;        // the instruction that writes it
+    uint16_t word_count;
+    const uint32_t *words; // its parameters, shared between copies
+    // Parameters that are ids are instead the operands of this instruction. So are the targets of
+    // an OpGroupDecorate, until editing begins. It is in no list, and uses them weakly.
+    Inst *ids;
+};
+
+// Inst.decorated sums up an instruction's own decorations, so that most questions cost one test.
+enum {
+    DECORATED_RELAXED = 1 << 0,
+    DECORATED_NON_UNIFORM = 1 << 1,
+    DECORATED_NO_CONTRACTION = 1 << 2,
+    DECORATED_NO_SIGNED_WRAP = 1 << 3,
+    DECORATED_NO_UNSIGNED_WRAP = 1 << 4,
+    DECORATED_OTHER = 1 << 5,
+    DECORATED_MEMBERS = 1 << 6,
+};
+
+// The body may remove the current annotation.
+#define FOR_EACH_ANNOTATION(annotation, inst)                                                      \
+    for (Annotation *annotation = (inst)->annotations; annotation; annotation = annotation->next)
+
+// Each lookup walks the target's annotations: to visit all members of a struct, walk them once.
+Annotation *annotation_find(const Inst *target, uint32_t member, SpvDecoration kind);
+Annotation *annotation_add(Module *module, Inst *target, uint32_t member, SpvDecoration kind,
+                           const uint32_t *words, uint32_t word_count);
+Annotation *annotation_copy(Module *module, const Annotation *original, Inst *target,
+                            uint32_t member);
+void annotation_remove(Annotation *annotation);
+// Hands an annotation that the reader has filled in to its target and to the module.
+void annotation_attach(Module *module, Annotation *annotation);
+
+bool has_decoration(const Inst *target, SpvDecoration kind);
+bool member_has_decoration(const Inst *type, uint32_t member, SpvDecoration kind);
+bool any_member_has_decoration(const Inst *type, SpvDecoration kind);
+// The decoration's first parameter, or `absent`.
+uint32_t decoration_value(const Inst *target, SpvDecoration kind, uint32_t absent);
+uint32_t member_decoration_value(const Inst *type, uint32_t member, SpvDecoration kind,
+                                 uint32_t absent);
+
+// These replace a decoration of the same kind, so none is ever there twice.
+void decorate(Inst *target, SpvDecoration kind);
+void decorate_with(Inst *target, SpvDecoration kind, uint32_t value);
+void decorate_member(Inst *type, uint32_t member, SpvDecoration kind);
+void decorate_member_with(Inst *type, uint32_t member, SpvDecoration kind, uint32_t value);
+bool undecorate(Inst *target, SpvDecoration kind);
+bool undecorate_member(Inst *type, uint32_t member, SpvDecoration kind);
+
+// Copies names and decorations, of members too, to a target that has none.
+void annotations_copy_all(Module *module, const Inst *from, Inst *to);
+// Gives `to` those of the DECORATED_* bits from RELAXED to NO_UNSIGNED_WRAP that it lacks.
+void decorate_with_bits(Inst *to, unsigned bits);
+// Before `replacement` stands in for `value`: NonUniform must stay on the operand that is consumed.
+static inline void pass_on_non_uniform(const Inst *value, Inst *replacement) {
+    if ((value->decorated & DECORATED_NON_UNIFORM) && !inst_is_global(replacement) &&
+        replacement->op != SpvOpVariable)
+        decorate_with_bits(replacement, DECORATED_NON_UNIFORM);
+}
+
+// Whether two instructions have the same decorations, of members too. Names do not count.
+bool decorations_equal(const Inst *a, const Inst *b);
+
+// NULL where there is no name, or an empty one.
+const char *inst_name(const Inst *inst);
+const char *member_name(const Inst *type, uint32_t member);
+void set_name(Inst *target, const char *name);
+void set_member_name(Inst *type, uint32_t member, const char *name);
+
+// Gives each target of a decoration group its own decorations, and removes the groups.
+void flatten_decoration_groups(Module *module);

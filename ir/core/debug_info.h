@@ -1,0 +1,79 @@
+// Debug information, kept where no pass meets it, so that it cannot change the code.
+//
+// Lines and scopes are an instruction's Location. DebugDeclare, DebugValue and
+// DebugFunctionDefinition are notes, which hang off the instruction that they stand before and
+// pass to the next when it goes. Other debug instructions are globals with weak operands.
+#pragma once
+
+#include "ir/core/module.h"
+
+// Immutable, and shared between instructions.
+struct Location {
+    Inst *line;    // the OpLine or DebugLine in force, or NULL
+    Inst *scope;   // the DebugScope in force, or NULL
+    Inst *markers; // exactly the lines and scopes that stood before the instruction when read
+};
+
+// Numbers that both debug instruction sets share, then those of NonSemantic.Shader alone.
+enum {
+    DEBUG_INFO_NONE = 0,
+    DEBUG_GLOBAL_VARIABLE = 18,
+    DEBUG_FUNCTION = 20,
+    DEBUG_SCOPE = 23,
+    DEBUG_NO_SCOPE = 24,
+    DEBUG_INLINED_AT = 25,
+    DEBUG_LOCAL_VARIABLE = 26,
+    DEBUG_DECLARE = 28,
+    DEBUG_VALUE = 29,
+    DEBUG_EXPRESSION = 31,
+    DEBUG_SOURCE = 35,
+    DEBUG_FUNCTION_DEFINITION = 101,
+    DEBUG_LINE = 103,
+    DEBUG_NO_LINE = 104,
+};
+
+// Operands of DebugDeclare and DebugValue, and of DebugScope.
+enum { NOTE_VARIABLE = 2, NOTE_SUBJECT, NOTE_EXPRESSION, NOTE_FIRST_INDEX };
+enum { SCOPE_LEXICAL = 2, SCOPE_INLINED_AT };
+
+static inline bool is_debug(const Inst *inst, uint32_t number) {
+    return inst_has(inst, TRAIT_DEBUG) && inst->op != SpvOpLine && inst->op != SpvOpNoLine &&
+           literal(inst, 1) == number;
+}
+
+// Notes form a ring, of which Inst.notes is the last, so that joining two takes constant time.
+static inline Inst *note_first(const Inst *anchor) {
+    return anchor->notes ? anchor->notes->next : NULL;
+}
+
+static inline Inst *note_next(const Inst *anchor, const Inst *note) {
+    return note == anchor->notes ? NULL : note->next;
+}
+
+void note_append(Inst *anchor, Inst *note);
+// Puts the notes of `from` ahead of those that `to` has.
+void notes_move(Inst *from, Inst *to);
+
+// Like inst_move, but its notes go with it.
+void inst_move_with_notes(Block *block, Inst *before, Inst *inst);
+
+// Notes that the variable of a DebugDeclare, or the part at `indices`, has `value` from `anchor`
+// on.
+void debug_note_value(Inst *anchor, const Inst *declare, Inst *value, Inst *const *indices,
+                      uint32_t index_count);
+
+// An instruction of the same set as `sibling`, in no list yet. Its operands must be set weakly.
+Inst *debug_inst_create(Module *module, const Inst *sibling, uint32_t number,
+                        uint32_t operand_count);
+
+// A line or a scope, ready to write; NULL if it is NULL or something that it names is gone.
+const Inst *debug_marker_resolve(Inst *marker);
+
+// The source line of an instruction. False if it has none.
+bool debug_source_line(Module *module, const Inst *inst, const char **file, uint32_t *line);
+
+// Resolves weak operands before writing, and drops or blanks those whose target is gone.
+void debug_info_settle(Module *module);
+
+// Removes every line, scope, note and debug instruction of the extended sets.
+bool debug_info_strip(Module *module);

@@ -1,0 +1,45 @@
+// Runs two modules on the same seeded inputs and looks for a difference. docs/verification.md
+// says what is modelled and what cannot be seen.
+#pragma once
+
+#include "ir/core/module.h"
+
+// A specialization constant that takes one value in every trial.
+typedef struct PinnedConstant {
+    uint32_t spec_id;
+    uint64_t bits;
+} PinnedConstant;
+
+// Zeroed options are the defaults.
+typedef struct CompareOptions {
+    uint64_t seed;   // of the first trial; the others follow from it
+    uint32_t trials; // for each entry point; 0 for as many as its branches call for
+    // How far floats may differ, relative to the larger of their size and 1. With 0, not at all.
+    double tolerance;
+    const PinnedConstant *pinned;
+    uint32_t pinned_count;
+    // The constants that only the original leaves open, and that are not pinned, were frozen at
+    // their defaults.
+    bool constants_were_frozen;
+    // How the changed module's resources stand for the original's. NULL for its own record.
+    const HostChanges *host_changes;
+} CompareOptions;
+
+#define FAST_MATH_TOLERANCE 1e-3
+#define RELAXED_PRECISION_TOLERANCE 5e-2
+
+typedef enum Verdict { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_INCONCLUSIVE } Verdict;
+
+typedef struct Comparison {
+    Verdict verdict;
+    // The first differing value and its seed, or the reason for no verdict; NULL for VERDICT_SAME.
+    // It is in the lasting arena of the original's context.
+    const char *message;
+    uint64_t seed;   // of the trial that differed
+    uint32_t trials; // that ran to their end with a defined outcome
+} Comparison;
+
+// Both modules have passed verify_module, or are the work of passes. They may share a context.
+// Each must be within a context_try, as memory can run out. The order matters: where the
+// original's result is undefined, any result of the changed module passes.
+Comparison compare_modules(Module *original, Module *changed, const CompareOptions *options);

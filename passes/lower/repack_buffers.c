@@ -1,0 +1,54 @@
+// Re-expresses the buffer layouts that a target cannot declare: for WGSL, such as a std140 mat2 or
+// float array, or a vector at a scalar offset.
+//
+// Leaves such a buffer an array of words over the same bytes, so the host fills it as before. Other
+// buffers stay as they are.
+
+#include "passes/shared/pass.h"
+
+#include "passes/shared/accesses.h"
+#include "passes/target/language_layout.h"
+#include "passes/target/targets.h"
+#include "passes/target/webgpu_layout.h"
+
+typedef bool LayoutTest(Layouts *layouts, const Inst *variable);
+
+// SPIRV-Cross can give any layout to MSL.
+static LayoutTest *const type_tests[] = {
+    [TARGET_WEBGPU] = buffer_type_suits_webgpu,
+    [TARGET_HLSL] = buffer_suits_hlsl,
+    [TARGET_GLSL] = buffer_suits_glsl,
+    [TARGET_ESSL] = buffer_suits_essl,
+};
+
+const char *check_repack_target(const char *argument) {
+    return !check_target_name(argument) && type_tests[target_named(argument)]
+               ? NULL
+               : "it takes webgpu, hlsl, glsl or essl";
+}
+
+bool repack_buffers(Module *module, const PassOptions *options) {
+    Target target = options->argument ? target_named(options->argument) : TARGET_WEBGPU;
+    BufferLowerer lowerer = buffer_lowerer_create(module);
+    InstVector buffers = {0};
+    FOR_EACH_GLOBAL (global, module)
+        if (buffer_block_type(global) && !type_tests[target](&lowerer.layouts, global))
+            PUSH(module->scratch, &buffers, global);
+
+    bool changed = expose_accesses(module, &buffers);
+    FOR_EACH (Inst, buffer, &buffers) {
+        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&lowerer.layouts, buffer)) ||
+            buffer_is_words(&lowerer, buffer))
+            continue;
+        const Inst *where = NULL;
+        const char *obstacle = buffer_obstacle(&lowerer, buffer, &where);
+        if (obstacle) {
+            module_warn(module, where, "buffer %s keeps its layout, as %s",
+                        inst_describe(module, buffer), obstacle);
+        } else {
+            buffer_lower_to_words(&lowerer, buffer);
+            changed = true;
+        }
+    }
+    return changed;
+}

@@ -1,0 +1,32 @@
+// Leaves only constant indices into sized arrays of descriptors, with a switch over each other.
+
+#include "passes/shared/descriptors.h"
+#include "passes/shared/pass.h"
+
+static bool has_dynamic_index(const Inst *variable) {
+    UseVector uses = descriptor_consumers(variable);
+    FOR_EACH (Operand, use, &uses)
+        if (handle_dynamic_index(use->def, variable, NULL))
+            return true;
+    return false;
+}
+
+bool replace_desc_array_access(Module *module, const PassOptions *options) {
+    (void)options;
+    InstVector arrays = {0};
+    FOR_EACH_GLOBAL (inst, module)
+        if (variable_is_descriptor_array(inst) && type_element_count(variable_store_type(inst)))
+            PUSH(module->scratch, &arrays, inst);
+    bool changed = expose_descriptors(module, &arrays);
+    FOR_EACH (Inst, array, &arrays) {
+        if (!has_dynamic_index(array) || !descriptor_can_be_rewritten(array))
+            continue;
+        const char *obstacle = descriptor_switch_obstacle(array, 0);
+        if (obstacle)
+            module_warn(module, NULL, "%s keeps its variable indices, as %s",
+                        inst_describe(module, array), obstacle);
+        else
+            changed |= descriptor_array_switch(array, 0);
+    }
+    return changed;
+}

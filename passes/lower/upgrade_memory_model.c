@@ -1,0 +1,298 @@
+// Moves a module from the GLSL450 memory model to Vulkan's, in which each access says for itself
+// what the Coherent and Volatile decorations said of its variable.
+#include "ir/analysis/call_graph.h"
+#include "passes/shared/pass.h"
+
+enum { COHERENT = 1 << 0, VOLATILE = 1 << 1, SUMMED = 1 << 2 };
+enum {
+    ORDERINGS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+                SpvMemorySemanticsAcquireReleaseMask,
+};
+enum { BARRIER_MEMORY_SCOPE = 1, BARRIER_SEMANTICS };
+
+typedef struct Upgrade {
+    Module *module;
+    uint8_t *qualifiers; // by Inst.index: of a pointer's or an image's memory, or within a type
+    InstVector pending;
+} Upgrade;
+
+static unsigned declared_qualifiers(const Inst *target, uint32_t member) {
+    return (annotation_find(target, member, SpvDecorationCoherent) ? COHERENT : 0) |
+           (annotation_find(target, member, SpvDecorationVolatile) ? VOLATILE : 0);
+}
+
+static unsigned qualifiers_within(Upgrade *upgrade, const Inst *type) {
+    if (!type || !type_is_aggregate(type))
+        return 0;
+    if (!upgrade->qualifiers[type->index]) {
+        unsigned sum = SUMMED;
+        sum |= any_member_has_decoration(type, SpvDecorationCoherent) ? COHERENT : 0;
+        sum |= any_member_has_decoration(type, SpvDecorationVolatile) ? VOLATILE : 0;
+        FOR_EACH_ID_OPERAND (use, type)
+            sum |= qualifiers_within(upgrade, use->def);
+        upgrade->qualifiers[type->index] = (uint8_t)sum;
+    }
+    return upgrade->qualifiers[type->index] & ~SUMMED;
+}
+
+static unsigned qualifiers_on_path(const Inst *chain) {
+    unsigned qualifiers = 0;
+    const Inst *type = pointer_pointee(chain_base(chain));
+    for (uint32_t i = is_access_chain(chain) ? 1 : 2; i < chain->operand_count; i++) {
+        uint32_t member = 0;
+        if (type->op == SpvOpTypeStruct && constant_index(operand(chain, i), &member))
+            qualifiers |= declared_qualifiers(type, member);
+        type = type_at_index(type, operand(chain, i));
+    }
+    return qualifiers;
+}
+
+static void qualify(Upgrade *upgrade, Inst *value, unsigned qualifiers) {
+    if (qualifiers & ~upgrade->qualifiers[value->index]) {
+        upgrade->qualifiers[value->index] |= qualifiers;
+        PUSH(upgrade->module->scratch, &upgrade->pending, value);
+    }
+}
+
+static void qualify_parameter(Upgrade *upgrade, const Operand *argument, unsigned qualifiers) {
+    uint32_t position = 1;
+    FOR_EACH_PARAMETER (parameter, call_callee(argument->user))
+        if (position++ == use_index(argument))
+            qualify(upgrade, parameter, qualifiers);
+}
+
+static void trace_qualifiers(Upgrade *upgrade) {
+    Module *module = upgrade->module;
+    FOR_EACH_VARIABLE (variable, module)
+        qualify(upgrade, variable, declared_qualifiers(variable, NO_MEMBER));
+    FOR_EACH_FUNCTION (function, module) {
+        FOR_EACH_PARAMETER (parameter, function)
+            qualify(upgrade, parameter, declared_qualifiers(parameter, NO_MEMBER));
+        FOR_EACH_FUNCTION_INST (inst, function)
+            if (is_access_chain(inst) || inst->op == SpvOpPtrAccessChain)
+                qualify(upgrade, inst, qualifiers_on_path(inst));
+    }
+    FOR_EACH (Inst, value, &upgrade->pending) {
+        unsigned qualifiers = upgrade->qualifiers[value->index];
+        FOR_EACH_USE (use, value) {
+            Inst *user = use->user;
+            if (user->op == SpvOpFunctionCall)
+                qualify_parameter(upgrade, use, qualifiers);
+            if (user->type && type_contains(user->type, CONTAINS_POINTER | CONTAINS_HANDLE))
+                qualify(upgrade, user, qualifiers);
+        }
+    }
+}
+
+static unsigned pointer_qualifiers(Upgrade *upgrade, const Inst *pointer) {
+    unsigned qualifiers =
+        upgrade->qualifiers[pointer->index] | qualifiers_within(upgrade, pointer_pointee(pointer));
+    switch (pointer_storage_class(pointer)) {
+    case SpvStorageClassWorkgroup: return qualifiers | COHERENT;
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPhysicalStorageBuffer:
+    case SpvStorageClassImage: return qualifiers;
+    case SpvStorageClassUniformConstant: return 0; // they are meant for the image's texels
+    default: return qualifiers & VOLATILE;
+    }
+}
+
+// The scope goes last, as no operand that these instructions can have has a higher bit.
+static void add_to_mask(Module *module, Inst *inst, uint32_t at, uint32_t bits, SpvScope scope) {
+    if (!bits || inst->operand_count < at)
+        return;
+    if (inst->operand_count == at)
+        inst_append(module, inst, LITERAL(0));
+    inst_set_literal(inst, at, literal(inst, at) | bits);
+    if (scope != SpvScopeMax)
+        inst_append(module, inst, ID(constant_u32(module, scope)));
+}
+
+static void upgrade_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
+    const Inst *pointer = access_pointer(access);
+    if (!pointer->type || !type_is_pointer(pointer->type))
+        return;
+    unsigned qualifiers = pointer_qualifiers(upgrade, pointer);
+    uint32_t bits = qualifiers & VOLATILE ? SpvMemoryAccessVolatileMask : 0;
+    SpvScope scope = SpvScopeMax;
+    uint32_t publish = access->type ? SpvMemoryAccessMakePointerVisibleMask
+                                    : SpvMemoryAccessMakePointerAvailableMask;
+    if ((qualifiers & COHERENT) &&
+        !(access->operand_count > mask_at && (literal(access, mask_at) & publish))) {
+        bits |= SpvMemoryAccessNonPrivatePointerMask | publish;
+        scope = pointer_storage_class(pointer) == SpvStorageClassWorkgroup ? SpvScopeWorkgroup
+                                                                           : SpvScopeQueueFamily;
+    }
+    add_to_mask(upgrade->module, access, mask_at, bits, scope);
+}
+
+static void upgrade_texel_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
+    unsigned qualifiers = upgrade->qualifiers[operand(access, 0)->index];
+    uint32_t bits = qualifiers & VOLATILE ? SpvImageOperandsVolatileTexelMask : 0;
+    uint32_t publish = access->type ? SpvImageOperandsMakeTexelVisibleMask
+                                    : SpvImageOperandsMakeTexelAvailableMask;
+    bool publishes = (qualifiers & COHERENT) &&
+                     !(access->operand_count > mask_at && (literal(access, mask_at) & publish));
+    if (publishes)
+        bits |= SpvImageOperandsNonPrivateTexelMask | publish;
+    add_to_mask(upgrade->module, access, mask_at, bits,
+                publishes ? SpvScopeQueueFamily : SpvScopeMax);
+}
+
+// Gives an access the memory operand of a copy that starts at `at`, and returns where that ends.
+static uint32_t take_memory_operand(Module *module, Inst *access, const Inst *copy, uint32_t at) {
+    if (at >= copy->operand_count || operand(copy, at))
+        return at;
+    uint32_t mask =
+        literal(copy, at++) &
+        (SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask);
+    inst_append(module, access, LITERAL(mask));
+    if (mask & SpvMemoryAccessAlignedMask)
+        inst_append(module, access, operand_word(copy, at++));
+    return at;
+}
+
+// Before SPIR-V 1.4 a copy cannot qualify its two sides apart, so it becomes a load and a store.
+static void upgrade_copy(Upgrade *upgrade, Inst *copy) {
+    enum { TARGET, SOURCE, FIRST_MASK };
+    Inst *source = operand(copy, SOURCE);
+    if (!pointer_pointee(source) ||
+        !(pointer_qualifiers(upgrade, operand(copy, TARGET)) | pointer_qualifiers(upgrade, source)))
+        return;
+    Builder builder = builder_before(copy);
+    Inst *load = build_load(&builder, source);
+    Inst *store = build_store(&builder, operand(copy, TARGET), load);
+    uint32_t second = take_memory_operand(upgrade->module, store, copy, FIRST_MASK);
+    take_memory_operand(upgrade->module, load, copy,
+                        second < copy->operand_count ? second : FIRST_MASK);
+    inst_remove(copy);
+    upgrade_access(upgrade, load, 1);
+    upgrade_access(upgrade, store, 2);
+}
+
+// Modf and Frexp write through a pointer, and have no place for a memory operand.
+static void upgrade_two_results(Upgrade *upgrade, Inst *inst) {
+    Inst *pointer = ext_argument(inst, 1);
+    if (!pointer_pointee(pointer))
+        return;
+    Builder builder = builder_before(inst);
+    Inst *type = type_new_struct(upgrade->module, INSTS(inst->type, pointer_pointee(pointer)));
+    Inst *both = BUILD_GLSL(
+        &builder, glsl_op(inst) == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct,
+        type, ext_argument(inst, 0));
+    upgrade_access(upgrade, build_store(&builder, pointer, build_extract(&builder, both, 1)), 2);
+    inst_rewrite(inst, SpvOpCompositeExtract, WORDS(ID(both), LITERAL(0)));
+}
+
+static bool compares_and_exchanges(const Inst *inst) {
+    return inst->op == SpvOpAtomicCompareExchange || inst->op == SpvOpAtomicCompareExchangeWeak;
+}
+
+// Vulkan has always taken sequential consistency for acquire and release, and its model lacks it.
+// Nor does it allow storage classes with no ordering, which mean nothing.
+static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t added) {
+    uint64_t bits = 0;
+    if (!constant_bits(operand(inst, at), &bits))
+        return;
+    if (bits & SpvMemorySemanticsSequentiallyConsistentMask) {
+        bits &= ~(uint64_t)SpvMemorySemanticsSequentiallyConsistentMask;
+        if (inst->op == SpvOpAtomicLoad ||
+            (compares_and_exchanges(inst) && at == ATOMIC_UNEQUAL_SEMANTICS))
+            bits |= SpvMemorySemanticsAcquireMask;
+        else if (inst->op == SpvOpAtomicStore)
+            bits |= SpvMemorySemanticsReleaseMask;
+        else
+            bits |= SpvMemorySemanticsAcquireReleaseMask;
+    }
+    if (!(bits & ORDERINGS))
+        bits = 0;
+    inst_set_operand(inst, at, constant_scalar(module, operand(inst, at)->type, bits | added));
+}
+
+// What GLSL450 calls the device, Vulkan's model calls the queue family. The semantics come next.
+static void upgrade_ordering(Module *module, Inst *inst, uint32_t scope_at, uint32_t added) {
+    uint64_t bits = 0;
+    Inst *scope = operand(inst, scope_at);
+    if (constant_bits(scope, &bits) && bits == SpvScopeDevice)
+        inst_set_operand(inst, scope_at, constant_scalar(module, scope->type, SpvScopeQueueFamily));
+    upgrade_semantics(module, inst, scope_at + 1, added);
+}
+
+static void upgrade_atomic(Upgrade *upgrade, Inst *atomic) {
+    bool is_volatile = pointer_qualifiers(upgrade, access_pointer(atomic)) & VOLATILE;
+    uint32_t added = is_volatile ? SpvMemorySemanticsVolatileMask : 0;
+    upgrade_ordering(upgrade->module, atomic, ATOMIC_SCOPE, added);
+    if (compares_and_exchanges(atomic))
+        upgrade_semantics(upgrade->module, atomic, ATOMIC_UNEQUAL_SEMANTICS, added);
+}
+
+static void upgrade_inst(Upgrade *upgrade, Inst *inst) {
+    switch (inst->op) {
+    case SpvOpLoad: upgrade_access(upgrade, inst, 1); break;
+    case SpvOpStore: upgrade_access(upgrade, inst, 2); break;
+    case SpvOpCooperativeMatrixLoadNV: upgrade_access(upgrade, inst, 3); break;
+    case SpvOpCooperativeMatrixStoreNV: upgrade_access(upgrade, inst, 4); break;
+    case SpvOpCopyMemory: upgrade_copy(upgrade, inst); break;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead: upgrade_texel_access(upgrade, inst, 2); break;
+    case SpvOpImageWrite: upgrade_texel_access(upgrade, inst, 3); break;
+    case SpvOpControlBarrier:
+        upgrade_ordering(upgrade->module, inst, BARRIER_MEMORY_SCOPE, 0);
+        break;
+    case SpvOpMemoryBarrier: upgrade_ordering(upgrade->module, inst, 0, 0); break;
+    default:
+        if (inst_has(inst, TRAIT_ATOMIC))
+            upgrade_atomic(upgrade, inst);
+        else if (glsl_op(inst) == GLSLstd450Modf || glsl_op(inst) == GLSLstd450Frexp)
+            upgrade_two_results(upgrade, inst);
+    }
+}
+
+// Under GLSL450 a barrier in a tessellation control shader orders its outputs without saying so.
+static void order_outputs(Module *module, Inst *barrier) {
+
+    uint64_t bits = 0;
+    if (!constant_bits(operand(barrier, BARRIER_SEMANTICS), &bits))
+        return;
+    upgrade_semantics(module, barrier, BARRIER_SEMANTICS,
+                      SpvMemorySemanticsOutputMemoryMask |
+                          (bits & ORDERINGS ? 0 : SpvMemorySemanticsAcquireReleaseMask));
+    if (constant_bits(operand(barrier, BARRIER_MEMORY_SCOPE), &bits) && bits == SpvScopeInvocation)
+        inst_set_operand(barrier, BARRIER_MEMORY_SCOPE, constant_u32(module, SpvScopeWorkgroup));
+}
+
+static void upgrade_tessellation_barriers(Module *module, const Inst *entry) {
+    FunctionVector functions = function_call_tree(entry_point_function(entry));
+    FOR_EACH (Function, function, &functions)
+        FOR_EACH_FUNCTION_INST (inst, function)
+            if (inst->op == SpvOpControlBarrier)
+                order_outputs(module, inst);
+}
+
+bool upgrade_memory_model(Module *module, const PassOptions *options) {
+    (void)options;
+    if (module_memory_model(module) != SpvMemoryModelGLSL450)
+        return false;
+    if (module->version < SPIRV_VERSION(1, 3))
+        module->version = SPIRV_VERSION(1, 3); // the first that the extension allows
+    if (module->version < SPIRV_VERSION(1, 5))
+        module_add_extension(module, "SPV_KHR_vulkan_memory_model");
+    module_add_capability(module, SpvCapabilityVulkanMemoryModel);
+    inst_set_literal(module->sections[SECTION_MEMORY_MODEL].first, 1, SpvMemoryModelVulkan);
+
+    Upgrade upgrade = {.module = module,
+                       .qualifiers = NEW_ARRAY(module->scratch, uint8_t, module->inst_count)};
+    trace_qualifiers(&upgrade);
+    FOR_EACH_MODULE_INST (inst, module)
+        upgrade_inst(&upgrade, inst);
+    FOR_EACH_ENTRY_POINT (entry, module)
+        if (entry_point_model(entry) == SpvExecutionModelTessellationControl)
+            upgrade_tessellation_barriers(module, entry);
+    for (Annotation *decoration = module->decorations.first; decoration;
+         decoration = decoration->next_written)
+        if (decoration->target && (decoration->kind == SpvDecorationCoherent ||
+                                   decoration->kind == SpvDecorationVolatile))
+            annotation_remove(decoration);
+    return true;
+}

@@ -1,0 +1,30 @@
+// What the user can tell a target: the optional features of the device, and facts about the
+// application that no module shows.
+#pragma once
+
+#include "ir/host/assumptions.h"
+
+#include <stdint.h>
+
+// --webgpu-features
+enum {
+    FEATURE_F16 = 1 << 0,
+    FEATURE_CLIP_DISTANCES = 1 << 1,
+    FEATURE_DUAL_SOURCE_BLENDING = 1 << 2,
+    FEATURE_SUBGROUPS = 1 << 3,
+    FEATURE_PRIMITIVE_INDEX = 1 << 4,
+    FEATURE_TEXTURE_FORMATS_TIER1 = 1 << 5,
+    FEATURE_MORE_BIND_GROUPS = 1 << 6,
+};
+
+#define FEATURE_NAMES                                                                              \
+    "f16, clip-distances, dual-source-blending, subgroups, primitive-index, "                      \
+    "texture-formats-tier1, "                                                                      \
+    "more-bind-groups"
+
+// In the order of the pipelines.
+#define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"
+
+// A bit for each name in a user's comma-separated `list`, by its place in `names`, which is one of
+// the *_NAMES lists. 0 if any is unknown.
+uint32_t names_to_bits(const char *names, const char *list);

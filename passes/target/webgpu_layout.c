@@ -1,0 +1,120 @@
+#include "passes/target/webgpu_layout.h"
+
+#include "ir/core/ir.h"
+#include "passes/shared/accesses.h"
+
+enum { UNIFORM_ALIGN = 16 };
+
+// A type as WGSL lays it out, given its declared offsets.
+typedef struct Extent {
+    uint64_t size;
+    uint32_t align;
+    bool suits;
+    bool has_row_major;
+} Extent;
+
+typedef struct Measurer {
+    Layouts *layouts;
+    bool is_uniform;
+} Measurer;
+
+static Extent measure(Measurer *measurer, Placed placed);
+
+static Extent measure_struct(Measurer *measurer, const Inst *type) {
+    InstMap *measured = &measurer->layouts->webgpu[measurer->is_uniform];
+    Extent *whole = inst_map_get(measured, type);
+    if (whole)
+        return *whole;
+    whole = NEW(measurer->layouts->module->scratch, Extent);
+    *whole = (Extent){.align = 1, .suits = type->operand_count > 0};
+    uint64_t first_free = 0;
+    for (uint32_t index = 0; index < type->operand_count; index++) {
+        Placed placed = placed_member(measurer->layouts, type, index);
+        Extent member = measure(measurer, placed);
+        uint32_t unit = measurer->is_uniform && type_is_aggregate(placed.type) ? UNIFORM_ALIGN : 1;
+        whole->suits &= member.suits && placed.offset >= first_free &&
+                        placed.offset % member.align == 0 && placed.offset % unit == 0;
+        whole->has_row_major |= member.has_row_major;
+        first_free = placed.offset + round_up(member.size, unit);
+        if (placed.offset + member.size > whole->size)
+            whole->size = placed.offset + member.size;
+        if (member.align > whole->align)
+            whole->align = member.align;
+    }
+    whole->size = round_up(whole->size, whole->align);
+    inst_map_set(measured, type, whole);
+    return *whole;
+}
+
+static Extent measure(Measurer *measurer, Placed placed) {
+    const Inst *type = placed.type;
+    if (type->op == SpvOpTypeStruct)
+        return measure_struct(measurer, type);
+    if (!type_is_array(type) && type->op != SpvOpTypeMatrix) {
+        Packed packed = packed_layout(measurer->layouts, RULES_STD430, type, false);
+        return (Extent){.size = packed.size, .align = packed.align, .suits = true};
+    }
+    Extent extent = measure(measurer, placed_part(measurer->layouts, placed, 0));
+    uint32_t stride = type_is_array(type) ? placed_stride(placed) : placed.matrix_stride;
+    extent.suits &= stride == round_up(extent.size, extent.align) &&
+                    (!measurer->is_uniform || stride % UNIFORM_ALIGN == 0);
+    uint64_t count = type->op == SpvOpTypeArray ? array_default_length(measurer->layouts, type)
+                                                : type_element_count(type);
+    if (type->op == SpvOpTypeMatrix && placed.row_major) {
+        extent.has_row_major = true;
+        extent.suits &= count == type_lane_count(type_element(type, 0));
+    }
+    if (type_is_array(type) && type_is_array(type_element(type, 0)) && placed.row_major)
+        extent.suits = false;
+    bool is_huge = stride && count > LAYOUT_MAX_SIZE / stride;
+    extent.size = is_huge ? LAYOUT_MAX_SIZE : stride * (count ? count : 1);
+    return extent;
+}
+
+static Measurer measurer_for(Layouts *layouts, const Inst *variable) {
+    return (Measurer){layouts, !buffer_is_storage(variable)};
+}
+
+static bool readers_transpose(Measurer *measurer, const Operand *use) {
+    if (!use_is_direct_access(use))
+        return false;
+    PointerPath path = pointer_path(use->def);
+    Placed placed = {.type = variable_store_type(path.root)};
+    for (uint32_t at = 0; at < path.count; at++) {
+        uint32_t member = 0;
+        if (placed.type->op == SpvOpTypeStruct)
+            constant_index(path.indices[at], &member);
+        if (placed.row_major && placed.type->op == SpvOpTypeMatrix &&
+            !is_constant(path.indices[at]))
+            return false;
+        placed = placed_part(measurer->layouts, placed, member);
+    }
+    if (use->user->op == SpvOpArrayLength)
+        return true;
+    if (type_is_aggregate(placed.type))
+        return !measure(measurer, placed).has_row_major;
+    return !placed.row_major || use->user->op == SpvOpLoad;
+}
+
+bool buffer_type_suits_webgpu(Layouts *layouts, const Inst *variable) {
+    Measurer measurer = measurer_for(layouts, variable);
+    Extent extent = measure_struct(&measurer, buffer_block_type(variable));
+    return extent.suits && !extent.has_row_major;
+}
+
+bool buffer_suits_webgpu(Layouts *layouts, const Inst *variable) {
+    Measurer measurer = measurer_for(layouts, variable);
+    Extent extent = measure_struct(&measurer, buffer_block_type(variable));
+    if (!extent.suits || !extent.has_row_major)
+        return extent.suits;
+    UseVector uses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &uses)
+        if (!readers_transpose(&measurer, use))
+            return false;
+    return true;
+}
+
+uint64_t webgpu_binding_size(Layouts *layouts, const Inst *block) {
+    Measurer measurer = {layouts, false};
+    return measure_struct(&measurer, block).size;
+}

@@ -1,0 +1,54 @@
+// Removes offsets, strides and matrix orders from the types that no buffer holds. They mean nothing
+// on a value or a local variable, but naga checks them there, and transposes by them.
+
+#include "passes/shared/pass.h"
+
+static bool is_layout(SpvDecoration kind) {
+    return kind == SpvDecorationOffset || kind == SpvDecorationArrayStride ||
+           kind == SpvDecorationMatrixStride || kind == SpvDecorationRowMajor ||
+           kind == SpvDecorationColMajor;
+}
+
+static void mark_with_parts(Inst *type, uint32_t is_laid_out) {
+    if (!type_is_aggregate(type) || inst_is_marked(type, is_laid_out))
+        return;
+    inst_mark(type, is_laid_out, NULL);
+    for (uint32_t index = 0; index < (type_is_array(type) ? 1 : type->operand_count); index++)
+        mark_with_parts(type_element(type, index), is_laid_out);
+}
+
+// False where memory can be seen through types that no declaration names.
+static bool mark_laid_out(Module *module, uint32_t is_laid_out) {
+    if (module_addressing_model(module) != SpvAddressingModelLogical ||
+        module_has_capability(module, SpvCapabilityLinkage))
+        return false;
+    FOR_EACH_GLOBAL (global, module) {
+        if (global->op == SpvOpTypeUntypedPointerKHR)
+            return false;
+        if (global->op == SpvOpVariable && !is_variable_in(global, SpvStorageClassPrivate))
+            mark_with_parts(variable_store_type(global), is_laid_out);
+        if (has_decoration(global, SpvDecorationBlock) ||
+            has_decoration(global, SpvDecorationBufferBlock))
+            mark_with_parts(global, is_laid_out);
+    }
+    return true;
+}
+
+bool strip_unused_layouts(Module *module, const PassOptions *options) {
+    (void)options;
+    uint32_t is_laid_out = module_new_mark(module);
+    if (!mark_laid_out(module, is_laid_out))
+        return false;
+    bool changed = false;
+    FOR_EACH_GLOBAL (type, module) {
+        if (!type_is_aggregate(type) || inst_is_marked(type, is_laid_out))
+            continue;
+        FOR_EACH_ANNOTATION (annotation, type) {
+            if (is_layout(annotation->kind)) {
+                annotation_remove(annotation);
+                changed = true;
+            }
+        }
+    }
+    return changed;
+}

@@ -109,13 +109,14 @@ $(BUILD)/libhone.so: $(BUILD)/$(SONAME)
 # The programs
 
 COMMON_OBJECTS := $(call objects_of,$(wildcard tools/common/*.c))
+CLI_OBJECTS := $(call objects_of,$(wildcard tools/spirv-hone/*.c))
+PROGRAM_OBJECTS := $(COMMON_OBJECTS) $(CLI_OBJECTS)
 
 # Loading the C++ runtime takes longer than optimizing a shader does.
 CAN_BE_STATIC := $(if $(TOOLS_ARE_SHARED),,$(filter /%,$(shell $(CC) -print-file-name=libc.a)))
 STATIC_FLAGS := $(if $(and $(filter yes,$(STATIC)),$(CAN_BE_STATIC)),-static)
 
-$(BUILD)/spirv-hone: $(call objects_of,$(wildcard tools/spirv-hone/*.c)) $(COMMON_OBJECTS) \
-		$(BUILD)/libhone.a
+$(BUILD)/spirv-hone: $(CLI_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/libhone.a
 	$(LINK) $(STATIC_FLAGS) $(LIBS)
 
 all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
@@ -123,7 +124,7 @@ all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
 clean:
 	rm -rf $(BUILD)
 
-include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint.mk
+include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint/lint.mk
 
 # Each folder of tests adds what `make test` must run to TEST_TARGETS.
 -include $(wildcard tests/*/*.mk)

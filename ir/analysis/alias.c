@@ -27,20 +27,22 @@ static bool is_distinct_variable(const Inst *root) {
 }
 
 // Regions go out in order of first use, not by id, which debug information would shift.
-static Regions variable_region(Inst *variable) {
-    if (!variable->region) {
-        Module *module = inst_module(variable);
+static Regions variable_region(Aliasing *aliasing, const Inst *variable) {
+    static const char places[REGION_COUNT] = {0}; // a pointer into it stands for a number
+    const char *place = inst_map_get(&aliasing->variable_regions, variable);
+    if (!place) {
         uint32_t first = inst_is_global(variable) ? FIRST_GLOBAL_REGION : FIRST_LOCAL_REGION;
         uint32_t end = inst_is_global(variable) ? FIRST_LOCAL_REGION : REGION_COUNT;
-        variable->region = first + module->regions_dealt++ % (end - first);
+        place = &places[first + aliasing->dealt++ % (end - first)];
+        inst_map_set(&aliasing->variable_regions, variable, (void *)place);
     }
-    return (Regions)1 << variable->region;
+    return (Regions)1 << (place - places);
 }
 
-Regions pointer_regions(const Inst *pointer) {
+Regions pointer_regions(Aliasing *aliasing, const Inst *pointer) {
     Inst *root = pointer_root(pointer);
     if (is_distinct_variable(root))
-        return variable_region(root);
+        return variable_region(aliasing, root);
     if (pointer_is_read_only(root))
         return 0;
     switch (pointer_storage_class(root)) {
@@ -53,14 +55,14 @@ Regions pointer_regions(const Inst *pointer) {
     }
 }
 
-static Regions operand_regions(const Inst *inst) {
+static Regions operand_regions(Aliasing *aliasing, const Inst *inst) {
     Regions regions = 0;
     FOR_EACH_ID_OPERAND (use, inst) {
         const Inst *type = use->def->type;
         if (!type || use->def->op == SpvOpFunction)
             continue;
         if (type_is_pointer(type))
-            regions |= pointer_regions(use->def);
+            regions |= pointer_regions(aliasing, use->def);
         if (type_contains(type, CONTAINS_HANDLE))
             regions |= BUFFERS;
     }
@@ -68,24 +70,24 @@ static Regions operand_regions(const Inst *inst) {
 }
 
 // Only in a kernel can a pointer to a local be kept where another function finds it.
-static Regions reachable_regions(const Inst *inst) {
+static Regions reachable_regions(Aliasing *aliasing, const Inst *inst) {
     if (module_has_addresses(inst_module(inst)))
         return ALL_REGIONS;
-    return ~LOCALS | operand_regions(inst);
+    return ~LOCALS | operand_regions(aliasing, inst);
 }
 
-Regions regions_written(const Inst *inst) {
+Regions regions_written(Aliasing *aliasing, const Inst *inst) {
     if (inst_has(inst, TRAIT_CLOBBERS))
-        return reachable_regions(inst);
+        return reachable_regions(aliasing, inst);
     if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemory)
-        return pointer_regions(access_pointer(inst));
-    return inst_has(inst, TRAIT_WRITES) ? operand_regions(inst) : 0;
+        return pointer_regions(aliasing, access_pointer(inst));
+    return inst_has(inst, TRAIT_WRITES) ? operand_regions(aliasing, inst) : 0;
 }
 
-Regions regions_read(const Inst *inst) {
+Regions regions_read(Aliasing *aliasing, const Inst *inst) {
     if (inst_has(inst, TRAIT_CLOBBERS | TRAIT_ENDS_INVOCATION))
-        return reachable_regions(inst);
-    return inst_has(inst, TRAIT_READS) ? operand_regions(inst) : 0;
+        return reachable_regions(aliasing, inst);
+    return inst_has(inst, TRAIT_READS) ? operand_regions(aliasing, inst) : 0;
 }
 
 bool pointer_is_private(const Inst *pointer) {

@@ -1,6 +1,7 @@
 #include "ir/analysis/call_graph.h"
 
 #include "ir/core/annotations.h"
+#include "ir/core/entry_points.h"
 #include "ir/core/operands.h"
 
 typedef struct Visit {
@@ -13,7 +14,7 @@ typedef VECTOR(Visit) VisitStack;
 // Not only calls name a function: so do kernel enqueues and per-element matrix operations.
 static void push_callees(Module *module, VisitStack *stack, const Function *function) {
     FOR_EACH_FUNCTION_INST (inst, function) {
-        if (!inst_has(inst, TRAIT_UNLISTED))
+        if (!inst_has(inst, TRAIT_CLOBBERS))
             continue;
         FOR_EACH_ID_OPERAND (use, inst)
             if (use->def->op == SpvOpFunction)
@@ -75,4 +76,30 @@ bool function_is_internal(const Function *function) {
         if (!is_call_to(use))
             return false;
     return function->first && !has_decoration(function->def, SpvDecorationLinkageAttributes);
+}
+
+static void add_named_variables(InstMap *seen, InstVector *variables, const Inst *user) {
+    FOR_EACH_ID_OPERAND (use, user) {
+        if (is_global_variable(use->def) && !inst_map_get(seen, use->def)) {
+            inst_map_set(seen, use->def, use->def);
+            PUSH(seen->module->scratch, variables, use->def);
+        }
+    }
+}
+
+InstVector entry_point_unseen_variables(const Inst *entry, InstMap *seen) {
+    InstVector variables = {0};
+    FunctionVector tree = function_call_tree(entry_point_function(entry));
+    FOR_EACH (Function, function, &tree)
+        FOR_EACH_FUNCTION_INST (inst, function)
+            add_named_variables(seen, &variables, inst);
+    // A pointer variable may start out pointing at another.
+    FOR_EACH (Inst, variable, &variables)
+        add_named_variables(seen, &variables, variable);
+    return variables;
+}
+
+InstVector entry_point_used_variables(const Inst *entry) {
+    InstMap seen = inst_map_create(inst_module(entry));
+    return entry_point_unseen_variables(entry, &seen);
 }

@@ -36,6 +36,11 @@ static inline bool construct_contains(const Block *header, const Block *block) {
     return header->order <= block->order && block->order < block_merge_target(header)->order;
 }
 
+// The header of the innermost loop that a block is part of, itself included; NULL if there is none.
+static inline Block *innermost_loop(const Block *block) {
+    return block_is_loop_header(block) ? (Block *)block : block->loop;
+}
+
 // Sets Inst.position throughout, for value_is_available.
 void function_number_insts(Function *function);
 // Whether `value` is a global or is computed before `place` on every path.

@@ -3,13 +3,6 @@
 #include "ir/core/annotations.h"
 #include "ir/core/constants.h"
 
-static bool is_marked_volatile(const Inst *inst) {
-    FOR_EACH_ANNOTATION (annotation, inst)
-        if (annotation->kind == SpvDecorationVolatile || annotation->kind == SpvDecorationCoherent)
-            return true;
-    return false;
-}
-
 // One such member makes the whole block count. So does a root that is out of sight, such as a
 // parameter. What a handle's decorations say is about its texels.
 static bool pointer_is_volatile(const Inst *pointer) {
@@ -17,12 +10,12 @@ static bool pointer_is_volatile(const Inst *pointer) {
     SpvStorageClass storage_class = pointer_storage_class(pointer);
     if (storage_class == SpvStorageClassUniformConstant)
         return false;
-    if (is_marked_volatile(root))
+    if (declared_qualifiers(root, NO_MEMBER))
         return true;
     if (storage_class == SpvStorageClassFunction || storage_class == SpvStorageClassPrivate)
         return false;
     return root->op != SpvOpVariable ||
-           is_marked_volatile(type_without_arrays(variable_store_type(root)));
+           type_contains(variable_store_type(root), CONTAINS_QUALIFIER);
 }
 
 bool access_is_volatile(const Inst *access) {
@@ -87,7 +80,7 @@ bool inst_is_speculatable(const Inst *inst) {
 }
 
 bool input_may_change(const Inst *variable) {
-    switch (decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax)) {
+    switch (built_in_of(variable)) {
     case SpvBuiltInHelperInvocation: // by a demotion
     case SpvBuiltInRayTmaxKHR:       // by reporting a hit
     case SpvBuiltInSubgroupSize:     // and the rest by a call to a ray-tracing shader

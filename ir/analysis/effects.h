@@ -29,3 +29,9 @@ bool pointer_is_read_only(const Inst *pointer);
 // The SpvMemorySemanticsMask bit that orders accesses to a global variable: that of workgroup
 // memory, of buffers or of images. 0 for a variable that is not written and shared in those ways.
 uint32_t shared_memory_kind(const Inst *variable);
+
+// A load of such memory, which no Volatile forbids to move.
+static inline bool is_read_only_load(const Inst *inst) {
+    return inst->op == SpvOpLoad && pointer_is_read_only(access_pointer(inst)) &&
+           !access_is_volatile(inst);
+}

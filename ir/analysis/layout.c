@@ -1,7 +1,6 @@
 #include "ir/analysis/layout.h"
 
 #include "ir/core/annotations.h"
-#include "ir/eval/eval.h"
 
 enum { POINTER_BYTES = 8, STD140_ALIGN = 16 };
 
@@ -19,11 +18,10 @@ typedef struct PackedStruct {
 
 Layouts layouts_create(Module *module) {
     InstMap empty = inst_map_create(module);
-    Layouts layouts = {.module = module, .declared = empty, .defaults = empty, .locations = empty};
-    layouts.cbuffer_structs = empty;
+    Layouts layouts = {
+        .module = module, .declared = empty, .constants.values = empty, .locations = empty};
     for (uint32_t rules = 0; rules < RULES_COUNT; rules++)
         layouts.packed[rules] = empty;
-    layouts.webgpu[0] = layouts.webgpu[1] = empty;
     return layouts;
 }
 
@@ -39,93 +37,12 @@ static uint64_t capped_product(uint64_t a, uint64_t b) {
     return b && a > LAYOUT_MAX_SIZE / b ? LAYOUT_MAX_SIZE : a * b;
 }
 
-// Default values
-
-enum { MAX_SPEC_OPERANDS = 3, MAX_SPEC_DEPTH = 256 };
-
-static const Numeric *default_value(Layouts *layouts, const Inst *constant, uint32_t depth);
-
-static bool evaluate_operation(Layouts *layouts, const Inst *constant, uint32_t depth,
-                               Numeric *result) {
-    SpvOp op = (SpvOp)literal(constant, 0);
-    Numeric operands[MAX_SPEC_OPERANDS] = {0};
-    uint32_t count = 0;
-    for (; count < MAX_SPEC_OPERANDS && count + 1 < constant->operand_count; count++) {
-        if (!operand(constant, count + 1))
-            break;
-        const Numeric *value = default_value(layouts, operand(constant, count + 1), depth + 1);
-        if (!value)
-            return false;
-        operands[count] = *value;
-    }
-    if (op == SpvOpCompositeExtract && constant->operand_count == 3) {
-        result->lanes[0] = operands[0].lanes[literal(constant, 2) % MAX_LANES];
-        return true;
-    }
-    if (op == SpvOpSelect && result->rows == 1) {
-        *result = operands[operands[0].lanes[0] ? 1 : 2];
-        return true;
-    }
-    return eval_op(op, operands, count, result) && !result->undefined;
-}
-
-static bool evaluate(Layouts *layouts, const Inst *constant, uint32_t depth, Numeric *result) {
-    switch (constant->op) {
-    case SpvOpConstantNull:
-    case SpvOpConstantFalse:
-    case SpvOpSpecConstantFalse: return true;
-    case SpvOpConstantTrue:
-    case SpvOpSpecConstantTrue: result->lanes[0] = 1; return true;
-    case SpvOpConstant:
-    case SpvOpSpecConstant:
-        result->lanes[0] = literal(constant, 0);
-        if (result->width < 32)
-            result->lanes[0] &= ((uint64_t)1 << result->width) - 1;
-        if (constant->operand_count > 1)
-            result->lanes[0] |= (uint64_t)literal(constant, 1) << 32;
-        return true;
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite:
-        for (uint32_t lane = 0; lane < constant->operand_count && lane < MAX_LANES; lane++) {
-            const Numeric *value = default_value(layouts, operand(constant, lane), depth + 1);
-            if (!value)
-                return false;
-            result->lanes[lane] = value->lanes[0];
-        }
-        return true;
-    case SpvOpSpecConstantOp: return evaluate_operation(layouts, constant, depth, result);
-    default: return false;
-    }
-}
-
-// Of a scalar or a vector; NULL if it is unknown.
-static const Numeric *default_value(Layouts *layouts, const Inst *constant, uint32_t depth) {
-    Numeric *value = inst_map_get(&layouts->defaults, constant);
-    if (!value) {
-        value = NEW(layouts->module->scratch, Numeric);
-        if (depth > MAX_SPEC_DEPTH || !constant->type || !numeric_shape(constant->type, value) ||
-            value->columns > 1 || !evaluate(layouts, constant, depth, value))
-            value->undefined = UINT32_MAX;
-        inst_map_set(&layouts->defaults, constant, value);
-    }
-    return value->undefined ? NULL : value;
-}
-
-bool constant_default_bits(Layouts *layouts, const Inst *constant, uint32_t lane, uint64_t *bits) {
-    const Numeric *value = default_value(layouts, constant, 0);
-    if (value)
-        *bits = value->lanes[lane];
-    return value != NULL;
-}
-
 uint64_t array_default_length(Layouts *layouts, const Inst *array_type) {
     uint64_t length = 0;
     if (array_type->op == SpvOpTypeArray)
-        constant_default_bits(layouts, array_length(array_type), 0, &length);
+        constant_lane_bits(&layouts->constants, array_length(array_type), 0, &length);
     return length;
 }
-
-// The declared layout
 
 static uint32_t scalar_bytes(const Inst *type) {
     return type_is_pointer(type) ? POINTER_BYTES : type_width(type) / 8;

@@ -1,15 +1,11 @@
 // Where values lie in memory: as a module declares it, and as each set of packing rules would.
 #pragma once
 
-#include "ir/core/inst_map.h"
 #include "ir/core/operands.h"
+#include "ir/eval/constant_values.h"
 
 // Sizes stop growing here, far above any that a 32-bit offset can reach, so they never wrap.
 #define LAYOUT_MAX_SIZE ((uint64_t)1 << 48)
-
-static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 typedef enum LayoutRules {
     RULES_STD140,
@@ -22,15 +18,11 @@ typedef enum LayoutRules {
 // Remembers what it has worked out, in the scratch arena. Make one per pass.
 typedef struct Layouts {
     Module *module;
-    InstMap declared, defaults, locations, cbuffer_structs, packed[RULES_COUNT];
-    InstMap webgpu[2]; // webgpu_layout.c's, for storage and for uniform buffers
+    ConstantEvaluator constants;
+    InstMap declared, locations, packed[RULES_COUNT];
 } Layouts;
 
 Layouts layouts_create(Module *module);
-
-// A component of a scalar or vector constant, with specialization constants at their defaults.
-// False if it cannot be worked out.
-bool constant_default_bits(Layouts *layouts, const Inst *constant, uint32_t lane, uint64_t *bits);
 
 // The elements of an array with specialization constants at their defaults; 0 for a runtime array
 // and for a length that cannot be worked out.

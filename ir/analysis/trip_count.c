@@ -3,7 +3,6 @@
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/effects.h"
 #include "ir/core/annotations.h"
-#include "ir/core/constants.h"
 #include "ir/eval/fold.h"
 
 enum { MAX_SLICE = 32, MAX_TESTS = 8 };

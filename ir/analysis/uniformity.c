@@ -59,7 +59,7 @@ static bool is_read_only_buffer(const Inst *variable) {
 static bool global_is_uniform(const Inst *variable) {
     if (!is_variable_in(variable, SpvStorageClassInput))
         return pointer_is_read_only(variable) || is_read_only_buffer(variable);
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    SpvBuiltIn built_in = built_in_of(variable);
     return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups;
 }
 
@@ -86,8 +86,8 @@ static void find_sources(Analysis *analysis) {
     FOR_EACH_MODULE_INST (inst, analysis->module) {
         if (inst->op == SpvOpFunctionCall)
             note_pointer_arguments(analysis, inst);
-        else if (inst->type && (inst_has(inst, TRAIT_CONVERGENT | TRAIT_ATOMIC | TRAIT_UNLISTED) ||
-                                inst->op == SpvOpImageRead))
+        else if (inst->type &&
+                 (inst_has(inst, TRAIT_CONVERGENT | TRAIT_ATOMIC) || inst->op == SpvOpImageRead))
             diverge(analysis, inst);
     }
 }

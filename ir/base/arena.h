@@ -57,4 +57,3 @@ static inline ArenaMark arena_mark(const Arena *arena) {
 
 // Takes back everything allocated since the mark, vectors and maps that grew since included.
 void arena_release(Arena *arena, ArenaMark mark);
-void arena_destroy(Arena *arena);

@@ -19,6 +19,13 @@ typedef struct Diagnostic {
     uint32_t source_line;
 } Diagnostic;
 
+// What a run's rewrites have used up.
+typedef struct Effort {
+    uint64_t rewrites_left, rewrites_done;
+    const char *last_rewrite; // set when rewrites_left reaches zero
+    uint32_t growth;          // instructions added by copying code
+} Effort;
+
 struct Context {
     Arena arena;   // lasts as long as the context
     Arena scratch; // taken back after each pass
@@ -27,6 +34,7 @@ struct Context {
     Diagnostic *first_diagnostic, *last_diagnostic;
     Diagnostic out_of_memory; // reporting this one must not allocate
     uint32_t error_count;
+    Effort effort;
 };
 
 void context_init(Context *context);

@@ -4,6 +4,7 @@
 #include "ir/base/arena.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 #define VECTOR(Type)                                                                               \
     struct {                                                                                       \
@@ -24,6 +25,11 @@ void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t it
 
 #define POP(vector) ((vector)->items[--(vector)->count])
 #define LAST(vector) ((vector)->items[(vector)->count - 1])
+
+#define SORT(vector, compare)                                                                      \
+    ((vector)->count                                                                               \
+         ? qsort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)       \
+         : (void)0)
 
 // Visits a vector of non-null pointers, with those pushed along the way.
 #define FOR_EACH(Type, item, vector)                                                               \

@@ -1,11 +1,10 @@
-// Follows the grammar through an instruction's words. It is the only place that does.
+// Reads operands of any form.
 
 #include "ir/binary/reading.h"
 #include "ir/core/annotations.h"
 #include "ir/core/entry_points.h"
 #include "ir/core/operands.h"
-
-static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first);
+#include "ir/grammar/cursor.h"
 
 static inline uint32_t read_literal(Reader *reader) {
     uint32_t word = take_word(reader);
@@ -40,20 +39,27 @@ static void read_number(Reader *reader, const Inst *type) {
         read_literal(reader);
 }
 
-static void read_enumerant(Reader *reader, OperandKind kind, uint32_t value) {
-    const GrammarEntry *entry = grammar_enumerant(kind, value);
-    if (!entry)
-        reader_fail_too_new(reader, grammar_kind_name(kind), value);
-    if (entry->operand_count)
-        read_listed(reader, entry, 0);
+static bool can_be_embedded(const GrammarEntry *entry) {
+    return (entry->traits & (TRAIT_HAS_TYPE | TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT)) ==
+               TRAIT_HAS_TYPE &&
+           entry->value != SpvOpExtInst && entry->value != SpvOpExtInstWithForwardRefsKHR;
 }
 
-static void read_mask(Reader *reader, OperandKind kind) {
-    for (uint32_t mask = read_literal(reader); mask; mask &= mask - 1)
-        read_enumerant(reader, kind, mask & (0 - mask));
+// A word that names enumerants or an opcode.
+static void read_naming(Reader *reader, GrammarCursor *cursor, const GrammarOperand *expected) {
+    const GrammarEntry *named[MAX_NAMED_ENTRIES];
+    bool is_opcode = expected->form == FORM_EMBEDDED_OPCODE;
+    uint32_t word = read_literal(reader);
+    for (uint32_t i = grammar_cursor_follow(cursor, expected, word, named); i-- > 0;
+         word &= word - 1)
+        if (!named[i])
+            reader_fail_too_new(reader, is_opcode ? "opcode" : grammar_kind_name(expected->kind),
+                                expected->form == FORM_BIT_ENUM ? word & (0 - word) : word);
+        else if (is_opcode && !can_be_embedded(named[i]))
+            reader_fail(reader, "%s cannot make a specialization constant", grammar_name(named[i]));
 }
 
-static void read_extended(Reader *reader) {
+static void read_extended(Reader *reader, GrammarCursor *cursor) {
     Inst *inst = reader->inst;
     const Inst *import =
         inst && reader->next_word > reader->first_operand ? operand(inst, EXT_SET) : NULL;
@@ -78,21 +84,8 @@ static void read_extended(Reader *reader) {
         reader->next_word = reader->inst_end;
         return;
     }
-    read_listed(reader, entry, 0);
-    if (!at_end(reader))
-        reader_fail(reader, "%s has too many operands", grammar_name(entry));
-}
-
-static void read_embedded(Reader *reader) {
-    uint32_t op = read_literal(reader);
-    const GrammarEntry *entry = grammar_opcode(op);
-    if (!entry)
-        reader_fail_too_new(reader, "opcode", op);
-    if (!(entry->traits & TRAIT_HAS_TYPE) ||
-        (entry->traits & (TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT)) || op == SpvOpExtInst ||
-        op == SpvOpExtInstWithForwardRefsKHR)
-        reader_fail(reader, "%s cannot make a specialization constant", grammar_name(entry));
-    read_listed(reader, entry, 0);
+    cursor->depth = 0; // its operands stand in for the list of ids
+    grammar_cursor_enter(cursor, entry, 0);
 }
 
 static void read_case(Reader *reader) {
@@ -103,16 +96,16 @@ static void read_case(Reader *reader) {
     read_id(reader);
 }
 
-static void read_one(Reader *reader, const GrammarOperand *expected) {
+static void read_one(Reader *reader, GrammarCursor *cursor, const GrammarOperand *expected) {
     switch ((OperandForm)expected->form) {
     case FORM_ID: read_id(reader); break;
     case FORM_WORD: read_literal(reader); break;
     case FORM_STRING: read_string(reader); break;
     case FORM_NUMBER: read_number(reader, reader->inst ? reader->inst->type : NULL); break;
-    case FORM_VALUE_ENUM: read_enumerant(reader, expected->kind, read_literal(reader)); break;
-    case FORM_BIT_ENUM: read_mask(reader, expected->kind); break;
-    case FORM_EXT_NUMBER: read_extended(reader); break;
-    case FORM_EMBEDDED_OPCODE: read_embedded(reader); break;
+    case FORM_VALUE_ENUM:
+    case FORM_BIT_ENUM:
+    case FORM_EMBEDDED_OPCODE: read_naming(reader, cursor, expected); break;
+    case FORM_EXT_NUMBER: read_extended(reader, cursor); break;
     case FORM_CASE_PAIR: read_case(reader); break;
     case FORM_ID_ID_PAIR:
         read_id(reader);
@@ -126,14 +119,12 @@ static void read_one(Reader *reader, const GrammarOperand *expected) {
 }
 
 static void read_listed(Reader *reader, const GrammarEntry *entry, uint32_t first) {
-    const GrammarOperand *listed = &grammar_operands[entry->first_operand];
-    for (uint32_t i = first; i < entry->operand_count; i++) {
-        if (listed[i].quantifier != QUANTIFIER_ONE && at_end(reader))
-            return;
-        do
-            read_one(reader, &listed[i]);
-        while (listed[i].quantifier == QUANTIFIER_ANY && !at_end(reader));
-    }
+    GrammarCursor cursor;
+    cursor.depth = 0;
+    grammar_cursor_enter(&cursor, entry, first);
+    for (const GrammarOperand *expected;
+         (expected = grammar_cursor_next(&cursor, !at_end(reader)));)
+        read_one(reader, &cursor, expected);
 }
 
 static void expect_end(const Reader *reader) {
@@ -165,12 +156,16 @@ void read_operands(Reader *reader, Inst *inst, const GrammarEntry *entry) {
 // The parameters of a name or a decoration, or the targets of a group.
 static void read_parameters(Reader *reader, const Annotation *annotation) {
     reader->next_word = reader->first_operand;
-    if (annotation->kind == ANNOTATION_NAME)
+    if (annotation->kind == ANNOTATION_NAME) {
         read_string(reader);
-    else if (annotation->kind != SpvDecorationMax)
-        read_enumerant(reader, OPERAND_KIND_DECORATION, annotation->kind);
-    else
+    } else if (annotation->kind == SpvDecorationMax) {
         read_listed(reader, grammar_opcode(annotation->op), 1);
+    } else {
+        const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_DECORATION, annotation->kind);
+        if (!entry)
+            reader_fail_too_new(reader, "Decoration", annotation->kind);
+        read_listed(reader, entry, 0);
+    }
     expect_end(reader);
 }
 

@@ -5,73 +5,9 @@
 
 #include "ir/base/limits.h"
 #include "ir/binary/reading.h"
-#include "ir/core/types.h"
+#include "ir/binary/writer.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "names are read straight from words");
-
-enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA, HEADER_WORDS };
-
-void reader_fail(const Reader *reader, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *cause = arena_format_list(&reader->context->arena, format, arguments);
-    va_end(arguments);
-    size_t byte = (size_t)(reader->start - reader->words) * sizeof(uint32_t);
-    const GrammarEntry *entry =
-        reader->start < reader->end ? grammar_opcode(*reader->start & SpvOpCodeMask) : NULL;
-    if (entry)
-        context_fail(reader->context, "at byte %zu, %s: %s", byte, grammar_name(entry), cause);
-    context_fail(reader->context, "at byte %zu: %s", byte, cause);
-}
-
-void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value) {
-    reader_fail(reader,
-                "unknown %s %u. If the module is not damaged, it is newer than the SPIR-V grammar "
-                "of this build: rebuild with PKG_CONFIG_PATH naming newer SPIRV-Headers and "
-                "SPIRV-Tools",
-                what, value);
-}
-
-static IdSlot *sparse_slot(const Reader *reader, uint32_t id) {
-    uint32_t at = hash_mix(0, id) & reader->sparse_mask;
-    while (reader->slots[at].start != NOT_DEFINED && reader->sparse_ids[at] != id)
-        at = (at + 1) & reader->sparse_mask;
-    reader->sparse_ids[at] = id;
-    return &reader->slots[at];
-}
-
-static inline IdSlot *id_slot(const Reader *reader, uint32_t id) {
-    return reader->dense_bound ? &reader->slots[id] : sparse_slot(reader, id);
-}
-
-static uint32_t words_before_operands(uint32_t traits) {
-    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
-}
-
-// Its operands are left uninitialized.
-static inline void make_inst(Reader *reader, uint32_t index, uint32_t first_word, uint32_t traits,
-                             uint32_t id) {
-    uint32_t operand_count = (first_word >> SpvWordCountShift) - words_before_operands(traits);
-    Inst *inst = &reader->insts[index];
-    inst_init(inst, first_word & SpvOpCodeMask, traits, reader->operands, operand_count);
-    inst->id = id;
-    inst->index = index;
-    reader->operands += operand_count;
-}
-
-Inst *reader_lookup_slowly(Reader *reader, uint32_t id) {
-    IdSlot *slot = id < reader->bound ? id_slot(reader, id) : NULL;
-    if (!slot || slot->start == NOT_DEFINED)
-        reader_fail(reader, "id %%%u is used but never defined", id);
-    Inst *inst = &reader->insts[slot->index];
-    if (slot->start != ALREADY_MADE) {
-        uint32_t word = reader->words[slot->start];
-        make_inst(reader, slot->index, word, grammar_opcode(word & SpvOpCodeMask)->traits, id);
-        inst_zero_operands(inst, 0);
-        slot->start = ALREADY_MADE;
-    }
-    return inst;
-}
 
 static const uint32_t *in_host_order(Context *context, const uint32_t *words, size_t count) {
     if (words[HEADER_MAGIC] == SpvMagicNumber)

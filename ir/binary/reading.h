@@ -41,6 +41,33 @@ _Noreturn void reader_fail(const Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value);
 
+static inline IdSlot *sparse_slot(const Reader *reader, uint32_t id) {
+    uint32_t at = hash_mix(0, id) & reader->sparse_mask;
+    while (reader->slots[at].start != NOT_DEFINED && reader->sparse_ids[at] != id)
+        at = (at + 1) & reader->sparse_mask;
+    reader->sparse_ids[at] = id;
+    return &reader->slots[at];
+}
+
+static inline IdSlot *id_slot(const Reader *reader, uint32_t id) {
+    return reader->dense_bound ? &reader->slots[id] : sparse_slot(reader, id);
+}
+
+static inline uint32_t words_before_operands(uint32_t traits) {
+    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
+}
+
+// Its operands are left uninitialized.
+static inline void make_inst(Reader *reader, uint32_t index, uint32_t first_word, uint32_t traits,
+                             uint32_t id) {
+    uint32_t operand_count = (first_word >> SpvWordCountShift) - words_before_operands(traits);
+    Inst *inst = &reader->insts[index];
+    inst_init(inst, first_word & SpvOpCodeMask, traits, reader->operands, operand_count);
+    inst->id = id;
+    inst->index = index;
+    reader->operands += operand_count;
+}
+
 // Makes the instruction, without its type and operands, if this is a forward reference.
 Inst *reader_lookup_slowly(Reader *reader, uint32_t id);
 

@@ -3,12 +3,8 @@
 #include "ir/base/limits.h"
 #include "ir/core/annotations.h"
 #include "ir/core/debug_info.h"
-#include "ir/core/entry_points.h"
 #include "ir/core/operands.h"
-#include "ir/edit/global_order.h"
-#include "ir/edit/negative_indices.h"
 
-enum { HEADER_BOUND = 3, HEADER_WORDS = 5 };
 // Room after each instruction for a word that it turns out not to have.
 enum { SPARE_WORDS = 1 };
 
@@ -204,7 +200,7 @@ static void emit_annotations(Writer *writer, const AnnotationList *list) {
     }
 }
 
-static Binary emit_module(Module *module) {
+Binary write_module(Module *module) {
     enum { USUAL_WORDS_PER_INST = 6 };
     Writer writer = {.module = module, .next_marker_id = module->next_id};
     grow(&writer, HEADER_WORDS + (size_t)module->inst_count * USUAL_WORDS_PER_INST);
@@ -226,61 +222,4 @@ static Binary emit_module(Module *module) {
     uint32_t header[] = {SpvMagicNumber, module->version, module->generator, bound, module->schema};
     memcpy(writer.words, header, sizeof header);
     return (Binary){writer.words, (size_t)(writer.next - writer.words)};
-}
-
-Binary write_module(Module *module) {
-    if (!module->edited)
-        return emit_module(module);
-    ArenaMark mark = arena_mark(module->scratch);
-    module_order_blocks(module);
-    module_prune_interfaces(module);
-    module_replace_negative_indices(module);
-    if (module->has_debug_info)
-        debug_info_settle(module);
-    module_order_globals(module);
-    arena_release(module->scratch, mark);
-
-    Binary binary = emit_module(module);
-    if (binary.words[HEADER_BOUND] > module->max_id_bound && module_compact_ids(module))
-        binary = emit_module(module);
-    if (binary.words[HEADER_BOUND] > module->max_id_bound)
-        context_fail(module->context, "the output needs an id bound of %u, above the limit of %u",
-                     binary.words[HEADER_BOUND], module->max_id_bound);
-    return binary;
-}
-
-static bool renumber(Module *module, Inst *inst) {
-    if (!inst->id)
-        return false;
-    bool changed = inst->id != module->next_id;
-    inst->id = module->next_id++;
-    return changed;
-}
-
-static bool renumber_list(Module *module, const Block *list) {
-    bool changed = false;
-    for (Inst *inst = list->first; inst; inst = inst->next) {
-        for (Inst *note = note_first(inst); note; note = note_next(inst, note))
-            changed |= renumber(module, note);
-        changed |= renumber(module, inst);
-    }
-    return changed;
-}
-
-bool module_compact_ids(Module *module) {
-    uint32_t old_bound = module->next_id;
-    bool changed = false;
-    module->next_id = 1;
-    for (int section = 0; section < SECTION_TRAILER; section++)
-        changed |= renumber_list(module, &module->sections[section]);
-    FOR_EACH_FUNCTION (function, module) {
-        changed |= renumber(module, function->def);
-        changed |= renumber_list(module, &function->signature);
-        FOR_EACH_BLOCK (block, function) {
-            changed |= renumber(module, block->label);
-            changed |= renumber_list(module, block);
-        }
-    }
-    changed |= renumber_list(module, &module->sections[SECTION_TRAILER]);
-    return changed || module->next_id != old_bound;
 }

@@ -3,13 +3,12 @@
 
 #include "ir/core/module.h"
 
+enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA, HEADER_WORDS };
+
 typedef struct Binary {
     uint32_t *words; // in the context's lasting arena
     size_t word_count;
 } Binary;
 
-// May be called between passes as well as after them.
+// A module that was edited must have been settled since.
 Binary write_module(Module *module);
-
-// Numbers the ids from 1 in the order written, and returns whether any changed.
-bool module_compact_ids(Module *module);

@@ -1,5 +1,7 @@
 #include "ir/core/annotations.h"
 
+#include "ir/core/types.h"
+
 static const SpvDecoration summarized[] = {
     SpvDecorationRelaxedPrecision, SpvDecorationNonUniform,     SpvDecorationNoContraction,
     SpvDecorationNoSignedWrap,     SpvDecorationNoUnsignedWrap,
@@ -25,14 +27,50 @@ Annotation *annotation_find(const Inst *target, uint32_t member, SpvDecoration k
     return NULL;
 }
 
+static unsigned qualifier_bit(SpvDecoration kind) {
+    return (kind == SpvDecorationCoherent ? CONTAINS_COHERENT : 0) |
+           (kind == SpvDecorationVolatile ? CONTAINS_VOLATILE : 0);
+}
+
+unsigned declared_qualifiers(const Inst *target, uint32_t member) {
+    unsigned qualifiers = 0;
+    FOR_EACH_ANNOTATION (annotation, target)
+        qualifiers |= annotation->member == member ? qualifier_bit(annotation->kind) : 0;
+    return qualifiers;
+}
+
+unsigned qualifiers_within(const Inst *type) {
+    unsigned qualifiers = 0;
+    FOR_EACH_ANNOTATION (annotation, type)
+        qualifiers |= qualifier_bit(annotation->kind);
+    FOR_EACH_ID_OPERAND (use, type)
+        qualifiers |= type_is_aggregate(use->def) ? use->def->contents & CONTAINS_QUALIFIER : 0;
+    return qualifiers;
+}
+
+static void set_qualifiers(Inst *type, unsigned qualifiers) {
+    unsigned before = type->contents & CONTAINS_QUALIFIER;
+    if (qualifiers == before)
+        return;
+    type->contents ^= qualifiers ^ before;
+    FOR_EACH_USE (use, type)
+        if (type_is_aggregate(use->user))
+            set_qualifiers(use->user,
+                           before & ~qualifiers
+                               ? qualifiers_within(use->user)
+                               : (use->user->contents & CONTAINS_QUALIFIER) | qualifiers);
+}
+
 void annotation_attach(Module *module, Annotation *annotation) {
     Inst *target = annotation->target;
     annotation->next = target->annotations;
     target->annotations = annotation;
     target->decorated |= (uint8_t)summary_bit(annotation->member, annotation->kind);
 
-    if (annotation->kind == SpvDecorationVolatile || annotation->kind == SpvDecorationCoherent)
-        module->has_volatile = true;
+    unsigned qualifier = qualifier_bit(annotation->kind);
+    module->has_volatile |= qualifier != 0;
+    if (qualifier && type_is_aggregate(target))
+        set_qualifiers(target, (target->contents & CONTAINS_QUALIFIER) | qualifier);
     module->has_decoration_ids |= annotation->ids != NULL;
 
     AnnotationList *list =
@@ -76,26 +114,27 @@ Annotation *annotation_add(Module *module, Inst *target, uint32_t member, SpvDec
     return annotation_copy(module, &pattern, target, member);
 }
 
+uint8_t decorations_summary(const Inst *inst) {
+    unsigned summary = 0;
+    FOR_EACH_ANNOTATION (annotation, inst)
+        summary |= summary_bit(annotation->member, annotation->kind);
+    return (uint8_t)summary;
+}
+
 void annotation_remove(Annotation *annotation) {
     Inst *target = annotation->target;
+    Annotation **link = &target->annotations;
+    while (*link != annotation)
+        link = &(*link)->next;
+    *link = annotation->next;
     annotation->target = NULL;
-    target->decorated = 0;
-    for (Annotation **link = &target->annotations; *link;) {
-        if (*link == annotation) {
-            *link = annotation->next;
-        } else {
-            target->decorated |= (uint8_t)summary_bit((*link)->member, (*link)->kind);
-            link = &(*link)->next;
-        }
-    }
+    target->decorated = decorations_summary(target);
+    if (qualifier_bit(annotation->kind) && type_is_aggregate(target))
+        set_qualifiers(target, qualifiers_within(target));
 }
 
 bool has_decoration(const Inst *target, SpvDecoration kind) {
     return annotation_find(target, NO_MEMBER, kind) != NULL;
-}
-
-bool member_has_decoration(const Inst *type, uint32_t member, SpvDecoration kind) {
-    return annotation_find(type, member, kind) != NULL;
 }
 
 bool any_member_has_decoration(const Inst *type, SpvDecoration kind) {
@@ -106,14 +145,15 @@ bool any_member_has_decoration(const Inst *type, SpvDecoration kind) {
     return false;
 }
 
-uint32_t member_decoration_value(const Inst *type, uint32_t member, SpvDecoration kind,
-                                 uint32_t absent) {
-    const Annotation *annotation = annotation_find(type, member, kind);
-    return annotation && annotation->word_count ? annotation->words[0] : absent;
+bool variable_or_member_has(const Inst *variable, SpvDecoration kind) {
+    const Inst *type = type_pointee(variable->type);
+    return has_decoration(variable, kind) ||
+           (type && any_member_has_decoration(type_without_arrays(type), kind));
 }
 
 uint32_t decoration_value(const Inst *target, SpvDecoration kind, uint32_t absent) {
-    return member_decoration_value(target, NO_MEMBER, kind, absent);
+    const Annotation *annotation = annotation_find(target, NO_MEMBER, kind);
+    return annotation && annotation->word_count ? annotation->words[0] : absent;
 }
 
 bool undecorate_member(Inst *type, uint32_t member, SpvDecoration kind) {
@@ -244,16 +284,27 @@ static void apply_group(Module *module, const Inst *group, Inst *target, uint32_
 }
 
 void flatten_decoration_groups(Module *module) {
-    for (Annotation *each = module->decorations.first; each; each = each->next_written) {
-        if (!each->target || !is_group_instruction(each) || !each->ids)
+    FOR_EACH_DECORATION (each, module) {
+        if (!is_group_instruction(each) || !each->ids)
             continue;
         bool of_members = each->op == SpvOpGroupMemberDecorate;
         FOR_EACH_ID_OPERAND (use, each->ids)
             apply_group(module, each->target, use->def,
                         of_members ? literal(each->ids, use_index(use) + 1) : NO_MEMBER);
     }
-    for (Annotation *each = module->decorations.first; each; each = each->next_written)
-        if (each->target && each->op == SpvOpDecorationGroup)
+    FOR_EACH_DECORATION (each, module)
+        if (each->op == SpvOpDecorationGroup)
             inst_discard(each->target);
     module->has_decoration_groups = false;
+}
+
+bool undecorate_everywhere(Module *module, SpvDecoration kind) {
+    bool changed = false;
+    FOR_EACH_DECORATION (decoration, module) {
+        if (decoration->kind == kind) {
+            annotation_remove(decoration);
+            changed = true;
+        }
+    }
+    return changed;
 }

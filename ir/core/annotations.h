@@ -31,9 +31,18 @@ enum {
     DECORATED_MEMBERS = 1 << 6,
 };
 
+// What Inst.decorated must be.
+uint8_t decorations_summary(const Inst *inst);
+
 // The body may remove the current annotation.
 #define FOR_EACH_ANNOTATION(annotation, inst)                                                      \
     for (Annotation *annotation = (inst)->annotations; annotation; annotation = annotation->next)
+
+// Every decoration in the module. The body may remove the current one.
+#define FOR_EACH_DECORATION(decoration, module)                                                    \
+    for (Annotation *decoration = (module)->decorations.first; decoration;                         \
+         decoration = decoration->next_written)                                                    \
+        if (decoration->target)
 
 // Each lookup walks the target's annotations: to visit all members of a struct, walk them once.
 Annotation *annotation_find(const Inst *target, uint32_t member, SpvDecoration kind);
@@ -46,12 +55,22 @@ void annotation_remove(Annotation *annotation);
 void annotation_attach(Module *module, Annotation *annotation);
 
 bool has_decoration(const Inst *target, SpvDecoration kind);
-bool member_has_decoration(const Inst *type, uint32_t member, SpvDecoration kind);
 bool any_member_has_decoration(const Inst *type, SpvDecoration kind);
 // The decoration's first parameter, or `absent`.
 uint32_t decoration_value(const Inst *target, SpvDecoration kind, uint32_t absent);
-uint32_t member_decoration_value(const Inst *type, uint32_t member, SpvDecoration kind,
-                                 uint32_t absent);
+
+// SpvBuiltInMax for what is none.
+static inline SpvBuiltIn built_in_of(const Inst *inst) {
+    return (SpvBuiltIn)decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax);
+}
+
+// Whether a variable has the decoration, or any member of its block does.
+bool variable_or_member_has(const Inst *variable, SpvDecoration kind);
+
+// CONTAINS_COHERENT and CONTAINS_VOLATILE, as far as the target or its member is so decorated.
+unsigned declared_qualifiers(const Inst *target, uint32_t member);
+// The same for the members of a type, at any depth. This works out what type_contains then tells.
+unsigned qualifiers_within(const Inst *type);
 
 // These replace a decoration of the same kind, so none is ever there twice.
 void decorate(Inst *target, SpvDecoration kind);
@@ -60,6 +79,7 @@ void decorate_member(Inst *type, uint32_t member, SpvDecoration kind);
 void decorate_member_with(Inst *type, uint32_t member, SpvDecoration kind, uint32_t value);
 bool undecorate(Inst *target, SpvDecoration kind);
 bool undecorate_member(Inst *type, uint32_t member, SpvDecoration kind);
+bool undecorate_everywhere(Module *module, SpvDecoration kind);
 
 // Copies names and decorations, of members too, to a target that has none.
 void annotations_copy_all(Module *module, const Inst *from, Inst *to);

@@ -1,5 +1,6 @@
 #include "ir/core/builder.h"
 
+#include "ir/core/constants.h"
 #include "ir/core/features.h"
 
 Builder builder_before(Inst *inst) {
@@ -161,4 +162,31 @@ Inst *build_logical_copy(Builder *builder, Inst *type, Inst *value) {
         elements[i] =
             build_logical_copy(builder, type_element(type, i), build_extract(builder, value, i));
     return build_ids(builder, SpvOpCompositeConstruct, type, elements, count);
+}
+
+Inst *build_index_u32(Builder *builder, Inst *integer) {
+    Inst *u32 = type_u32(builder->module);
+    uint32_t value = 0;
+    if (constant_index(integer, &value))
+        return constant_u32(builder->module, value);
+    return type_width(integer->type) == 32 ? build_bitcast(builder, u32, integer)
+                                           : BUILD(builder, SpvOpSConvert, u32, integer);
+}
+
+Inst *build_length_u32(Builder *builder, Inst *length) {
+    if (is_spec_constant(length) && type_width(length->type) < 32)
+        return BUILD(builder, SpvOpUConvert, type_u32(builder->module), length);
+    return build_index_u32(builder, length);
+}
+
+Inst *build_product_u32(Builder *builder, Inst *a, Inst *b) {
+    uint32_t a_value = 0;
+    uint32_t b_value = 0;
+    bool a_is_known = constant_index(a, &a_value);
+    bool b_is_known = constant_index(b, &b_value);
+    if (a_is_known && b_is_known)
+        return constant_u32(builder->module, a_value * b_value);
+    if (a_value == 1 || b_value == 1)
+        return a_value == 1 ? b : a;
+    return BUILD(builder, SpvOpIMul, a->type, a, b);
 }

@@ -48,6 +48,13 @@ Inst *build_select(Builder *builder, Inst *condition, Inst *if_true, Inst *if_fa
 Inst *build_logical_copy(Builder *builder, Inst *type, Inst *value);
 Inst *build_call(Builder *builder, Function *callee, Inst *const *arguments, uint32_t count);
 
+// Any integer as a 32-bit unsigned one. An index is signed whatever its type, so it is extended so.
+Inst *build_index_u32(Builder *builder, Inst *integer);
+// The same for an array's length, which is never negative.
+Inst *build_length_u32(Builder *builder, Inst *length);
+// The product of two 32-bit unsigned values, folded where it can be.
+Inst *build_product_u32(Builder *builder, Inst *a, Inst *b);
+
 Inst *build_branch(Builder *builder, Block *target);
 Inst *build_conditional(Builder *builder, Inst *condition, Block *if_true, Block *if_false);
 // `value` is NULL in a function that returns nothing.

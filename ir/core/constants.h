@@ -3,7 +3,6 @@
 #pragma once
 
 #include "ir/core/module.h"
-#include "ir/eval/eval.h"
 
 // A boolean, integer or float from its bits; those beyond the type's width are dropped.
 Inst *constant_scalar(Module *module, Inst *type, uint64_t bits);
@@ -39,3 +38,9 @@ bool constant_splat_bits(const Inst *inst, uint64_t *bits);
 
 // An element of a composite constant, null or undef; NULL for anything else.
 Inst *constant_element(Module *module, const Inst *composite, uint32_t index);
+
+// It takes NULL.
+static inline bool is_splat_of(const Inst *inst, uint64_t wanted) {
+    uint64_t bits;
+    return inst && constant_splat_bits(inst, &bits) && bits == wanted;
+}

@@ -18,7 +18,6 @@ struct Location {
 enum {
     DEBUG_INFO_NONE = 0,
     DEBUG_GLOBAL_VARIABLE = 18,
-    DEBUG_FUNCTION = 20,
     DEBUG_SCOPE = 23,
     DEBUG_NO_SCOPE = 24,
     DEBUG_INLINED_AT = 25,
@@ -51,8 +50,6 @@ static inline Inst *note_next(const Inst *anchor, const Inst *note) {
 }
 
 void note_append(Inst *anchor, Inst *note);
-// Puts the notes of `from` ahead of those that `to` has.
-void notes_move(Inst *from, Inst *to);
 
 // Like inst_move, but its notes go with it.
 void inst_move_with_notes(Block *block, Inst *before, Inst *inst);
@@ -71,9 +68,6 @@ const Inst *debug_marker_resolve(Inst *marker);
 
 // The source line of an instruction. False if it has none.
 bool debug_source_line(Module *module, const Inst *inst, const char **file, uint32_t *line);
-
-// Resolves weak operands before writing, and drops or blanks those whose target is gone.
-void debug_info_settle(Module *module);
 
 // Removes every line, scope, note and debug instruction of the extended sets.
 bool debug_info_strip(Module *module);

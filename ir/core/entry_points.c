@@ -1,17 +1,6 @@
 #include "ir/core/entry_points.h"
 
-#include "ir/analysis/call_graph.h"
-#include "ir/core/inst_map.h"
 #include "ir/core/operands.h"
-
-static uint32_t interface_start(const Inst *entry) {
-    return inst_string_end(entry, ENTRY_POINT_NAME);
-}
-
-static bool is_global_variable(const Inst *inst) {
-    return inst && (inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR) &&
-           inst_is_global(inst);
-}
 
 const char *entry_point_name(const Inst *entry) {
     return inst_string(inst_module(entry)->scratch, entry, ENTRY_POINT_NAME, NULL);
@@ -21,7 +10,7 @@ InstVector entry_point_interface(const Inst *entry) {
     InstVector variables = {0};
     for (uint32_t i = interface_start(entry); i < entry->operand_count; i++) {
         Inst *variable = inst_resolve(operand(entry, i));
-        if (is_global_variable(variable))
+        if (variable && is_global_variable(variable))
             PUSH(inst_module(entry)->scratch, &variables, variable);
     }
     return variables;
@@ -77,71 +66,7 @@ bool module_has_stage(const Module *module, SpvExecutionModel model) {
     return false;
 }
 
-static void add_once(InstMap *seen, InstVector *variables, Inst *variable) {
-    if (is_global_variable(variable) && !inst_map_get(seen, variable)) {
-        inst_map_set(seen, variable, variable);
-        PUSH(seen->module->scratch, variables, variable);
-    }
-}
-
-static void add_used_variables(InstMap *seen, InstVector *variables, const Inst *entry) {
-    FunctionVector tree = function_call_tree(entry_point_function(entry));
-    FOR_EACH (Function, function, &tree)
-        FOR_EACH_FUNCTION_INST (inst, function)
-            FOR_EACH_ID_OPERAND (use, inst)
-                add_once(seen, variables, use->def);
-    // A pointer variable may start out pointing at another.
-    FOR_EACH (Inst, variable, variables)
-        FOR_EACH_ID_OPERAND (use, variable)
-            add_once(seen, variables, use->def);
-}
-
-InstVector entry_point_used_variables(const Inst *entry) {
-    InstMap seen = inst_map_create(inst_module(entry));
-    InstVector variables = {0};
-    add_used_variables(&seen, &variables, entry);
-    return variables;
-}
-
 bool interface_lists_class(const Module *module, SpvStorageClass storage_class) {
     return module->version >= SPIRV_VERSION(1, 4) || storage_class == SpvStorageClassInput ||
            storage_class == SpvStorageClassOutput;
-}
-
-static bool interface_is_stale(const Inst *entry) {
-    for (uint32_t i = interface_start(entry); i < entry->operand_count; i++)
-        if (inst_is_removed(operand(entry, i)) || !inst_is_global(operand(entry, i)))
-            return true;
-    return false;
-}
-
-static void rebuild_interface(Inst *entry, InstMap *seen, bool complete) {
-    Module *module = inst_module(entry);
-    InstVector listed = entry_point_interface(entry);
-    InstVector variables = {0};
-    inst_map_clear(seen);
-    FOR_EACH (Inst, variable, &listed)
-        add_once(seen, &variables, variable);
-    if (complete) {
-        add_used_variables(seen, &variables, entry);
-        uint32_t kept = 0;
-        FOR_EACH (Inst, variable, &variables)
-            if (interface_lists_class(module, pointer_storage_class(variable)))
-                variables.items[kept++] = variable;
-        variables.count = kept;
-    }
-    entry_point_set_interface(entry, variables.items, variables.count);
-}
-
-void module_prune_interfaces(Module *module) {
-    InstMap seen = inst_map_create(module);
-    FOR_EACH_ENTRY_POINT (entry, module)
-        if (interface_is_stale(entry))
-            rebuild_interface(entry, &seen, false);
-}
-
-void module_complete_interfaces(Module *module) {
-    InstMap seen = inst_map_create(module);
-    FOR_EACH_ENTRY_POINT (entry, module)
-        rebuild_interface(entry, &seen, true);
 }

@@ -15,6 +15,11 @@ static inline Function *entry_point_function(const Inst *entry) {
     return inst_function(operand(entry, ENTRY_POINT_FUNCTION));
 }
 
+// The first operand of the interface list.
+static inline uint32_t interface_start(const Inst *entry) {
+    return inst_string_end(entry, ENTRY_POINT_NAME);
+}
+
 // In the scratch arena.
 const char *entry_point_name(const Inst *entry);
 InstVector entry_point_interface(const Inst *entry);
@@ -30,13 +35,5 @@ Inst *entry_point_add_mode(Inst *entry, SpvExecutionMode mode, const Word *words
 bool function_is_entry_point(const Function *function);
 bool module_has_stage(const Module *module, SpvExecutionModel model);
 
-// The global variables that an entry point's call tree names, in order of first use.
-InstVector entry_point_used_variables(const Inst *entry);
-
 // Whether the module's version has variables of this class in interface lists.
 bool interface_lists_class(const Module *module, SpvStorageClass storage_class);
-
-// Drops from each list what is gone or is there twice.
-void module_prune_interfaces(Module *module);
-// Also drops what the version does not list, and adds what is used but missing.
-void module_complete_interfaces(Module *module);

@@ -84,3 +84,9 @@ SpvAddressingModel module_addressing_model(const Module *module) {
 SpvMemoryModel module_memory_model(const Module *module) {
     return (SpvMemoryModel)literal(module->sections[SECTION_MEMORY_MODEL].first, 1);
 }
+
+void import_remove(Inst *import) {
+    while (import->uses)
+        inst_remove(import->uses->user);
+    inst_remove(import);
+}

@@ -16,6 +16,13 @@ bool module_remove_extension(Module *module, const char *name);
 // The import of GLSL.std.450, which is added if it is missing.
 Inst *module_glsl_import(Module *module);
 
+// Removes its instructions too.
+void import_remove(Inst *import);
+
+static inline bool is_print_import(const Inst *import) {
+    return inst_string_equals(import, 0, "NonSemantic.DebugPrintf");
+}
+
 // Shaders must keep their control flow structured; kernels need not.
 static inline bool module_is_structured(const Module *module) {
     return module_has_capability(module, SpvCapabilityShader);

@@ -1,6 +1,5 @@
 // Functions and their lists of blocks.
 
-#include "ir/core/annotations.h"
 #include "ir/core/module.h"
 #include "ir/core/operands.h"
 
@@ -19,7 +18,7 @@ Function *function_adopt(Module *module, Inst *def) {
     return function;
 }
 
-static Inst *append_parameter(Function *function, Inst *type) {
+Inst *parameter_append(Function *function, Inst *type) {
     Inst *parameter = inst_create(function->module, SpvOpFunctionParameter, type, 0);
     inst_insert(&function->signature, NULL, parameter);
     return parameter;
@@ -31,7 +30,7 @@ Function *function_create(Module *module, Inst *function_type) {
     Function *function = function_adopt(module, def);
     function->end = inst_create(module, SpvOpFunctionEnd, NULL, 0);
     for (uint32_t i = 1; i < function_type->operand_count; i++)
-        append_parameter(function, operand(function_type, i));
+        parameter_append(function, operand(function_type, i));
     return function;
 }
 
@@ -44,12 +43,6 @@ void function_remove(Function *function) {
     inst_discard(function->def);
     *(function->prev ? &function->prev->next : &module->first_function) = function->next;
     *(function->next ? &function->next->prev : &module->last_function) = function->prev;
-}
-
-Inst *function_add_parameter(Function *function, Inst *type) {
-    Inst *parameter = append_parameter(function, type);
-    function_update_type(function, function_return_type(function));
-    return parameter;
 }
 
 void function_update_type(Function *function, Inst *return_type) {
@@ -140,8 +133,14 @@ void block_remove(Block *block) {
 
 Inst *block_body(const Block *block) {
     Inst *inst = block->first;
-    while (inst && (inst->op == SpvOpPhi || inst->op == SpvOpVariable ||
-                    inst->op == SpvOpUntypedVariableKHR))
+    while (inst && (inst->op == SpvOpPhi || is_any_variable(inst)))
         inst = inst->next;
     return inst;
+}
+
+bool block_has(const Block *block, uint32_t any_of_traits) {
+    FOR_EACH_INST (inst, block)
+        if (inst_has(inst, any_of_traits))
+            return true;
+    return false;
 }

@@ -1,10 +1,9 @@
 #include "ir/core/inst.h"
 
 #include "ir/core/annotations.h"
-#include "ir/core/debug_info.h"
 #include "ir/core/operands.h"
 
-// Far more than can be written, yet with room to grow within Inst.operand_capacity.
+// Far more than can be written.
 enum { MAX_OPERANDS = 1 << 23 };
 
 // Instructions lie side by side, apart from their operands and each on a cache line's edge, so that
@@ -45,8 +44,6 @@ Inst *inst_create_with(Module *module, SpvOp op, Inst *type, const Word *words, 
             inst->operands[i].literal = words[i].literal;
     }
     inst_refresh_traits(inst);
-    if (inst_has(inst, TRAIT_TYPE))
-        type_summarize(inst);
     return inst;
 }
 
@@ -211,6 +208,20 @@ void inst_rewrite(Inst *inst, SpvOp op, const Word *words, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         inst_set_word(inst, i, words[i]);
     inst_set_op(inst, op);
+}
+
+void notes_move(Inst *from, Inst *to) {
+    Inst *ring = from->notes;
+    from->notes = NULL;
+    if (!ring)
+        return;
+    if (!to->notes) {
+        to->notes = ring;
+        return;
+    }
+    Inst *first = ring->next;
+    ring->next = to->notes->next;
+    to->notes->next = first;
 }
 
 void inst_insert(Block *block, Inst *before, Inst *inst) {

@@ -2,6 +2,7 @@
 // too. Use lists are always valid, as long as operands change only through these functions.
 #pragma once
 
+#include "ir/base/bits.h"
 #include "ir/base/vector.h"
 #include "ir/grammar/grammar.h"
 
@@ -52,8 +53,7 @@ struct Inst {
     void *scratch;  // the running pass's, valid while it has the instruction marked
     uint32_t id;    // as written; sparse
     uint32_t index; // dense, for InstMap
-    uint32_t operand_capacity : 24;
-    uint32_t region : 8; // of a variable; alias.c's
+    uint32_t operand_capacity;
     union {
         uint32_t position; // in its block, after function_number_insts
         struct {
@@ -195,6 +195,9 @@ void inst_refresh_traits(Inst *inst);
 // Puts an instruction before `before`, or last if that is NULL.
 void inst_insert(Block *block, Inst *before, Inst *inst);
 void inst_move(Block *block, Inst *before, Inst *inst);
+
+// Puts the debug notes of `from` ahead of those that `to` has.
+void notes_move(Inst *from, Inst *to);
 
 // Takes an instruction out for good, with its annotations. Any uses left must go as well.
 void inst_remove(Inst *inst);

@@ -104,6 +104,8 @@ Inst *intern(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t c
             return slot.inst;
     }
     Inst *inst = inst_create_with(module, op, type, words, count);
+    if (!type)
+        type_summarize(inst);
     inst_insert(module_globals(module), NULL, inst);
     return table_find_or_add(module, table, inst);
 }
@@ -135,4 +137,17 @@ Inst *intern_existing(Inst *global) {
 
 void intern_forget_all(Module *module) {
     module->interned_types = module->interned_constants = NULL;
+}
+
+static bool table_is_current(const InternTable *table) {
+    for (uint32_t i = 0; table && i <= table->mask; i++) {
+        InternSlot slot = table->slots[i];
+        if (slot.inst && is_usable(slot.inst) && slot.hash != inst_hash(slot.inst))
+            return false;
+    }
+    return true;
+}
+
+bool intern_tables_are_current(const Module *module) {
+    return table_is_current(module->interned_types) && table_is_current(module->interned_constants);
 }

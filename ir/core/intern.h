@@ -18,3 +18,6 @@ void intern_constants_anew(Module *module);
 
 // Must follow edits to the operands or types of existing types and constants.
 void intern_forget_all(Module *module);
+
+// Whether each entry still lies where its operands say.
+bool intern_tables_are_current(const Module *module);

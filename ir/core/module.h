@@ -62,7 +62,7 @@ typedef enum Section {
     SECTION_EXECUTION_MODES,
     SECTION_SOURCES,   // OpString, OpSource and their kin
     SECTION_PROCESSED, // OpModuleProcessed
-    SECTION_GLOBALS,   // types, constants, variables; the writer puts definitions before uses
+    SECTION_GLOBALS,   // types, constants, variables; settling puts definitions before uses
     SECTION_TRAILER,   // non-semantic instructions and graphs that follow the functions
     SECTION_COUNT,
 } Section;
@@ -98,23 +98,11 @@ struct Module {
     bool has_decoration_ids; // any decoration whose parameters are ids
     bool has_volatile;       // any Volatile or Coherent decoration
     bool has_shared_outputs; // a stage whose invocations see each other's outputs
-    uint32_t regions_dealt;  // alias.c's
     InternTable *interned_types, *interned_constants;
     HostChanges *host_changes; // what the host program must do differently; NULL if nothing
-
-    uint32_t unrolled_size; // instructions that unrolling has added so far
-    uint64_t rewrites_left;
-    uint64_t rewrites_done;
-    const char *last_rewrite; // set when rewrites_left reaches zero
 };
 
 Module *module_create(Context *context);
-
-// Comes once, before the first pass: flattens decoration groups and gives up the exact encoding.
-void module_begin_editing(Module *module);
-
-// Comes after each pass: puts the blocks of changed functions back in a valid order.
-void module_order_blocks(Module *module);
 
 static inline uint32_t module_new_mark(Module *module) {
     return ++module->last_mark;
@@ -142,8 +130,8 @@ Function *function_create(Module *module, Inst *function_type);
 // Appends a function round an OpFunction that exists already. It has no `end` yet.
 Function *function_adopt(Module *module, Inst *def);
 void function_remove(Function *function);
-// Both change the function's type to match. Its calls are the caller's to update.
-Inst *function_add_parameter(Function *function, Inst *type);
+// function_update_type must follow. The function's calls are the caller's to update.
+Inst *parameter_append(Function *function, Inst *type);
 void function_update_type(Function *function, Inst *return_type);
 uint32_t function_count_insts(const Function *function);
 
@@ -156,6 +144,7 @@ void block_unlink(Block *block);
 void block_remove(Block *block);
 // The first instruction that is neither a phi nor a variable.
 Inst *block_body(const Block *block);
+bool block_has(const Block *block, uint32_t any_of_traits);
 
 static inline bool block_is_removed(const Block *block) {
     return !block->function;
@@ -196,8 +185,8 @@ static inline Function *function_next(const Function *function) {
          (inst_prefetch(inst, PREFETCH_DISTANCE), inst##_next = inst->next, true);                 \
          inst = inst_skip_removed(inst##_next))
 
-#define FOR_EACH_INST(inst, block) FOR_EACH_INST_WHILE(inst, block, true)
-#define FOR_EACH_PHI(phi, block) FOR_EACH_INST_WHILE(phi, block, phi->op == SpvOpPhi)
+#define FOR_EACH_INST(inst, block) FOR_EACH_INST_WHILE (inst, block, true)
+#define FOR_EACH_PHI(phi, block) FOR_EACH_INST_WHILE (phi, block, phi->op == SpvOpPhi)
 #define FOR_EACH_PARAMETER(parameter, function) FOR_EACH_INST (parameter, &(function)->signature)
 #define FOR_EACH_GLOBAL(inst, module) FOR_EACH_INST (inst, module_globals(module))
 #define FOR_EACH_ENTRY_POINT(entry, module)                                                        \
@@ -223,6 +212,13 @@ static inline Function *function_next(const Function *function) {
 #define FOR_EACH_MODULE_INST(inst, module)                                                         \
     FOR_EACH_FUNCTION (inst##_function, module)                                                    \
         FOR_EACH_FUNCTION_INST (inst, inst##_function)
+
+// The global variables of a storage class, in order.
+InstVector global_variables_in(Module *module, SpvStorageClass storage_class);
+InstVector globals_where(Module *module, bool (*is_wanted)(const Inst *global));
+
+// Calls `rewrite` on each instruction in a function, and returns whether any call did.
+bool rewrite_each_inst(Module *module, bool (*rewrite)(Inst *inst));
 
 Inst *function_first_variable(const Function *function);
 Inst *function_next_variable(const Inst *variable);

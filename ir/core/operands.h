@@ -15,6 +15,15 @@ static inline Inst *pointer_pointee(const Inst *pointer) {
     return type_pointee(pointer->type);
 }
 
+// Typed or untyped.
+static inline bool is_any_variable(const Inst *inst) {
+    return inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR;
+}
+
+static inline bool is_global_variable(const Inst *inst) {
+    return is_any_variable(inst) && inst_is_global(inst);
+}
+
 static inline bool is_variable_in(const Inst *inst, SpvStorageClass storage_class) {
     return inst->op == SpvOpVariable && literal(inst, 0) == (uint32_t)storage_class;
 }
@@ -48,6 +57,10 @@ static inline uint32_t access_mask(const Inst *access) {
 // OpAccessChain or OpInBoundsAccessChain: not the forms that step over elements or are untyped.
 static inline bool is_access_chain(const Inst *inst) {
     return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain;
+}
+
+static inline bool is_chain_or_copy(const Inst *inst) {
+    return is_access_chain(inst) || inst->op == SpvOpCopyObject;
 }
 
 static inline Inst *chain_base(const Inst *chain) {
@@ -84,6 +97,11 @@ static inline uint32_t atomic_last_semantics(const Inst *atomic) {
 }
 
 // Values
+
+// It takes NULL.
+static inline bool has_value(const Inst *inst) {
+    return inst && inst->type && inst->op != SpvOpFunction && inst->type->op != SpvOpTypeVoid;
+}
 
 static inline Inst *select_condition(const Inst *select) {
     return operand(select, 0);
@@ -138,6 +156,10 @@ enum { FUNCTION_CONTROL, FUNCTION_TYPE };
 
 static inline Inst *function_return_type(const Function *function) {
     return function->def->type;
+}
+
+static inline bool function_has_result(const Function *function) {
+    return function_return_type(function)->op != SpvOpTypeVoid;
 }
 
 // Control flow

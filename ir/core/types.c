@@ -32,10 +32,6 @@ Inst *type_vector(Module *module, Inst *component, uint32_t count) {
                       : type_shared(module, SpvOpTypeVector, WORDS(ID(component), LITERAL(count)));
 }
 
-Inst *type_matrix(Module *module, Inst *column, uint32_t count) {
-    return type_shared(module, SpvOpTypeMatrix, WORDS(ID(column), LITERAL(count)));
-}
-
 Inst *type_array(Module *module, Inst *element, Inst *length) {
     return type_shared(module, SpvOpTypeArray, WORDS(ID(element), ID(length)));
 }
@@ -52,6 +48,7 @@ Inst *type_new_array(Module *module, Inst *element, Inst *length, uint32_t strid
     Word words[] = {ID(element), ID(length)};
     Inst *type = inst_create_with(module, length ? SpvOpTypeArray : SpvOpTypeRuntimeArray, NULL,
                                   words, length ? 2 : 1);
+    type_summarize(type);
     inst_insert(module_globals(module), NULL, type);
     if (stride)
         decorate_with(type, SpvDecorationArrayStride, stride);
@@ -85,8 +82,8 @@ static unsigned own_contents(const Inst *type) {
     case SpvOpTypeBool: return CONTAINS_BOOL;
     case SpvOpTypeInt:
     case SpvOpTypeFloat: return number_contents(type);
-    case SpvOpTypeVector:
-    case SpvOpTypeStruct: return 0;
+    case SpvOpTypeVector: return 0;
+    case SpvOpTypeStruct: return qualifiers_within(type);
     case SpvOpTypeMatrix: return CONTAINS_MATRIX;
     case SpvOpTypeArray: return is_constant(array_length(type)) ? 0 : CONTAINS_SPECIALIZED_ARRAY;
     case SpvOpTypeRuntimeArray: return CONTAINS_RUNTIME_ARRAY;

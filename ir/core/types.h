@@ -10,7 +10,6 @@ Inst *type_int(Module *module, uint32_t width, bool is_signed);
 Inst *type_float(Module *module, uint32_t width);
 // The component type itself for a count of one.
 Inst *type_vector(Module *module, Inst *component, uint32_t count);
-Inst *type_matrix(Module *module, Inst *column, uint32_t count);
 Inst *type_array(Module *module, Inst *element, Inst *length);
 Inst *type_pointer(Module *module, SpvStorageClass storage_class, Inst *pointee);
 Inst *type_function(Module *module, Inst *result, Inst *const *parameters, uint32_t count);
@@ -45,6 +44,9 @@ enum {
     CONTAINS_HANDLE = 1 << 11,           // an image, a sampler or an acceleration structure
     CONTAINS_COOPERATIVE = 1 << 12,      // a cooperative matrix or vector
     CONTAINS_OTHER = 1 << 13,            // void, a function, a ray query, an event and the like
+    CONTAINS_COHERENT = 1 << 14,         // a member so decorated
+    CONTAINS_VOLATILE = 1 << 15,
+    CONTAINS_QUALIFIER = CONTAINS_COHERENT | CONTAINS_VOLATILE,
     CONTAINS_POINTER = CONTAINS_LOGICAL_POINTER | CONTAINS_PHYSICAL_POINTER,
 };
 
@@ -52,7 +54,7 @@ static inline bool type_contains(const Inst *type, unsigned any_of) {
     return (type->contents & any_of) != 0;
 }
 
-// Works out `contents` and `depth` again, for a type whose operands were edited.
+// Works out `contents` and `depth`, for a type that is new or whose operands were edited.
 void type_summarize(Inst *type);
 
 // Whether it holds 8- or 16-bit numbers that the module may only load, store and convert.
@@ -113,6 +115,10 @@ static inline bool type_is_signed(const Inst *type) {
 // The bits in each component; 0 for what is not made of numbers.
 static inline uint32_t type_width(const Inst *type) {
     return type_is_int(type) || type_is_float(type) ? literal(type_scalar(type), 0) : 0;
+}
+
+static inline bool type_is_float32(const Inst *type) {
+    return type && type_is_float(type) && type_width(type) == 32;
 }
 
 // The components of a vector; 1 for anything else.

@@ -3,7 +3,6 @@
 #include "ir/analysis/cfg.h"
 #include "ir/core/annotations.h"
 #include "ir/core/constants.h"
-#include "ir/core/debug_info.h"
 
 void block_clear_merge(Block *header) {
     if (!header->merge)
@@ -29,7 +28,7 @@ void block_set_loop_merge(Block *header, Block *merge, Block *continue_target) {
               WORDS(ID(merge->label), ID(continue_target->label), LITERAL(0)));
 }
 
-void block_move_merge(Block *from, Block *to) {
+static void block_move_merge(Block *from, Block *to) {
     if (!from->merge)
         return;
     to->merge = from->merge;

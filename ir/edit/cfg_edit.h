@@ -7,7 +7,6 @@
 void block_set_selection_merge(Block *header, Block *merge);
 void block_set_loop_merge(Block *header, Block *merge, Block *continue_target);
 void block_clear_merge(Block *header);
-void block_move_merge(Block *from, Block *to);
 
 // Removes what the phis of `to` take from `from`. Here and below, a NULL `to` means every block.
 void phis_forget_edge(Block *from, Block *to);

@@ -2,7 +2,6 @@
 
 #include "ir/core/annotations.h"
 #include "ir/core/debug_info.h"
-#include "ir/core/operands.h"
 
 // All but the ids among the operands.
 static Inst *clone_shell(Module *module, const Inst *original) {

@@ -2,6 +2,7 @@
 
 #include "ir/core/constants.h"
 #include "ir/core/debug_info.h"
+#include "ir/core/operands.h"
 
 enum { INLINED_AT_LINE = EXT_FIRST_ARGUMENT, INLINED_AT_SCOPE, INLINED_AT_OUTER };
 enum { MARKER_LINE_NUMBER = 3 };

@@ -1,4 +1,5 @@
-#include "ir/edit/global_order.h"
+// Edits add globals at the end and retarget old ones freely. This restores a valid order.
+#include "ir/edit/settle.h"
 
 #include "ir/core/annotations.h"
 #include "ir/core/debug_info.h"

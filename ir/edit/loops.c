@@ -83,15 +83,25 @@ bool loop_can_close(const Loop *loop) {
     return true;
 }
 
-static void close_value(const Loop *loop, Inst *value) {
-    Block *merge = loop->merge;
+Inst *exit_phi_create(Block *merge, Inst *value) {
     Inst *phi = phi_create(merge, value->type, merge->predecessor_count);
-    decorate_with_bits(phi, value->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
-    FOR_EACH_USE (use, value)
-        if (is_outside(loop, use))
-            use_set(use, phi);
     for (uint32_t i = 0; i < merge->predecessor_count; i++)
         phi_add(phi, value, merge->predecessors[i]);
+    decorate_with_bits(phi, value->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
+    return phi;
+}
+
+void exit_test_fold(Block *test, const Block *merge, bool leaves) {
+    bool leaves_if_true = operand_block(test->last, BRANCH_IF_TRUE) == merge;
+    branch_fold(test, operand_block(test->last,
+                                    leaves_if_true == leaves ? BRANCH_IF_TRUE : BRANCH_IF_FALSE));
+}
+
+static void close_value(const Loop *loop, Inst *value) {
+    Inst *phi = exit_phi_create(loop->merge, value);
+    FOR_EACH_USE (use, value)
+        if (use->user != phi && is_outside(loop, use))
+            use_set(use, phi);
 }
 
 void loop_close(const Loop *loop) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/core/inst_map.h"
+#include "ir/core/operands.h"
 
 // Gives each loop a preheader: a plain block that is the only way in, and leads nowhere else.
 // It is then the header's dominator. Blocks that never run must have been pruned.
@@ -26,3 +27,16 @@ void loop_close(const Loop *loop);
 // Has the phis of `block` take from the copies of their predecessors what those copies compute.
 // Only the first `pair_count` pairs of each phi are looked at.
 void phis_add_copied_edges(Block *block, uint32_t pair_count, const InstMap *copies);
+
+// A phi of the merge block that takes the value from every predecessor.
+Inst *exit_phi_create(Block *merge, Inst *value);
+
+// Folds a branch that leaves for `merge` on one side.
+void exit_test_fold(Block *test, const Block *merge, bool leaves);
+
+// Whether a header chooses between two blocks of the body, which a copy could not do without a
+// construct of its own.
+static inline bool header_has_selection(const Block *header) {
+    return header->last->op != SpvOpBranch &&
+           !block_branches_to(header, block_merge_target(header));
+}

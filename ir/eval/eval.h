@@ -35,18 +35,3 @@ bool eval_glsl_pair(enum GLSLstd450 op, const Numeric *x, Numeric results[2]);
 static inline uint32_t numeric_lane_count(const Numeric *value) {
     return (uint32_t)value->rows * value->columns;
 }
-
-// A mask of the low `width` bits, and those bits read as a signed number. `width` is not 0.
-static inline uint64_t width_mask(uint32_t width) {
-    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
-}
-
-static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
-    uint64_t sign = width_mask(width) ^ (width_mask(width) >> 1);
-    return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
-}
-
-// Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.
-// Every NaN becomes the positive quiet one, so that no result depends on the host.
-double float_from_bits(uint64_t bits, uint32_t width);
-uint64_t float_to_bits(double value, uint32_t width);

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-double sum_of_products(const Numeric *a, uint32_t a_first, uint32_t a_step, const Numeric *b,
-                       uint32_t b_first, uint32_t b_step, uint32_t count) {
+static double sum_of_products(const Numeric *a, uint32_t a_first, uint32_t a_step, const Numeric *b,
+                              uint32_t b_first, uint32_t b_step, uint32_t count) {
     double sum = -0.0;
     for (uint32_t i = 0; i < count; i++) {
         double product =

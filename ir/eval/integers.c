@@ -213,7 +213,7 @@ bool eval_op_pair(SpvOp op, const Numeric operands[2], Numeric results[2]) {
     case SpvOpSMulExtended: first = SpvOpIMul; break;
     default: return false;
     }
-    results[1].undefined = 0;
-    return eval_op(first, operands, 2, &results[0]) &&
+    results[0].undefined = results[1].undefined = 0;
+    return eval_integer_op(first, operands, 2, &results[0]) &&
            eval_lanes(second_result, op, 2, operands, 2, &results[1]);
 }

@@ -22,6 +22,8 @@ typedef uint64_t LaneFunction(uint32_t op, Lane *lane);
 bool eval_lanes(LaneFunction *function, uint32_t op, uint32_t arity, const Numeric *operands,
                 uint32_t count, Numeric *result);
 
+bool eval_bitcast(const Numeric *source, Numeric *result);
+
 // Each is false for an operation that is not its own.
 bool eval_integer_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
 bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
@@ -63,6 +65,10 @@ static inline double rounded(double value, uint32_t width) {
     return width == 32 ? (double)(float)value : float_from_bits(float_to_bits(value, width), width);
 }
 
-// The sum of `count` products, taken in order, of lanes that are `a_step` and `b_step` apart.
-double sum_of_products(const Numeric *a, uint32_t a_first, uint32_t a_step, const Numeric *b,
-                       uint32_t b_first, uint32_t b_step, uint32_t count);
+static inline uint32_t lane_or_scalar(const Numeric *value, uint32_t lane) {
+    return lane < numeric_lane_count(value) ? lane : 0;
+}
+
+static inline bool lane_is_undefined(const Numeric *value, uint32_t lane) {
+    return value->undefined >> lane & 1;
+}

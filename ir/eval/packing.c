@@ -65,7 +65,7 @@ bool eval_glsl_packing(enum GLSLstd450 op, const Numeric *operands, uint32_t cou
     case GLSLstd450UnpackUnorm2x16: return unpack(operands, ENCODING_UNORM, 16, result);
     case GLSLstd450UnpackHalf2x16: return unpack(operands, ENCODING_HALF, 16, result);
     case GLSLstd450PackDouble2x32:
-    case GLSLstd450UnpackDouble2x32: return eval_op(SpvOpBitcast, operands, count, result);
+    case GLSLstd450UnpackDouble2x32: return eval_bitcast(operands, result);
     default: return false;
     }
 }

@@ -6,13 +6,12 @@ Usage: generate_grammar.py NEWER_NAMES EFFECTS HEADERS_DIR OUTPUT_DIR
 import json
 import re
 import sys
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
 
-UNLISTED = ["UNLISTED", "READS", "WRITES", "OBSERVABLE", "CLOBBERS", "CONVERGENT"]
+UNLISTED = ["READS", "WRITES", "OBSERVABLE", "CLOBBERS", "CONVERGENT"]
 
 # Other sets take ids alone, so they need no grammar.
 EXT_SETS = {
@@ -47,14 +46,17 @@ def content_lines(path: Path) -> list[str]:
     return [line.partition("#")[0].strip() for line in path.read_text().splitlines()]
 
 
-def read_effects(path: Path) -> list[tuple[str, list[str]]]:
-    effects: list[tuple[str, list[str]]] = []
+def read_effects(path: Path) -> dict[str, list[str]]:
+    effects: dict[str, list[str]] = {}
     traits: list[str] = []
     for line in content_lines(path):
         if line.startswith("["):
             traits = line.strip("[]").split()
-        else:
-            effects += [(pattern, traits) for pattern in line.split()]
+            continue
+        for name in line.split():
+            if name in effects or not re.fullmatch(r"[\w.]+", name):
+                sys.exit(f"{path}: {name} is listed twice, or is not a plain name")
+            effects[name] = traits
     return effects
 
 
@@ -90,7 +92,7 @@ def merge_aliases(items: list[Json]) -> list[Json]:
 
 
 class Tables:
-    def __init__(self, core: Json, effects: list[tuple[str, list[str]]]) -> None:
+    def __init__(self, core: Json, effects: dict[str, list[str]]) -> None:
         self.effects = effects
         self.categories = {kind["kind"]: kind["category"] for kind in core["operand_kinds"]}
         self.enumerations = {
@@ -119,9 +121,11 @@ class Tables:
         category = self.categories.get(kind, "")
         return FORM_OF_KIND.get(kind, FORM_OF_CATEGORY.get(category, "FORM_WORD"))
 
-    def traits(self, name: str) -> list[str]:
-        matches = (traits for pattern, traits in self.effects if fnmatchcase(name, pattern))
-        return next(matches, UNLISTED)
+    def traits(self, prefix: str, item: Json, items: list[Json]) -> list[str]:
+        if item["name"].startswith("OpType"):
+            return ["TYPE"]
+        names = (prefix + other["name"] for other in items if other["opcode"] == item["opcode"])
+        return next((self.effects[name] for name in names if name in self.effects), UNLISTED)
 
     def plain_value_limit(self, kind: str) -> int:
         """Each value below this is known, and brings no parameters."""
@@ -184,7 +188,7 @@ class Tables:
     def add_range(self, name: str, items: list[Json], effects_prefix: str) -> str:
         first = len(self.entries)
         for item in items:
-            traits = self.traits(effects_prefix + item["name"]) if effects_prefix else []
+            traits = self.traits(effects_prefix, item, items) if effects_prefix else []
             self.add_entry(item, traits)
         values = list(map(value_of, items))
         places = [values.index(v) + 1 if v in values else 0 for v in range(INDEXED_VALUES)]
@@ -196,7 +200,7 @@ class Tables:
         for item in instructions:
             if value_of(item) not in places:
                 places[value_of(item)] = len(self.entries)
-                self.add_entry(item, self.traits(item["name"]))
+                self.add_entry(item, self.traits("", item, instructions))
         return [f"[{opcode}] = {place}" for opcode, place in places.items()]
 
 

@@ -27,14 +27,6 @@ const GrammarEntry *grammar_enumerant(OperandKind kind, uint32_t value) {
     return find_value(&grammar_kinds[kind], value);
 }
 
-const GrammarEntry *grammar_enumerant_named(OperandKind kind, const char *name) {
-    const GrammarEntry *entries = &grammar_entries[grammar_kinds[kind].first];
-    for (uint32_t i = 0; i < grammar_kinds[kind].count; i++)
-        if (strcmp(grammar_name(&entries[i]), name) == 0)
-            return &entries[i];
-    return NULL;
-}
-
 const GrammarEntry *grammar_ext_inst(ExtSet set, uint32_t number) {
     return find_value(&grammar_ext_sets[set], number);
 }

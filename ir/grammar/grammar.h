@@ -26,7 +26,6 @@ enum {
     TRAIT_DERIVATIVE = 1 << 12,   // convergent, because it needs the neighbouring fragments
     TRAIT_SPECULATABLE = 1 << 13, // harmless to run where the program would not have
     TRAIT_BLOCK_BOUND = 1 << 14,  // its result must be consumed in its own block
-    TRAIT_UNLISTED = 1 << 15,     // not in effects.txt, so taken for the worst case
 
     TRAIT_COMMUTATIVE = 1 << 16,
     TRAIT_COMPONENTWISE = 1 << 17, // each lane of the result needs only that lane of each vector
@@ -114,7 +113,6 @@ static inline const GrammarEntry *grammar_opcode(uint32_t opcode) {
 }
 
 const GrammarEntry *grammar_enumerant(OperandKind kind, uint32_t value);
-const GrammarEntry *grammar_enumerant_named(OperandKind kind, const char *name);
 const GrammarEntry *grammar_ext_inst(ExtSet set, uint32_t number);
 
 const char *grammar_name(const GrammarEntry *entry);

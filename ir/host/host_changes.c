@@ -15,21 +15,6 @@ static const char *lasting_copy(Module *module, const char *name) {
 
 // Resources
 
-bool variable_has_slot(const Inst *variable) {
-    return (variable->op == SpvOpVariable || variable->op == SpvOpUntypedVariableKHR) &&
-           has_decoration(variable, SpvDecorationBinding);
-}
-
-Slot variable_slot(const Inst *variable) {
-    return (Slot){decoration_value(variable, SpvDecorationDescriptorSet, 0),
-                  decoration_value(variable, SpvDecorationBinding, 0)};
-}
-
-bool variable_is_sampler(const Inst *variable) {
-    const Inst *type = variable_store_type(variable);
-    return type && type_without_arrays(type)->op == SpvOpTypeSampler;
-}
-
 ResourceOrigin *resource_origin_find(const Inst *variable) {
     const HostChanges *changes = inst_module(variable)->host_changes;
     return changes && variable->index < changes->by_variable.count
@@ -113,11 +98,12 @@ uint32_t host_changes_old_location(const HostChanges *changes, bool is_output, u
     return location;
 }
 
-uint64_t spec_scalar_default(const Inst *constant) {
-    if (constant->op != SpvOpSpecConstant)
-        return constant->op == SpvOpSpecConstantTrue;
-    uint64_t high = constant->operand_count > 1 ? literal(constant, 1) : 0;
-    return (high << 32 | literal(constant, 0)) & width_mask(type_width(constant->type));
+void host_changes_note_default(const Inst *constant) {
+    Module *module = inst_module(constant);
+    HostChanges *changes = module_host_changes(module);
+    PUSH(module->arena, &changes->defaults,
+         (PinnedConstant){decoration_value(constant, SpvDecorationSpecId, 0),
+                          spec_scalar_default(constant)});
 }
 
 void host_changes_note_frozen(const Inst *constant) {
@@ -148,4 +134,11 @@ SpvBuiltIn draw_parameter_built_in(DrawParameter parameter) {
 
 const char *draw_parameter_name(DrawParameter parameter) {
     return draw_parameters[parameter].name;
+}
+
+DrawParameter draw_parameter_of(SpvBuiltIn built_in) {
+    DrawParameter parameter = 0;
+    while (parameter < DRAW_PARAMETER_COUNT && draw_parameters[parameter].built_in != built_in)
+        parameter++;
+    return parameter;
 }

@@ -3,14 +3,11 @@
 // the input.
 #pragma once
 
-#include "ir/core/module.h"
+#include "ir/analysis/resources.h"
+#include "ir/eval/constant_values.h"
 #include "ir/host/assumptions.h"
 
 #define NOT_AN_ELEMENT UINT32_MAX
-
-typedef struct Slot {
-    uint32_t set, binding;
-} Slot;
 
 typedef enum ResourceSource {
     SOURCE_DESCRIPTOR,
@@ -72,17 +69,14 @@ struct HostChanges {
     VECTOR(ResourceOrigin *) by_variable; // by Inst.index
     VECTOR(LocationMove) locations;
     VECTOR(FrozenConstant) frozen;
+    VECTOR(PinnedConstant) defaults; // new ones, of constants that stay open
+    bool lowers_precision;
     uint32_t assumptions;  // the ASSUME_* bits that a rewrite has relied on
     unsigned assumed_zero; // a bit for each DrawParameter
 };
 
 // Made on first use.
 HostChanges *module_host_changes(Module *module);
-
-bool variable_has_slot(const Inst *variable);
-Slot variable_slot(const Inst *variable);
-// A sampler, or an array of them. One may share its slot with an image.
-bool variable_is_sampler(const Inst *variable);
 
 // NULL for a resource that no pass has touched.
 ResourceOrigin *resource_origin_find(const Inst *variable);
@@ -104,8 +98,11 @@ uint32_t host_changes_old_location(const HostChanges *changes, bool is_output, u
 
 // Comes just before a scalar specialization constant is fixed at the value that it has.
 void host_changes_note_frozen(const Inst *constant);
-uint64_t spec_scalar_default(const Inst *constant);
+// Comes after one that has a SpecId got a new default.
+void host_changes_note_default(const Inst *constant);
 
 SpvBuiltIn draw_parameter_built_in(DrawParameter parameter);
+// DRAW_PARAMETER_COUNT for any other built-in.
+DrawParameter draw_parameter_of(SpvBuiltIn built_in);
 // Such as "base_vertex".
 const char *draw_parameter_name(DrawParameter parameter);

@@ -1,5 +1,6 @@
 // The values of built-in inputs. Those that number invocations agree with one another; the rest
 // are made up, within their ranges.
+#include "ir/host/host_changes.h"
 #include "ir/interpret/machine.h"
 
 static uint64_t local_id(const Machine *machine, uint32_t axis) {
@@ -28,10 +29,11 @@ static uint64_t fragment_coordinate(uint64_t hash, uint32_t component, uint32_t 
     return float_to_bits(component < 2 ? (double)(hash % 32) + 0.5 : hash_fraction(hash), width);
 }
 
-// These are the same for all invocations, and a pass may move them into a buffer.
-static bool is_draw_parameter(SpvBuiltIn built_in) {
-    return built_in == SpvBuiltInBaseVertex || built_in == SpvBuiltInBaseInstance ||
-           built_in == SpvBuiltInDrawIndex || built_in == SpvBuiltInViewIndex;
+static bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in) {
+    if (built_in == SpvBuiltInShadingRateKHR)
+        return is_assumed(machine, ASSUME_FULL_SHADING_RATE);
+    return machine->host_changes &&
+           machine->host_changes->assumed_zero >> draw_parameter_of(built_in) & 1;
 }
 
 static uint64_t made_up_value(const Machine *machine, SpvBuiltIn built_in, uint32_t component,
@@ -39,7 +41,8 @@ static uint64_t made_up_value(const Machine *machine, SpvBuiltIn built_in, uint3
     const Inputs *inputs = &machine->launch.world->inputs;
     if (built_in_is_assumed_zero(machine, built_in))
         return 0;
-    bool is_shared = machine->workgroup_size[0] || is_draw_parameter(built_in);
+    bool is_shared =
+        machine->workgroup_size[0] || draw_parameter_of(built_in) != DRAW_PARAMETER_COUNT;
     uint64_t place = hash_with(hash_with(built_in, is_shared ? 0 : machine->invocation->index),
                                (uint64_t)component << 32);
     if (built_in == SpvBuiltInFragCoord && leaf.kind == LEAF_FLOAT)
@@ -81,5 +84,14 @@ uint64_t built_in_value(const Machine *machine, SpvBuiltIn built_in, uint32_t co
         return size[0] ? machine->invocation->index
                        : made_up_value(machine, built_in, component, leaf);
     default: return made_up_value(machine, built_in, component, leaf);
+    }
+}
+
+void draw_parameters_fill(Machine *machine) {
+    Address address = DRAW_PARAMETERS_ADDRESS;
+    for (DrawParameter i = 0; machine->is_changed && i < DRAW_PARAMETER_COUNT; i++) {
+        world_preset(machine->launch.world, address, LEAF_U32,
+                     built_in_value(machine, draw_parameter_built_in(i), 0, LEAF_U32));
+        address.offset += sizeof(uint32_t);
     }
 }

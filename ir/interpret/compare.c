@@ -3,8 +3,8 @@
 // does something undefined, or does not finish, counts for nothing.
 #include "ir/interpret/compare.h"
 
-#include "ir/core/annotations.h"
 #include "ir/core/entry_points.h"
+#include "ir/core/features.h"
 #include "ir/host/host_changes.h"
 #include "ir/interpret/search.h"
 
@@ -25,7 +25,8 @@ typedef struct Comparer {
     Module *modules[2];
     const HostChanges *host_changes;
     Hints hints;
-    VECTOR(PinnedConstant) pinned;
+    VECTOR(PinnedConstant) pinned; // those that never vary, then the new defaults
+    uint32_t fixed_count;
     VECTOR(OpenConstant) open;
     bool records_prints;
 
@@ -44,13 +45,6 @@ static uint32_t spec_id_of(const Inst *inst) {
     return inst_has(inst, TRAIT_SPEC_CONSTANT)
                ? decoration_value(inst, SpvDecorationSpecId, UINT32_MAX)
                : UINT32_MAX;
-}
-
-static bool has_spec_id(Module *module, uint32_t spec_id) {
-    FOR_EACH_GLOBAL (inst, module)
-        if (spec_id_of(inst) == spec_id)
-            return true;
-    return false;
 }
 
 // Constants that share an id may have been frozen at different defaults. No one value stands for
@@ -77,13 +71,14 @@ static void gather_constants(Comparer *comparer) {
         if (!was_frozen_apart(comparer->host_changes, frozen.spec_id))
             PUSH(comparer->arena, &comparer->pinned, (PinnedConstant){frozen.spec_id, frozen.bits});
     }
+    comparer->fixed_count = comparer->pinned.count;
+    for (uint32_t i = comparer->host_changes ? comparer->host_changes->defaults.count : 0; i-- > 0;)
+        PUSH(comparer->arena, &comparer->pinned, comparer->host_changes->defaults.items[i]);
     FOR_EACH_GLOBAL (inst, comparer->modules[SIDE_ORIGINAL]) {
         uint32_t spec_id = spec_id_of(inst);
         Numeric shape;
         if (spec_id == UINT32_MAX || !numeric_shape(inst->type, &shape) ||
-            was_frozen_apart(comparer->host_changes, spec_id) ||
-            (options->constants_were_frozen &&
-             !has_spec_id(comparer->modules[SIDE_CHANGED], spec_id)))
+            was_frozen_apart(comparer->host_changes, spec_id))
             continue;
         PUSH(comparer->arena, &comparer->open, (OpenConstant){spec_id, {shape.kind, shape.width}});
     }
@@ -112,7 +107,7 @@ static void load_specialized(Comparer *comparer, const Inputs *inputs, Machine m
     uint32_t count = 0;
     PinnedConstant *constants =
         NEW_ARRAY(comparer->arena, PinnedConstant, comparer->pinned.count + comparer->open.count);
-    for (; count < comparer->pinned.count; count++)
+    for (; count < comparer->fixed_count; count++)
         constants[count] = comparer->pinned.items[count];
     for (uint32_t i = 0; i < comparer->open.count; i++) {
         OpenConstant open = comparer->open.items[i];
@@ -121,6 +116,8 @@ static void load_specialized(Comparer *comparer, const Inputs *inputs, Machine m
             constants[count++] =
                 (PinnedConstant){open.spec_id, inputs_value(inputs, place, open.leaf)};
     }
+    for (uint32_t i = comparer->fixed_count; i < comparer->pinned.count; i++)
+        constants[count++] = comparer->pinned.items[i];
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
         load(comparer, &machines[side], side, constants, count);
     comparer->search.steps += machines[SIDE_ORIGINAL].steps / 2;

@@ -2,13 +2,7 @@
 // says what is modelled and what cannot be seen.
 #pragma once
 
-#include "ir/core/module.h"
-
-// A specialization constant that takes one value in every trial.
-typedef struct PinnedConstant {
-    uint32_t spec_id;
-    uint64_t bits;
-} PinnedConstant;
+#include "ir/eval/constant_values.h"
 
 // Zeroed options are the defaults.
 typedef struct CompareOptions {
@@ -18,9 +12,6 @@ typedef struct CompareOptions {
     double tolerance;
     const PinnedConstant *pinned;
     uint32_t pinned_count;
-    // The constants that only the original leaves open, and that are not pinned, were frozen at
-    // their defaults.
-    bool constants_were_frozen;
     // How the changed module's resources stand for the original's. NULL for its own record.
     const HostChanges *host_changes;
 } CompareOptions;

@@ -3,6 +3,7 @@
 #include "ir/interpret/machine.h"
 
 #include "ir/core/annotations.h"
+#include "ir/core/features.h"
 
 enum { TRACE_NV_PAYLOAD = 10, CALLABLE_NV_DATA = 1, TRACE_MOTION_NV_PAYLOAD = 11 };
 
@@ -84,10 +85,6 @@ static void report_intersection(Machine *machine, const Inst *inst) {
     if (attributes)
         record_value(machine, &next, object_value(machine, attributes));
     digest_fill(&digest, value_of(machine, inst), 0);
-}
-
-bool is_print_import(const Inst *import) {
-    return inst_string_equals(import, 0, "NonSemantic.DebugPrintf");
 }
 
 static bool execute_non_semantic(Machine *machine, const Inst *inst) {

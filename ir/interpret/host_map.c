@@ -4,9 +4,6 @@
 
 #include "ir/host/host_changes.h"
 
-// The draw parameters' buffer is no binding of the original.
-static const Address draw_parameters = {SPACE_OTHER, SpvStorageClassInput, 0, 0};
-
 static const HostChanges *moves(const Machine *machine) {
     return machine->is_changed ? machine->host_changes : NULL;
 }
@@ -20,7 +17,7 @@ Address resource_address(const Machine *machine, Space space, const Inst *variab
     if (origin->source == SOURCE_PUSH_CONSTANTS)
         return (Address){.space = SPACE_PUSH_CONSTANTS};
     if (origin->source == SOURCE_DRAW_PARAMETERS)
-        return draw_parameters;
+        return DRAW_PARAMETERS_ADDRESS;
     uint64_t element = origin->element == NOT_AN_ELEMENT ? 0 : origin->element;
     return (Address){space, origin->slot.set, origin->slot.binding, element << ELEMENT_SHIFT};
 }
@@ -48,24 +45,6 @@ bool resource_is_view_of_cube(const Machine *machine, Address address) {
 
 bool is_assumed(const Machine *machine, uint32_t assumption) {
     return machine->host_changes && machine->host_changes->assumptions & assumption;
-}
-
-bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in) {
-    if (built_in == SpvBuiltInShadingRateKHR)
-        return is_assumed(machine, ASSUME_FULL_SHADING_RATE);
-    for (DrawParameter i = 0; machine->host_changes && i < DRAW_PARAMETER_COUNT; i++)
-        if (draw_parameter_built_in(i) == built_in)
-            return machine->host_changes->assumed_zero >> i & 1;
-    return false;
-}
-
-void draw_parameters_fill(Machine *machine) {
-    Address address = draw_parameters;
-    for (DrawParameter i = 0; moves(machine) && i < DRAW_PARAMETER_COUNT; i++) {
-        world_preset(machine->launch.world, address, LEAF_U32,
-                     built_in_value(machine, draw_parameter_built_in(i), 0, LEAF_U32));
-        address.offset += sizeof(uint32_t);
-    }
 }
 
 PortName port_origin(const Machine *machine, PortName name, bool is_output) {

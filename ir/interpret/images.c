@@ -4,8 +4,8 @@
 // and an implicit level becomes the gradients that it stands for.
 #include "ir/interpret/machine.h"
 
+#include "ir/core/image_operands.h"
 #include "ir/eval/lanes.h"
-#include "passes/shared/image_operations.h"
 
 #include <math.h>
 
@@ -93,10 +93,6 @@ static ImageAccess image_access(Machine *machine, const Inst *inst, unsigned fla
     return access;
 }
 
-static uint32_t coordinate_count(const Inst *type) {
-    return image_axis_count(type) + (literal(type, IMAGE_ARRAYED) != 0);
-}
-
 // A lane that is not there counts as 0.
 static Cell lane_or_zero(Value value, uint32_t lane, bool *undefined) {
     Cell cell = value.cells && lane < value.shape->cell_count ? value_lane(value, lane) : (Cell){0};
@@ -126,7 +122,7 @@ static uint64_t fragment_pixel(const Machine *machine, uint32_t axis) {
 static uint64_t texel_offset(const Machine *machine, const ImageAccess *access, bool *undefined) {
     static const uint8_t fields[] = {TEXEL_X, TEXEL_Y, TEXEL_Z, TEXEL_LEVEL, ELEMENT_SHIFT};
     uint64_t parts[4] = {0};
-    for (uint32_t axis = 0; axis < coordinate_count(access->type) && axis < 3; axis++) {
+    for (uint32_t axis = 0; axis < image_coordinate_count(access->type) && axis < 3; axis++) {
         parts[axis] = int_lane(access->coordinate, axis, undefined);
         parts[axis] += int_lane(access->offset, axis, undefined);
         if (literal(access->type, IMAGE_DIM) == SpvDimSubpassData && axis < 2)
@@ -194,7 +190,7 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
     bool *undefined = &digest.undefined;
     *undefined = access->handle.undefined;
     digest.hash = hash_with(hash_with(digest.hash, access->handle.bits), access->handle.object);
-    uint32_t count = coordinate_count(access->type);
+    uint32_t count = image_coordinate_count(access->type);
     double divisor =
         access->flags & PROJECTS ? number_lane(access->coordinate, count, undefined) : 1;
     for (uint32_t lane = 0; lane < count; lane++) {

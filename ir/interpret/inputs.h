@@ -35,12 +35,6 @@ typedef struct Inputs {
     bool inexact; // floats may differ a little, so none should sit on a threshold
 } Inputs;
 
-static inline uint64_t hash_with(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
-    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
-    return hash ^ hash >> 29;
-}
-
 // From 0 up to 1.
 static inline double hash_fraction(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;

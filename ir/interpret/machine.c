@@ -6,35 +6,9 @@
 // on the same trip of every loop around it.
 #include "ir/interpret/machine.h"
 
-#include <stdio.h>
+#include "ir/analysis/cfg.h"
 
 enum { SAMPLED_INVOCATIONS = 3 };
-
-void machine_stop(Machine *machine, Outcome outcome, const char *format, ...) {
-    char reason[200];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
-    machine->reason = arena_copy(machine->arena, reason, strlen(reason) + 1);
-    machine->outcome = outcome;
-    longjmp(*machine->on_stop, 1);
-}
-
-void machine_refuse(Machine *machine, const Inst *inst) {
-    machine_stop(machine, OUTCOME_UNSUPPORTED, "the interpreter cannot run this use of %s",
-                 opcode_name(inst->op));
-}
-
-Cell *machine_spare_cells(Machine *machine, const Shape *shape) {
-    if (shape->cell_count > MAX_CELLS)
-        machine_refuse(machine, shape->type);
-    if (shape->cell_count >= machine->spare_cell_count) {
-        machine->spare_cell_count = 2 * shape->cell_count + 1;
-        machine->spare_cells = NEW_ARRAY(machine->arena, Cell, machine->spare_cell_count);
-    }
-    return machine->spare_cells;
-}
 
 static Outcome attempt(Machine *machine, void (*work)(Machine *machine), uint64_t step_limit) {
     jmp_buf on_stop;
@@ -54,8 +28,7 @@ static void push_position(Machine *machine, Invocation *invocation, const Inst *
     uint32_t first = invocation->position.count;
     const Block *block = inst->block;
     PUSH(machine->arena, &invocation->position, (uint64_t)block->order << 32 | inst->position);
-    for (const Block *loop = block_is_loop_header(block) ? block : block->loop; loop;
-         loop = loop->loop) {
+    for (const Block *loop = innermost_loop(block); loop; loop = loop->loop) {
         uint64_t trip = invocation->cells[slot_of(machine, loop->label)->first_cell].bits;
         PUSH(machine->arena, &invocation->position, (uint64_t)loop->order << 32 | (uint32_t)trip);
     }

@@ -4,6 +4,7 @@
 // cells. Nothing here trusts an operand's type or size: a run that cannot go on is stopped.
 #pragma once
 
+#include "ir/analysis/stages.h"
 #include "ir/host/assumptions.h"
 #include "ir/interpret/world.h"
 
@@ -64,15 +65,16 @@ typedef struct Object {
 // The objects that are no variable.
 enum { OBJECT_NONE, OBJECT_PHYSICAL, FIRST_VARIABLE_OBJECT };
 
-typedef struct Port {
+// One scalar of an input or an output.
+typedef struct Wire {
     PortName name;
     Leaf leaf;
     uint32_t object, cell;
     uint32_t interpolation; // a bit for each SpvDecoration of that kind
     bool is_per_primitive;
-} Port;
+} Wire;
 
-typedef VECTOR(Port) PortVector;
+typedef VECTOR(Wire) WireVector;
 
 // What the machine knows of an instruction.
 typedef struct InstSlot {
@@ -128,10 +130,11 @@ typedef struct Machine {
     // The work of machine_load.
     Module *module;
     SpvExecutionModel stage;
+    Layouts layouts; // with the given constants
     InstSlot *slots; // by Inst.index
     FunctionVector functions;
     VECTOR(Object) objects;
-    PortVector inputs, outputs;
+    WireVector inputs, outputs;
     uint32_t result_object; // takes what the entry function returns
     uint32_t invocation_cell_count, workgroup_cell_count, constant_cell_count;
     uint32_t workgroup_size[3];
@@ -227,6 +230,13 @@ static inline Value value_part(Value value, uint32_t index) {
                    shape_part(value.shape, index)};
 }
 
+// NULL for an untyped pointer.
+static inline const Shape *pointee_shape(Machine *machine, const Inst *pointer) {
+    if (!pointer->type || pointer->type->op != SpvOpTypePointer)
+        return NULL;
+    return slot_of(machine, pointer_pointee(pointer))->shape;
+}
+
 // shapes.c
 
 // The shapes of the type's parts, and the value of its length, are loaded already.
@@ -249,15 +259,15 @@ void object_initialize(Machine *machine, const Object *object);
 
 // host_map.c
 
+// The draw parameters' buffer is no binding of the original.
+#define DRAW_PARAMETERS_ADDRESS ((Address){SPACE_OTHER, SpvStorageClassInput, 0, 0})
+
 // What a resource of the module stands for in the original.
 Address resource_address(const Machine *machine, Space space, const Inst *variable);
 // Of an unsized array of descriptors; 0 if nothing is assumed.
 uint32_t resource_assumed_length(const Machine *machine, Address address);
 bool resource_is_view_of_cube(const Machine *machine, Address address);
 bool is_assumed(const Machine *machine, uint32_t assumption);
-bool built_in_is_assumed_zero(const Machine *machine, SpvBuiltIn built_in);
-// Fills the buffer that may stand for some of the original's built-ins.
-void draw_parameters_fill(Machine *machine);
 PortName port_origin(const Machine *machine, PortName name, bool is_output);
 
 // interface.c
@@ -269,6 +279,9 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
 // built_ins.c
 
 uint64_t built_in_value(const Machine *machine, SpvBuiltIn built_in, uint32_t component, Leaf leaf);
+
+// Fills the buffer that may stand for some of the original's built-ins.
+void draw_parameters_fill(Machine *machine);
 
 // Each handler returns false, having done nothing, for an instruction that is not its own.
 typedef bool Handler(Machine *machine, const Inst *inst);
@@ -286,8 +299,9 @@ void invocation_resume(Machine *machine);
 
 void value_copy(Machine *machine, Value to, Value from);
 void value_fill(Machine *machine, Value value, Cell cell);
-bool value_to_numeric(Value value, Numeric *numeric);
-void value_from_numeric(Value value, const Numeric *numeric);
+
+// arithmetic.c
+
 // Applies a core operation or, if `op` is SpvOpExtInst, `glsl` to two scalars.
 Cell combine_scalars(SpvOp op, enum GLSLstd450 glsl, Leaf leaf, Cell a, Cell b);
 
@@ -295,11 +309,8 @@ Cell combine_scalars(SpvOp op, enum GLSLstd450 glsl, Leaf leaf, Cell a, Cell b);
 
 // The first cell of a pointer operand, with its object filled in if it is physical.
 Cell pointer_operand(Machine *machine, const Inst *inst, uint32_t index);
-// NULL for an untyped pointer.
-const Shape *pointee_shape(Machine *machine, const Inst *pointer);
 void memory_load(Machine *machine, Cell pointer, Value to);
 void memory_store(Machine *machine, Cell pointer, Value from);
-Cell handle_at(const Object *object, uint64_t element);
 Address handle_address(Cell handle);
 
 // subgroup.c
@@ -320,8 +331,6 @@ typedef struct Digest {
 
 Digest digest_start(const Machine *machine, uint64_t operation);
 void digest_float(Digest *digest, double value);
-void digest_leaf(Digest *digest, Leaf leaf, Cell cell);
-void digest_value(Digest *digest, Value value);
 Digest digest_operands(Machine *machine, const Inst *inst);
 // The part of the result that is numbered `lane`. Floats are from 0 to 1, and integers small.
 Cell digest_result(const Digest *digest, uint32_t lane, Leaf leaf);
@@ -331,6 +340,5 @@ Value load_pointee(Machine *machine, const Inst *inst, uint32_t index);
 
 // events.c
 
-bool is_print_import(const Inst *import);
 void record_event(Machine *machine, const Inst *inst);
 void record_ending(Machine *machine, SpvOp op);

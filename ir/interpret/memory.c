@@ -9,7 +9,7 @@ enum { BYTES_PER_CELL = 8, MAX_DESCRIPTOR_INDEX = 1 << 19, MAX_RUNTIME_INDEX = I
 // A handle's bits are its set, its binding and its index in an array.
 enum { HANDLE_BINDING = 20, HANDLE_SET = 52 };
 
-Cell handle_at(const Object *object, uint64_t element) {
+static Cell handle_at(const Object *object, uint64_t element) {
     Address address = object->address;
     element += address.offset >> ELEMENT_SHIFT;
     uint64_t bits = (uint64_t)address.major << HANDLE_SET |
@@ -21,12 +21,6 @@ Cell handle_at(const Object *object, uint64_t element) {
 Address handle_address(Cell handle) {
     return (Address){SPACE_IMAGE, (uint32_t)(handle.bits >> HANDLE_SET),
                      (uint32_t)(handle.bits >> HANDLE_BINDING), handle.bits << ELEMENT_SHIFT};
-}
-
-const Shape *pointee_shape(Machine *machine, const Inst *pointer) {
-    if (!pointer->type || pointer->type->op != SpvOpTypePointer)
-        return NULL;
-    return slot_of(machine, pointer_pointee(pointer))->shape;
 }
 
 Cell pointer_operand(Machine *machine, const Inst *inst, uint32_t index) {

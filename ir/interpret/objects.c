@@ -10,11 +10,6 @@ uint32_t reserve_cells(Machine *machine, uint32_t *total, uint32_t count) {
     return *total - count;
 }
 
-static bool outputs_are_shared(SpvExecutionModel stage) {
-    return stage == SpvExecutionModelTessellationControl || stage == SpvExecutionModelMeshEXT ||
-           stage == SpvExecutionModelMeshNV || stage == SpvExecutionModelTaskNV;
-}
-
 static const Inst *initializer_of(const Inst *variable) {
     return variable->op == SpvOpVariable ? variable_initializer(variable) : NULL;
 }
@@ -28,7 +23,7 @@ static Residence residence_of(const Machine *machine, const Object *object) {
     case SpvStorageClassCallableDataKHR:
     case SpvStorageClassHitObjectAttributeNV: return IN_INVOCATION;
     case SpvStorageClassOutput:
-        return outputs_are_shared(machine->stage) ? IN_WORKGROUP : IN_INVOCATION;
+        return stage_shares_outputs(machine->stage) ? IN_WORKGROUP : IN_INVOCATION;
     case SpvStorageClassWorkgroup:
         // Blocks in workgroup memory have explicit layouts, and all lie over the same bytes.
         return object->shape->block_count && !initializer_of(object->variable) ? IN_WORLD_BYTES

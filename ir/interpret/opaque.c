@@ -18,7 +18,7 @@ void digest_float(Digest *digest, double value) {
         digest->phase += (0.5 + hash_fraction(digest->hash)) * atan(value / 2);
 }
 
-void digest_leaf(Digest *digest, Leaf leaf, Cell cell) {
+static void digest_leaf(Digest *digest, Leaf leaf, Cell cell) {
     // A ray query or a hit object is undefined until an operation writes it.
     if (leaf.kind == LEAF_OPAQUE && leaf.width == 64 && cell.undefined)
         return;
@@ -29,7 +29,7 @@ void digest_leaf(Digest *digest, Leaf leaf, Cell cell) {
         digest->hash = hash_with(digest->hash, cell.bits & width_mask(leaf.width));
 }
 
-void digest_value(Digest *digest, Value value) {
+static void digest_value(Digest *digest, Value value) {
     if (value.shape->is_leaf)
         digest_leaf(digest, value.shape->leaf, *value.cells);
     for (uint32_t i = 0; i < value.shape->length && value.shape->cell_count; i++)
@@ -59,10 +59,6 @@ void digest_fill(const Digest *digest, Value value, uint32_t first_lane) {
                     first_lane + (uint32_t)shape_part_cell(value.shape, i));
 }
 
-static bool is_value(const Inst *inst) {
-    return inst && inst->type && inst->op != SpvOpFunction;
-}
-
 // Whether what an operation gives depends on what a pointer operand holds. An event's does not: it
 // is recorded instead, so that its undefined parts do not spoil the rest.
 static bool depends_on_pointee(const Inst *inst) {
@@ -81,10 +77,10 @@ Digest digest_operands(Machine *machine, const Inst *inst) {
         const Inst *def = operand(inst, i);
         if (!def) {
             digest.hash = hash_with(digest.hash, literal(inst, i));
-        } else if (is_value(def) && value_of(machine, def).shape->leaf.kind != LEAF_POINTER) {
+        } else if (has_value(def) && value_of(machine, def).shape->leaf.kind != LEAF_POINTER) {
             machine_spend(machine, value_of(machine, def).shape->cell_count);
             digest_value(&digest, value_of(machine, def));
-        } else if (is_value(def) && depends_on_pointee(inst)) {
+        } else if (has_value(def) && depends_on_pointee(inst)) {
             digest_value(&digest, load_pointee(machine, inst, i));
         }
     }
@@ -106,7 +102,7 @@ Value load_pointee(Machine *machine, const Inst *inst, uint32_t index) {
 static void write_pointees(Machine *machine, const Inst *inst, const Digest *digest) {
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const Shape *shape =
-            is_value(operand(inst, i)) ? pointee_shape(machine, operand(inst, i)) : NULL;
+            has_value(operand(inst, i)) ? pointee_shape(machine, operand(inst, i)) : NULL;
         if (!shape)
             continue;
         Value pointee = {machine_spare_cells(machine, shape), shape};

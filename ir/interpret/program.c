@@ -4,55 +4,15 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
-#include "ir/core/annotations.h"
 #include "ir/core/entry_points.h"
 
-static uint64_t scalar_constant(Machine *machine, const Inst *inst) {
-    const Annotation *id = annotation_find(inst, NO_MEMBER, SpvDecorationSpecId);
-    machine_spend(machine, id ? machine->constant_count / 16 : 0);
-    for (uint32_t i = 0; id && id->word_count && i < machine->constant_count; i++)
-        if (machine->constants[i].spec_id == id->words[0])
-            return inst->operand_count ? machine->constants[i].bits
-                                       : machine->constants[i].bits != 0;
-    if (!inst->operand_count)
-        return inst->op == SpvOpConstantTrue || inst->op == SpvOpSpecConstantTrue;
-    return literal(inst, 0) | (inst->operand_count > 1 ? (uint64_t)literal(inst, 1) << 32 : 0);
-}
-
-// Runs a constant as the instruction `op`, on its operands from `first` on.
-static void evaluate_as(Machine *machine, const Inst *constant, uint32_t op, uint32_t first) {
-    Inst inst = *constant;
-    inst.op = (uint16_t)op;
-    inst.operands += first;
-    inst.operand_count -= first;
-    if (!execute_composite(machine, &inst) && !execute_arithmetic(machine, &inst))
-        machine_refuse(machine, constant);
-}
-
-static void evaluate_global(Machine *machine, const Inst *inst) {
-    Value value = value_of(machine, inst);
-    switch (inst->op) {
-    case SpvOpConstant:
-    case SpvOpConstantTrue:
-    case SpvOpConstantFalse:
-    case SpvOpSpecConstant:
-    case SpvOpSpecConstantTrue:
-    case SpvOpSpecConstantFalse:
-        value_fill(machine, value, (Cell){.bits = scalar_constant(machine, inst)});
-        break;
-    case SpvOpConstantNull: value_fill(machine, value, (Cell){0}); break;
-    case SpvOpUndef: value_fill(machine, value, UNDEFINED_CELL); break;
-    case SpvOpConstantComposite:
-    case SpvOpSpecConstantComposite: evaluate_as(machine, inst, SpvOpCompositeConstruct, 0); break;
-    case SpvOpConstantCompositeReplicateEXT:
-    case SpvOpSpecConstantCompositeReplicateEXT:
-        evaluate_as(machine, inst, SpvOpCompositeConstructReplicateEXT, 0);
-        break;
-    case SpvOpSpecConstantOp: evaluate_as(machine, inst, literal(inst, 0), 1); break;
-    case SpvOpVariable:
-    case SpvOpUntypedVariableKHR: value_fill(machine, value, object_create(machine, inst)); break;
-    default: machine_refuse(machine, inst);
-    }
+static void fill_constant(Machine *machine, const Inst *inst, Value to, const ConstantValue *from) {
+    if (from->is_open)
+        machine_refuse(machine, inst);
+    if (!from->parts)
+        value_fill(machine, to, from->is_undefined ? UNDEFINED_CELL : (Cell){.bits = from->bits});
+    for (uint32_t i = 0; from->parts && i < to.shape->length && to.shape->cell_count; i++)
+        fill_constant(machine, inst, value_part(to, i), constant_value_part(from, i));
 }
 
 static const Shape *result_shape(Machine *machine, const Inst *inst) {
@@ -69,7 +29,11 @@ static void define_constant(Machine *machine, const Inst *inst) {
     slot->shape = result_shape(machine, inst);
     reserve_cells(machine, &machine->constant_cell_count, slot->shape->cell_count);
     slot->constant = NEW_ARRAY(machine->arena, Cell, slot->shape->cell_count);
-    evaluate_global(machine, inst);
+    if (is_any_variable(inst))
+        value_fill(machine, value_of(machine, inst), object_create(machine, inst));
+    else
+        fill_constant(machine, inst, value_of(machine, inst),
+                      constant_value(&machine->layouts.constants, inst));
 }
 
 typedef struct Pending {
@@ -152,54 +116,19 @@ static void load_function(Machine *machine, Function *function) {
     }
 }
 
-static uint32_t size_constant(Machine *machine, const Inst *constant, uint32_t lane) {
-    load_global(machine, constant);
-    Cell size = value_lane(value_of(machine, constant), lane);
-    return size.undefined || size.bits > UINT32_MAX ? 0 : (uint32_t)size.bits;
-}
-
-static uint32_t mode_parameter(Machine *machine, const Inst *mode, uint32_t index) {
-    index += MODE_FIRST_PARAMETER;
-    if (!mode || index >= mode->operand_count)
-        return 1;
-    return operand(mode, index) ? size_constant(machine, operand(mode, index), 0)
-                                : literal(mode, index);
-}
-
-static const Inst *workgroup_size_constant(Module *module) {
-    FOR_EACH_GLOBAL (inst, module)
-        if (inst_has(inst, TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT) &&
-            decoration_value(inst, SpvDecorationBuiltIn, 0) == SpvBuiltInWorkgroupSize)
-            return inst;
-    return NULL;
-}
-
 static void load_workgroup_size(Machine *machine) {
-    const Inst *constant = NULL;
-    const Inst *mode = entry_point_mode(machine->entry, SpvExecutionModeLocalSize);
-    switch (machine->stage) {
-    case SpvExecutionModelTessellationControl:
-        mode = entry_point_mode(machine->entry, SpvExecutionModeOutputVertices);
-        break;
-    case SpvExecutionModelGLCompute:
-    case SpvExecutionModelKernel:
-    case SpvExecutionModelTaskNV:
-    case SpvExecutionModelMeshNV:
-    case SpvExecutionModelTaskEXT:
-    case SpvExecutionModelMeshEXT:
-        constant = workgroup_size_constant(machine->module);
-        if (!mode)
-            mode = entry_point_mode(machine->entry, SpvExecutionModeLocalSizeId);
-        break;
-    default: return;
-    }
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        uint32_t size =
-            constant ? size_constant(machine, constant, axis) : mode_parameter(machine, mode, axis);
-        if (!size || size > MAX_INVOCATIONS)
+    if (!stage_has_workgroups(machine->stage) && !stage_shares_outputs(machine->stage))
+        return;
+    uint32_t *size = machine->workgroup_size;
+    size[0] = size[1] = size[2] = 1;
+    const Inst *vertices = entry_point_mode(machine->entry, SpvExecutionModeOutputVertices);
+    if (stage_has_workgroups(machine->stage))
+        workgroup_size(&machine->layouts.constants, machine->entry, size);
+    else if (vertices)
+        size[0] = literal(vertices, MODE_FIRST_PARAMETER);
+    for (uint32_t axis = 0; axis < 3; axis++)
+        if (!size[axis] || size[axis] > MAX_INVOCATIONS)
             machine_stop(machine, OUTCOME_UNDEFINED, "the workgroup's size is out of range");
-        machine->workgroup_size[axis] = size;
-    }
 }
 
 // Kernels have parameters, and so do entry points whose inputs and outputs are yet to be hoisted.
@@ -210,7 +139,7 @@ static void load_signature(Machine *machine, const Function *function) {
             machine, object_create_in_invocation(machine, parameter, slot->shape, slot->first_cell),
             false);
     }
-    if (function_return_type(function)->op == SpvOpTypeVoid)
+    if (!function_has_result(function))
         return;
     load_global(machine, function_return_type(function));
     const Shape *shape = result_shape(machine, function->def);
@@ -225,6 +154,9 @@ void program_load(Machine *machine) {
         machine_refuse(machine, machine->entry);
     machine->module = function->module;
     machine->stage = entry_point_model(machine->entry);
+    machine->layouts = layouts_create(machine->module);
+    machine->layouts.constants.pinned = machine->constants;
+    machine->layouts.constants.pinned_count = machine->constant_count;
     machine->slots = NEW_ARRAY(machine->arena, InstSlot, machine->module->inst_count);
     machine->invocation_cell_count = 1; // so that 0 can mean an instruction without cells
     PUSH(machine->arena, &machine->objects, (Object){0});

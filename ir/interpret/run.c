@@ -1,6 +1,5 @@
 #include "ir/interpret/run.h"
 
-#include "ir/core/annotations.h"
 #include "ir/core/entry_points.h"
 #include "ir/interpret/machine.h"
 

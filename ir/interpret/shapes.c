@@ -8,10 +8,6 @@ static uint32_t capped_cells(uint64_t count) {
     return count > MAX_CELLS ? MAX_CELLS + 1 : (uint32_t)count;
 }
 
-static uint64_t round_up(uint64_t size, uint64_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static const Shape *part_shape(Machine *machine, const Inst *type, uint32_t index) {
     const Inst *part = id_operand(machine, type, index);
     if (!inst_has(part, TRAIT_TYPE) || !slot_of(machine, part)->shape)

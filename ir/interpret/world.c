@@ -16,7 +16,7 @@ PortName port_name_unpack(uint64_t offset) {
                       .is_second = offset >> 59 & 1};
 }
 
-uint64_t address_hash(Address address) {
+static uint64_t address_hash(Address address) {
     uint64_t space = ((uint64_t)address.major << 32 | address.minor) * 0x2545F4914F6CDD1D;
     return hash_with(space + ((uint64_t)address.space << 56), address.offset);
 }

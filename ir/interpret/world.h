@@ -82,8 +82,6 @@ typedef struct World {
     uint32_t table_size;
 } World;
 
-uint64_t address_hash(Address address);
-
 Cell world_read(World *world, Side side, Address address, Leaf leaf);
 void world_write(World *world, Side side, Address address, Leaf leaf, Cell value);
 // Gives a place its first value, unless it has one.

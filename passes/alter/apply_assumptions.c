@@ -2,11 +2,7 @@
 // of atomics under --assume=relaxed-atomics, and the ShadingRateKHR input, which then reads as
 // zero, under --assume=full-shading-rate.
 
-#include "passes/shared/pass.h"
-
-#include "ir/host/host_changes.h"
-#include "passes/shared/expansion.h"
-#include "passes/shared/image_operations.h"
+#include "passes/alter/passes.h"
 
 static bool drop_min_lod(Inst *inst) {
     if (!takes_image_operands(inst) || !image_operands(inst).min_lod)
@@ -22,7 +18,7 @@ static bool zero_shading_rate(Inst *inst) {
     if (inst->op != SpvOpLoad)
         return false;
     Inst *variable = access_pointer(inst);
-    if (decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax) != SpvBuiltInShadingRateKHR)
+    if (built_in_of(variable) != SpvBuiltInShadingRateKHR)
         return false;
     Module *module = inst_module(inst);
     inst_replace(inst, constant_null(module, inst->type));

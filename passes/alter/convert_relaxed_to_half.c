@@ -1,9 +1,7 @@
 // Computes RelaxedPrecision arithmetic on scalars and vectors in 16-bit floats, converting where a
 // value enters or leaves it, and removes every RelaxedPrecision decoration. Memory, matrices and
 // the interface keep their types.
-#include "ir/core/constants.h"
-#include "ir/eval/eval.h"
-#include "passes/shared/pass.h"
+#include "passes/alter/passes.h"
 
 typedef struct Halver {
     Module *module;
@@ -12,7 +10,7 @@ typedef struct Halver {
 } Halver;
 
 static bool is_float32(const Inst *type) {
-    return type && type->op != SpvOpTypeMatrix && type_is_float(type) && type_width(type) == 32;
+    return type_is_float32(type) && type->op != SpvOpTypeMatrix;
 }
 
 static bool has_half_form(const Inst *inst) {
@@ -87,26 +85,19 @@ static void remove_round_trips(Halver *halver) {
             inst_remove(widening);
 }
 
-bool convert_relaxed_to_half(Module *module, const PassOptions *options) {
-    (void)options;
+bool convert_relaxed_to_half(Module *module) {
     InstVector relaxed = {0};
     FOR_EACH_MODULE_INST (inst, module)
         if (should_halve(inst))
             PUSH(module->scratch, &relaxed, inst);
-    if (relaxed.count)
+    if (relaxed.count) {
         module_add_capability(module, SpvCapabilityFloat16);
+        module_host_changes(module)->lowers_precision = true;
+    }
     Halver halver = {.module = module, .is_widening = module_new_mark(module)};
     FOR_EACH (Inst, inst, &relaxed)
         halve(&halver, inst);
     remove_round_trips(&halver);
 
-    bool changed = relaxed.count != 0;
-    for (Annotation *decoration = module->decorations.first; decoration;
-         decoration = decoration->next_written) {
-        if (decoration->target && decoration->kind == SpvDecorationRelaxedPrecision) {
-            annotation_remove(decoration);
-            changed = true;
-        }
-    }
-    return changed;
+    return undecorate_everywhere(module, SpvDecorationRelaxedPrecision) || relaxed.count;
 }

@@ -1,6 +1,6 @@
 // Clamps each index of each access chain, taken as signed, to the object that it indexes. It needs
 // a shader in which every pointer can be traced to a variable whose size can be known.
-#include "passes/shared/pass.h"
+#include "passes/alter/passes.h"
 
 static const char *find_obstacle(const Module *module) {
     if (!module_has_capability(module, SpvCapabilityShader))
@@ -97,8 +97,7 @@ static bool clamp_chain(Inst *chain) {
     return changed;
 }
 
-bool graphics_robust_access(Module *module, const PassOptions *options) {
-    (void)options;
+bool graphics_robust_access(Module *module) {
     const char *obstacle = find_obstacle(module);
     if (obstacle) {
         module_error(module, NULL, "cannot clamp the accesses of a module that %s", obstacle);

@@ -1,13 +1,12 @@
 // Gives every entry point the MaximallyReconvergesKHR mode, or takes it from all.
-#include "passes/shared/pass.h"
+#include "passes/alter/passes.h"
 
 #define EXTENSION "SPV_KHR_maximal_reconvergence"
 #define MODE SpvExecutionModeMaximallyReconvergesKHR
 
-const char *check_modify_maximal_reconvergence(const char *argument) {
-    return strcmp(argument, "add") != 0 && strcmp(argument, "remove") != 0
-               ? "it takes 'add' or 'remove'"
-               : NULL;
+const char *parse_mode_argument(FlagText flag, ModeArgument *argument) {
+    argument->adds = !strcmp(flag.text, "add");
+    return argument->adds || !strcmp(flag.text, "remove") ? NULL : "it takes 'add' or 'remove'";
 }
 
 static bool add_mode(Module *module) {
@@ -38,6 +37,6 @@ static bool remove_mode(Module *module) {
     return changed;
 }
 
-bool modify_maximal_reconvergence(Module *module, const PassOptions *options) {
-    return strcmp(options->argument, "add") == 0 ? add_mode(module) : remove_mode(module);
+bool modify_maximal_reconvergence(Module *module, const ModeArgument *argument) {
+    return argument->adds ? add_mode(module) : remove_mode(module);
 }

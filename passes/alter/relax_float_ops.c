@@ -1,18 +1,13 @@
 // Decorates with RelaxedPrecision each operation that gives or compares 32-bit floats. Variables,
 // calls and what depends on a float's exact bits are left alone.
-#include "passes/shared/pass.h"
-
-static bool is_float32(const Inst *type) {
-    return type && type_is_float(type) && type_width(type) == 32;
-}
+#include "passes/alter/passes.h"
 
 static bool is_relaxable(const Inst *inst) {
     if (inst->op >= SpvOpFOrdEqual && inst->op <= SpvOpFUnordGreaterThanEqual)
-        return is_float32(operand(inst, 0)->type);
-    if (!is_float32(inst->type) || inst_has(inst, TRAIT_ATOMIC | TRAIT_UNLISTED))
+        return type_is_float32(operand(inst, 0)->type);
+    if (!type_is_float32(inst->type) || inst_has(inst, TRAIT_CLOBBERS))
         return false;
     switch (inst->op) {
-    case SpvOpFunctionCall:
     case SpvOpBitcast:
     case SpvOpQuantizeToF16:
     case SpvOpUndef: return false;
@@ -23,8 +18,7 @@ static bool is_relaxable(const Inst *inst) {
     }
 }
 
-bool relax_float_ops(Module *module, const PassOptions *options) {
-    (void)options;
+bool relax_float_ops(Module *module) {
     if (!module_has_capability(module, SpvCapabilityShader))
         return false;
     bool changed = false;

@@ -2,11 +2,9 @@
 // invocation must begin and end exactly one. This leaves each entry function one pair, outside
 // all control flow, round all the old ones. Calls must have been inlined.
 
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
 #include "ir/edit/single_exit.h"
 #include "passes/legalize/legality.h"
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 
 static InstVector find_interlocks(Function *function) {
     const Cfg *cfg = function_cfg(function);
@@ -76,8 +74,7 @@ static bool dedupe_in(Function *function) {
     return true;
 }
 
-bool dedupe_interlock_invocation(Module *module, const PassOptions *options) {
-    (void)options;
+bool dedupe_interlock_invocation(Module *module) {
     bool changed = false;
     FOR_EACH_ENTRY_POINT (entry, module)
         changed |= dedupe_in(entry_point_function(entry));

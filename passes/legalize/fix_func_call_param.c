@@ -2,7 +2,7 @@
 // copied in and out through a new one. For part of a global, which the callee or another
 // invocation may reach in other ways, the callee is specialized instead.
 
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 #include "passes/shared/pointer_arguments.h"
 
 // Copies would hide from the callee what it writes through the other argument.
@@ -35,8 +35,7 @@ static void pass_by_copy(Inst *call, uint32_t index) {
     inst_set_operand(call, index + 1, copy);
 }
 
-bool fix_func_call_param(Module *module, const PassOptions *options) {
-    (void)options;
+bool fix_func_call_param(Module *module) {
     InstVector globals = {0};
     bool changed = false;
     FOR_EACH_MODULE_INST (call, module) {

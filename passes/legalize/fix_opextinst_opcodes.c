@@ -2,7 +2,7 @@
 // This gives that opcode, and the module its extension, exactly where they are needed.
 
 #include "ir/core/debug_info.h"
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 
 static const char extension[] = "SPV_KHR_relaxed_extended_instruction";
 
@@ -17,8 +17,7 @@ static bool refers_forward(const Inst *inst, uint32_t seen) {
     return false;
 }
 
-bool fix_opextinst_opcodes(Module *module, const PassOptions *options) {
-    (void)options;
+bool fix_opextinst_opcodes(Module *module) {
     if (!grammar_opcode(SpvOpExtInstWithForwardRefsKHR))
         return false;
     uint32_t seen = module_new_mark(module);

@@ -3,7 +3,7 @@
 // where the layouts differ, and specializes callees on the globals that do not fit them.
 
 #include "passes/legalize/legality.h"
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 #include "passes/shared/pointer_arguments.h"
 #include "passes/shared/retype.h"
 
@@ -63,8 +63,7 @@ static bool fix_access(Retyper *retyper, Inst *access) {
     return true;
 }
 
-bool fix_storage_class(Module *module, const PassOptions *options) {
-    (void)options;
+bool fix_storage_class(Module *module) {
     bool changed = specialize_callees(module);
     FOR_EACH_MODULE_INST (inst, module)
         if (inst->type && inst->type->op == SpvOpTypePointer)

@@ -3,8 +3,8 @@
 
 #include "ir/edit/clone.h"
 #include "passes/legalize/legality.h"
+#include "passes/legalize/passes.h"
 #include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
 
 // Both functions below recurse over what builds one vector, and may meet a piece many times.
 enum { MAX_PIECES = 64 };
@@ -73,8 +73,7 @@ static bool fix(Inst *inst) {
     return true;
 }
 
-bool interpolate_fixup(Module *module, const PassOptions *options) {
-    (void)options;
+bool interpolate_fixup(Module *module) {
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module)
         if (is_interpolation(inst))

@@ -93,10 +93,7 @@ static bool is_illegal(const Inst *inst) {
 }
 
 static InstVector find_illegal_code(Module *module) {
-    InstVector found = {0};
-    FOR_EACH_GLOBAL (inst, module)
-        if (is_illegal_variable(inst))
-            PUSH(module->scratch, &found, inst);
+    InstVector found = globals_where(module, is_illegal_variable);
     FOR_EACH_MODULE_INST (inst, module)
         if (is_illegal(inst))
             PUSH(module->scratch, &found, inst);

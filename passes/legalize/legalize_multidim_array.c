@@ -1,9 +1,7 @@
 // Vulkan has only one-dimensional arrays of descriptors. This flattens the others, row by row.
 
+#include "passes/legalize/passes.h"
 #include "passes/shared/descriptors.h"
-#include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
-#include "passes/shared/retype.h"
 
 // The descriptors in a type; 0 if that is not fixed, or is too many to number.
 static uint32_t count_descriptors(const Inst *type) {
@@ -96,8 +94,7 @@ static void legalize(Module *module, Inst *variable) {
         flatten(variable);
 }
 
-bool legalize_multidim_array(Module *module, const PassOptions *options) {
-    (void)options;
+bool legalize_multidim_array(Module *module) {
     InstVector variables = {0};
     FOR_EACH_GLOBAL (inst, module)
         if (inst->op == SpvOpVariable && variable_has_slot(inst) && descriptor_depth(inst) > 1)

@@ -1,7 +1,7 @@
 // Removes, with a warning, the instructions that the module's one stage may not have: derivatives
 // and implicit levels outside fragment shaders, and barriers where SPIR-V before 1.3 has none. A
 // result becomes a constant that is easy to spot.
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 
 // SpvExecutionModelMax unless all entry points have the same.
 static SpvExecutionModel only_stage(const Module *module) {
@@ -18,8 +18,7 @@ static Inst *conspicuous_constant(Module *module, Inst *type) {
     return constant_undef(module, type);
 }
 
-bool replace_invalid_opcode(Module *module, const PassOptions *options) {
-    (void)options;
+bool replace_invalid_opcode(Module *module) {
     SpvExecutionModel stage = only_stage(module);
     if (stage == SpvExecutionModelMax || stage == SpvExecutionModelKernel ||
         module_has_capability(module, SpvCapabilityLinkage))
@@ -34,9 +33,8 @@ bool replace_invalid_opcode(Module *module, const PassOptions *options) {
                         stage == SpvExecutionModelMeshNV;
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
-        bool is_derivative = inst_has(inst, TRAIT_DERIVATIVE) && inst->type &&
-                             !inst_has(inst, TRAIT_UNLISTED) && inst->op != SpvOpExtInst &&
-                             inst->op != SpvOpFunctionCall;
+        bool is_derivative =
+            inst_has(inst, TRAIT_DERIVATIVE) && inst->type && inst->op != SpvOpExtInst;
         if (is_derivative ? has_derivatives : inst->op != SpvOpControlBarrier || has_barriers)
             continue;
         module_warn(module, inst, "removed %s, which the %s stage may not have",

@@ -1,7 +1,7 @@
 // No phi may carry a resource. This puts each that does back in a local variable, so that
 // --promote-variables=all can be tried on a module that is not known to be fit for it.
 
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 
 static void spill(Inst *phi) {
     Inst *variable = local_variable_create(inst_function(phi), phi->type);
@@ -18,8 +18,7 @@ static void spill(Inst *phi) {
     inst_replace(phi, load);
 }
 
-bool spill_resource_phis(Module *module, const PassOptions *options) {
-    (void)options;
+bool spill_resource_phis(Module *module) {
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == SpvOpPhi && type_contains(inst->type, CONTAINS_HANDLE | CONTAINS_POINTER) &&

@@ -1,7 +1,6 @@
 // Makes volatile the built-in inputs that can change while an invocation runs, as Vulkan demands:
 // their loads under the Vulkan memory model, and otherwise the variables.
-#include "ir/analysis/effects.h"
-#include "passes/shared/pass.h"
+#include "passes/legalize/passes.h"
 
 // In these stages an invocation may move to another subgroup at each call to a shader.
 static bool may_be_repacked(SpvExecutionModel model) {
@@ -11,7 +10,7 @@ static bool may_be_repacked(SpvExecutionModel model) {
 }
 
 static bool can_change(const Module *module, const Inst *variable, SpvExecutionModel model) {
-    switch (decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax)) {
+    switch (built_in_of(variable)) {
     case SpvBuiltInHelperInvocation:
         return model == SpvExecutionModelFragment && module->version >= SPIRV_VERSION(1, 6);
     case SpvBuiltInRayTmaxKHR: return model == SpvExecutionModelIntersectionKHR;
@@ -19,28 +18,21 @@ static bool can_change(const Module *module, const Inst *variable, SpvExecutionM
     }
 }
 
-static bool make_loads_volatile(Module *module, Inst *variable) {
+static bool make_loads_volatile(Inst *variable) {
     bool changed = false;
-    InstVector pointers = {0};
-    PUSH(module->scratch, &pointers, variable);
-    FOR_EACH (Inst, pointer, &pointers) {
-        InstVector users = inst_users(module->scratch, pointer);
-        FOR_EACH (Inst, user, &users) {
-            if (is_access_chain(user) || user->op == SpvOpCopyObject)
-                PUSH(module->scratch, &pointers, user);
-            if (user->op != SpvOpLoad || (access_mask(user) & SpvMemoryAccessVolatileMask))
-                continue;
-            if (user->operand_count == 1)
-                inst_append(module, user, LITERAL(0));
-            inst_set_literal(user, 1, access_mask(user) | SpvMemoryAccessVolatileMask);
-            changed = true;
-        }
+    UseVector uses = final_uses(variable, is_chain_or_copy);
+    FOR_EACH (Operand, use, &uses) {
+        if (use->user->op != SpvOpLoad || (access_mask(use->user) & SpvMemoryAccessVolatileMask))
+            continue;
+        MemoryOperands operands = memory_operands(use->user);
+        operands.mask |= SpvMemoryAccessVolatileMask;
+        set_memory_operands(use->user, operands);
+        changed = true;
     }
     return changed;
 }
 
-bool spread_volatile_semantics(Module *module, const PassOptions *options) {
-    (void)options;
+bool spread_volatile_semantics(Module *module) {
     bool changed = false;
     FOR_EACH_ENTRY_POINT (entry, module) {
         InstVector listed = entry_point_interface(entry);
@@ -48,7 +40,7 @@ bool spread_volatile_semantics(Module *module, const PassOptions *options) {
             if (!can_change(module, variable, entry_point_model(entry)))
                 continue;
             if (module_memory_model(module) == SpvMemoryModelVulkan) {
-                changed |= make_loads_volatile(module, variable);
+                changed |= make_loads_volatile(variable);
             } else if (!has_decoration(variable, SpvDecorationVolatile)) {
                 decorate(variable, SpvDecorationVolatile);
                 changed = true;

@@ -2,11 +2,10 @@
 // leaves them elsewhere: in a local array that mirrors a descriptor array, in an aggregate value,
 // behind a phi whose inputs are all one resource, or in a local that an atomic points into.
 
-#include "ir/analysis/cfg.h"
 #include "ir/edit/clone.h"
 #include "passes/legalize/legality.h"
+#include "passes/legalize/passes.h"
 #include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
 
 enum { MAX_SPLIT_CHOICES = 1 << 16 };
 
@@ -265,8 +264,7 @@ static bool trace_extract(Inst *extract) {
     return path.root != NULL;
 }
 
-bool trace_resources(Module *module, const PassOptions *options) {
-    (void)options;
+bool trace_resources(Module *module) {
     FOR_EACH_FUNCTION (function, module) {
         if (function->first) {
             function_cfg(function);

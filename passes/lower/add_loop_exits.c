@@ -1,10 +1,7 @@
 // Gives each loop whose merge block nothing reaches a break that is never taken. WGSL refuses a
 // loop with no way out, and does not look at the value of a condition.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
+#include "passes/lower/passes.h"
 
 static BlockVector endless_loops(Function *function) {
     BlockVector headers = {0};
@@ -26,8 +23,7 @@ static void add_exit(Block *header) {
                       block_merge_target(header));
 }
 
-bool add_loop_exits(Module *module, const PassOptions *options) {
-    (void)options;
+bool add_loop_exits(Module *module) {
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {
         if (!function->first || !endless_loops(function).count)

@@ -1,10 +1,7 @@
 // Declares, for each access to an image with layers, the type of its coordinate without the layer.
 // naga aborts the process if the module lacks that type, which nothing need use.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/expansion.h"
-#include "passes/shared/image_operations.h"
+#include "passes/lower/passes.h"
 
 static bool declare(Inst *inst) {
     if (!takes_image_operands(inst))
@@ -18,7 +15,6 @@ static bool declare(Inst *inst) {
     return module->inst_count != count_before;
 }
 
-bool declare_coordinate_types(Module *module, const PassOptions *options) {
-    (void)options;
+bool declare_coordinate_types(Module *module) {
     return rewrite_each_inst(module, declare);
 }

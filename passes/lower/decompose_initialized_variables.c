@@ -5,9 +5,7 @@
 // that has it. Where invocations share an output, one alone stores each part, and all then meet at
 // a barrier. Globals that code outside the module can reach keep their initializers.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/call_graph.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/built_ins.h"
 #include "passes/shared/retype.h"
 
@@ -102,21 +100,9 @@ static void keep_what_exports_reach(const Decomposer *decomposer) {
 
 // Shared outputs
 
-static bool is_decorated_within(const Inst *variable, SpvDecoration kind) {
-    const Inst *type = type_without_arrays(variable_store_type(variable));
-    return has_decoration(variable, kind) || any_member_has_decoration(type, kind);
-}
-
-static bool is_per_vertex(const Inst *variable) {
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
-    return type_is_array(variable_store_type(variable)) &&
-           !is_decorated_within(variable, SpvDecorationPatch) &&
-           built_in != SpvBuiltInTessLevelOuter && built_in != SpvBuiltInTessLevelInner;
-}
-
 static bool is_per_primitive(const Inst *variable) {
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
-    return is_decorated_within(variable, SpvDecorationPerPrimitiveNV) ||
+    SpvBuiltIn built_in = built_in_of(variable);
+    return variable_or_member_has(variable, SpvDecorationPerPrimitiveNV) ||
            built_in == SpvBuiltInPrimitivePointIndicesEXT ||
            built_in == SpvBuiltInPrimitiveLineIndicesEXT ||
            built_in == SpvBuiltInPrimitiveTriangleIndicesEXT;
@@ -155,7 +141,7 @@ static void store_shared(Decomposer *decomposer, Builder *builder, Inst *entry,
         builder, entry, has_vertices ? SpvBuiltInInvocationId : SpvBuiltInLocalInvocationIndex);
     InstVector rest = {0};
     FOR_EACH (Inst, variable, outputs) {
-        if (has_vertices && is_per_vertex(variable))
+        if (has_vertices && variable_is_per_vertex(entry_point_model(entry), variable))
             store_element(decomposer, builder, variable, index);
         else
             PUSH(decomposer->module->scratch, &rest, variable);
@@ -218,7 +204,7 @@ static void check_mesh_counts(const Decomposer *decomposer, Start *start) {
 // Front ends declare these for every stage, but this one may not write them and none would read
 // them.
 static bool is_forbidden(const Inst *variable, SpvExecutionModel model) {
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    SpvBuiltIn built_in = built_in_of(variable);
     return model == SpvExecutionModelTessellationControl && !variable->uses &&
            (built_in == SpvBuiltInLayer || built_in == SpvBuiltInViewportIndex);
 }
@@ -289,8 +275,7 @@ static bool decompose_globals(Module *module) {
     return changed;
 }
 
-bool decompose_initialized_variables(Module *module, const PassOptions *options) {
-    (void)options;
+bool decompose_initialized_variables(Module *module) {
     bool changed = false;
     FOR_EACH_FUNCTION (function, module)
         if (function->first)

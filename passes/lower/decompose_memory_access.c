@@ -4,10 +4,8 @@
 // vectors, over the same bytes, with every access at a computed offset. A buffer that cannot be
 // lowered is left whole, with a warning.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
-#include "passes/shared/accesses.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/word_buffers.h"
 
 // Halves that are for storage only can be made from words only by way of floats, which may change a
@@ -43,8 +41,7 @@ static bool can_lower(BufferLowerer *lowerer, const Inst *buffer) {
     return !obstacle;
 }
 
-bool decompose_memory_access(Module *module, const PassOptions *options) {
-    (void)options;
+bool decompose_memory_access(Module *module) {
     InstVector buffers = {0};
     FOR_EACH_GLOBAL (global, module)
         if (buffer_block_type(global))

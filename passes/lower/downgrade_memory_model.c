@@ -1,11 +1,7 @@
 // Moves from Vulkan's memory model to GLSL450, as naga reads no access that makes memory available
 // or visible. If any access to a buffer or an image did, all of those become Coherent.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/effects.h"
-#include "passes/shared/accesses.h"
-#include "passes/shared/image_operations.h"
+#include "passes/lower/passes.h"
 #include "passes/target/obstacles.h"
 
 enum {
@@ -18,16 +14,11 @@ enum {
 
 // Each of these two returns whether the access was shared beyond the workgroup's own memory.
 static bool downgrade_access(Inst *access) {
-    uint32_t at = access->op == SpvOpLoad ? 1 : 2;
     MemoryOperands operands = memory_operands(access);
     if (!(operands.mask & MODEL_ACCESS))
         return false;
-    uint32_t mask = operands.mask & ~(uint32_t)MODEL_ACCESS;
-    inst_erase_operands(access, at, access->operand_count - at);
-    if (mask)
-        inst_append(inst_module(access), access, LITERAL(mask));
-    if (mask & SpvMemoryAccessAlignedMask)
-        inst_append(inst_module(access), access, LITERAL(operands.alignment));
+    set_memory_operands(access, (MemoryOperands){operands.mask & ~(uint32_t)MODEL_ACCESS,
+                                                 operands.alignment, NULL});
     return pointer_storage_class(access_pointer(access)) != SpvStorageClassWorkgroup;
 }
 
@@ -79,8 +70,7 @@ static bool can_downgrade(Module *module) {
     return module_addressing_model(module) == SpvAddressingModelLogical;
 }
 
-bool downgrade_memory_model(Module *module, const PassOptions *options) {
-    (void)options;
+bool downgrade_memory_model(Module *module) {
     if (module_memory_model(module) != SpvMemoryModelVulkan || !can_downgrade(module))
         return false;
     bool is_shared = false;

@@ -1,8 +1,7 @@
 // Replaces OpGroupNonUniformElect, which naga does not read, by a count: the elected invocation is
 // the one with no active invocation below it.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 static bool expand(Inst *inst) {
@@ -19,7 +18,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_elect(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_elect(Module *module) {
     return rewrite_each_inst(module, expand);
 }

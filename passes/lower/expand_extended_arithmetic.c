@@ -1,8 +1,7 @@
 // Replaces additions with carry, subtractions with borrow and multiplications with a high half by
 // plain integer arithmetic of the same width.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 typedef struct Halves {
@@ -74,7 +73,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_extended_arithmetic(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_extended_arithmetic(Module *module) {
     return rewrite_each_inst(module, expand);
 }

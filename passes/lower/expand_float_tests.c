@@ -1,8 +1,7 @@
 // Replaces OpIsNan and OpIsInf, which WGSL lacks, by tests of the bits. A comparison would not do,
 // as WGSL lets a compiler assume that floats are finite. Tests of 64-bit floats stay.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 static bool expand(Inst *test) {
@@ -18,7 +17,6 @@ static bool expand(Inst *test) {
     return true;
 }
 
-bool expand_float_tests(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_float_tests(Module *module) {
     return rewrite_each_inst(module, expand);
 }

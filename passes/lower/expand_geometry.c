@@ -1,9 +1,8 @@
 // Replaces the geometry that WGSL lacks. An outer product becomes its columns. Normalize,
 // FaceForward, Reflect and Refract of scalars are computed on vectors whose second lane is zero.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 static void expand_outer_product(Inst *inst) {
@@ -50,7 +49,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_geometry(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_geometry(Module *module) {
     return rewrite_each_inst(module, expand);
 }

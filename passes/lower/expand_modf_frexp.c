@@ -1,8 +1,7 @@
 // Replaces Modf and Frexp, in both their forms, by arithmetic with the same results. naga reads
 // neither form. Those of 64-bit floats stay.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 enum { DENORMAL_SHIFT = 24, EXPONENT_OF_HALF = 126 };
@@ -81,7 +80,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_modf_frexp(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_modf_frexp(Module *module) {
     return rewrite_each_inst(module, expand);
 }

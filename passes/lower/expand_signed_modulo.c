@@ -1,8 +1,7 @@
 // Computes OpSMod from OpSRem. naga goes through floats, which is wrong for large operands, and
 // fails on vectors.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 
 static bool expand(Inst *inst) {
@@ -20,7 +19,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_signed_modulo(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_signed_modulo(Module *module) {
     return rewrite_each_inst(module, expand);
 }

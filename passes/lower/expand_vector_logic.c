@@ -1,8 +1,6 @@
 // Replaces OpLogicalAnd and OpLogicalOr on vectors, which naga takes only on scalars, by selects.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/expansion.h"
+#include "passes/lower/passes.h"
 
 static bool expand(Inst *inst) {
     if ((inst->op != SpvOpLogicalAnd && inst->op != SpvOpLogicalOr) || type_is_scalar(inst->type))
@@ -14,7 +12,6 @@ static bool expand(Inst *inst) {
     return true;
 }
 
-bool expand_vector_logic(Module *module, const PassOptions *options) {
-    (void)options;
+bool expand_vector_logic(Module *module) {
     return rewrite_each_inst(module, expand);
 }

@@ -5,9 +5,7 @@
 // Where every access names one part, it goes straight to the new variable. Otherwise the old one
 // stays as a Private copy.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/layout.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/shadows.h"
 
@@ -15,10 +13,10 @@ enum { MAX_LOCATIONS = 1024 };
 
 // The old variable, or a member, element or column of it.
 typedef struct Part {
-    Inst *type;
+    Port port;
     struct Part *parent, *children; // a leaf has no children
-    uint32_t index, child_count;
-    bool is_built_in, is_accessed;
+    uint32_t child_count;
+    bool is_accessed;
     Inst *variable; // of a leaf that is kept
 } Part;
 
@@ -29,25 +27,29 @@ typedef struct Flattener {
     InterfaceUsers users;
     Inst *old;
     VECTOR(Part *) leaves;
-    uint32_t next_location;
 } Flattener;
 
 static bool is_split(const Inst *type) {
     return type_is_aggregate(type) || type->op == SpvOpTypeMatrix;
 }
 
+static bool is_built_in(const Part *part) {
+    return part->port.built_in != SpvBuiltInMax;
+}
+
 static void grow(Flattener *flattener, Part *part) {
     Arena *scratch = flattener->module->scratch;
-    if (part->is_built_in || !is_split(part->type)) {
+    if (is_built_in(part) || !is_split(part->port.type)) {
         PUSH(scratch, &flattener->leaves, part);
         return;
     }
-    part->child_count = type_element_count(part->type);
+    part->child_count = type_element_count(part->port.type);
     part->children = NEW_ARRAY(scratch, Part, part->child_count);
     for (uint32_t index = 0; index < part->child_count; index++) {
         Part *child = &part->children[index];
-        *child = (Part){.type = type_element(part->type, index), .parent = part, .index = index};
-        child->is_built_in = member_has_decoration(part->type, index, SpvDecorationBuiltIn);
+        *child = (Part){
+            port_part(&flattener->layouts, &part->port, index ? &child[-1].port : NULL, index),
+            .parent = part};
         grow(flattener, child);
     }
 }
@@ -78,9 +80,7 @@ static bool is_kept(const Part *leaf) {
     for (const Part *part = leaf; part; part = part->parent)
         if (part->is_accessed)
             return true;
-    return !leaf->is_built_in ||
-           member_decoration_value(leaf->parent->type, leaf->index, SpvDecorationBuiltIn, 0) ==
-               SpvBuiltInPosition;
+    return !is_built_in(leaf) || leaf->port.built_in == SpvBuiltInPosition;
 }
 
 static void inherit(Module *module, Inst *variable, const Inst *from, uint32_t member) {
@@ -95,10 +95,10 @@ static void inherit(Module *module, Inst *variable, const Inst *from, uint32_t m
 }
 
 static const char *part_name(Module *module, const char *outer, const Part *part) {
-    if (part->parent->type->op != SpvOpTypeStruct)
-        return outer ? arena_format(module->scratch, "%s_%u", outer, part->index) : NULL;
-    const char *name = member_name(part->parent->type, part->index);
-    if (!outer || part->is_built_in)
+    if (part->parent->port.type->op != SpvOpTypeStruct)
+        return outer ? arena_format(module->scratch, "%s_%u", outer, part->port.member) : NULL;
+    const char *name = member_name(part->parent->port.type, part->port.member);
+    if (!outer || is_built_in(part))
         return name;
     return name ? arena_format(module->scratch, "%s_%s", outer, name) : NULL;
 }
@@ -107,24 +107,20 @@ static void create_variables(Flattener *flattener, Part *part, const char *name)
     Module *module = flattener->module;
     for (uint32_t index = 0; index < part->child_count; index++) {
         Part *child = &part->children[index];
-        flattener->next_location = member_decoration_value(part->type, index, SpvDecorationLocation,
-                                                           flattener->next_location);
         create_variables(flattener, child, part_name(module, name, child));
     }
     if (part->children || !is_kept(part))
         return;
     Inst *variable =
-        global_variable_create(module, pointer_storage_class(flattener->old), part->type);
+        global_variable_create(module, pointer_storage_class(flattener->old), part->port.type);
     part->variable = variable;
     if (name)
         set_name(variable, name);
-    for (const Part *inner = part; inner->parent; inner = inner->parent)
-        inherit(module, variable, inner->parent->type, inner->index);
-    inherit(module, variable, flattener->old, NO_MEMBER);
-    if (!part->is_built_in) {
-        decorate_with(variable, SpvDecorationLocation, flattener->next_location);
-        flattener->next_location += (uint32_t)type_location_count(&flattener->layouts, part->type);
-    }
+    for (const Port *port = &part->port; port; port = port->outer)
+        inherit(module, variable, port->holder, port->member);
+    if (!is_built_in(part))
+        decorate_with(variable, SpvDecorationLocation,
+                      part->port.location == NO_LOCATION ? 0 : part->port.location);
 }
 
 static void redirect(Part *root, Operand *use) {
@@ -143,7 +139,7 @@ static Inst *build_shadow_pointer(Builder *builder, Inst *shadow, const Part *le
     Inst **indices = NEW_ARRAY(builder->module->scratch, Inst *, depth);
     uint32_t at = depth;
     for (const Part *part = leaf; part->parent; part = part->parent)
-        indices[--at] = constant_u32(builder->module, part->index);
+        indices[--at] = constant_u32(builder->module, part->port.member);
     return build_access_chain(builder, shadow, indices, depth);
 }
 
@@ -169,10 +165,9 @@ static void copy_through_shadow(Flattener *flattener, const InstVector *entries)
 }
 
 static bool flatten(Flattener *flattener, Inst *variable) {
-    Part root = {.type = variable_store_type(variable)};
+    Part root = {.port = variable_port(variable)};
     flattener->old = variable;
     flattener->leaves.count = 0;
-    flattener->next_location = decoration_value(variable, SpvDecorationLocation, 0);
     grow(flattener, &root);
     UseVector uses = variable_accesses(variable);
     root.is_accessed = variable_initializer(variable) != NULL;
@@ -204,8 +199,7 @@ static bool needs_flattening(Flattener *flattener, const Inst *variable) {
     const Inst *type = variable_store_type(variable);
     const Inst *element = type_without_arrays(type);
     if (!is_split(type) || has_decoration(variable, SpvDecorationBuiltIn) ||
-        has_decoration(variable, SpvDecorationPerVertexKHR) ||
-        any_member_has_decoration(element, SpvDecorationPerVertexKHR) ||
+        variable_or_member_has(variable, SpvDecorationPerVertexKHR) ||
         has_decoration(variable, SpvDecorationOffset) ||
         (has_decoration(variable, SpvDecorationXfbBuffer) &&
          any_member_has_decoration(element, SpvDecorationOffset)))
@@ -219,8 +213,7 @@ static bool needs_flattening(Flattener *flattener, const Inst *variable) {
            (is_placed && !type_contains(type, CONTAINS_SPECIALIZED_ARRAY | CONTAINS_RUNTIME_ARRAY));
 }
 
-bool flatten_interfaces(Module *module, const PassOptions *options) {
-    (void)options;
+bool flatten_interfaces(Module *module) {
     Flattener flattener = {.module = module,
                            .layouts = layouts_create(module),
                            .retyper = retyper_create(module),

@@ -1,7 +1,7 @@
 // Gives every Output, Private and Function variable without an initializer a null one, as WebGPU
 // lets no shader read memory that it has not written. Types with no null value are left alone.
 
-#include "passes/shared/pass.h"
+#include "passes/lower/passes.h"
 
 static bool is_imported(const Inst *variable) {
     const Annotation *linkage =
@@ -17,8 +17,7 @@ static bool needs_initializer(const Inst *variable) {
            !is_imported(variable);
 }
 
-bool generate_webgpu_initializers(Module *module, const PassOptions *options) {
-    (void)options;
+bool generate_webgpu_initializers(Module *module) {
     bool changed = false;
     FOR_EACH_VARIABLE (variable, module) {
         if (!needs_initializer(variable))

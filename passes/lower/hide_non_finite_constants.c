@@ -1,8 +1,7 @@
 // Makes each NaN and infinite 32-bit constant at run time, from its bits. WGSL refuses such a value
 // wherever it can foresee it, so the bits are combined with a zero from a Private variable.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/expansion.h"
 #include "passes/shared/local_constants.h"
 
@@ -24,8 +23,7 @@ static Inst *build_from_bits(Builder *builder, const Inst *constant, void *conte
     return build_bitcast(builder, constant->type, bits);
 }
 
-bool hide_non_finite_constants(Module *module, const PassOptions *options) {
-    (void)options;
+bool hide_non_finite_constants(Module *module) {
     Inst *zero = NULL;
     return module_has_capability(module, SpvCapabilityShader) &&
            localize_constants(module,

@@ -3,13 +3,10 @@
 // uniform block above it. A plain sample stays, and gets explicit gradients from there; anything
 // else moves whole. What cannot move stays, for --check-target to warn of.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
 #include "ir/analysis/uniformity.h"
 #include "ir/edit/clone.h"
-#include "passes/shared/image_operations.h"
+#include "passes/lower/passes.h"
+#include "passes/shared/gradients.h"
 
 // Bounds the work and the growth for each derivative, and the depth of the recursion.
 enum { MAX_REPEATED_INSTS = 128 };
@@ -125,8 +122,7 @@ static bool hoist_in(Hoister *hoister, Function *function) {
     return changed;
 }
 
-bool hoist_derivatives(Module *module, const PassOptions *options) {
-    (void)options;
+bool hoist_derivatives(Module *module) {
     if (!module_has_stage(module, SpvExecutionModelFragment))
         return false;
     InstMap empty = inst_map_create(module);

@@ -4,9 +4,7 @@
 // Leaves a function with neither, which loads Input variables at its start and stores Output
 // variables at each return.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/layout.h"
+#include "passes/lower/passes.h"
 
 // One direction of one entry point.
 typedef struct Hoister {
@@ -15,24 +13,14 @@ typedef struct Hoister {
     InstVector *structs; // whose members gave up their decorations
     Inst *entry;
     SpvStorageClass storage_class;
-    uint32_t next_location; // for members without one; NO_LOCATION where nothing gave a start
 } Hoister;
 
-#define NO_LOCATION UINT32_MAX
-
-// Where decorations sit: on a parameter, on a function or on a member within the one before.
-typedef struct Site {
-    const Inst *target;
-    uint32_t member;
-    const struct Site *outer;
-} Site;
-
 // A parameter, a result or a member of one. Only those that are no struct have a variable.
-typedef struct Port {
+typedef struct Hoisted {
     Inst *type;
     Inst *variable;
-    struct Port *members;
-} Port;
+    struct Hoisted *members;
+} Hoisted;
 
 static bool is_interpolation(SpvDecoration kind) {
     return kind == SpvDecorationFlat || kind == SpvDecorationNoPerspective ||
@@ -56,14 +44,14 @@ static bool is_stage_side(const Hoister *hoister, SpvExecutionModel model, SpvSt
     return entry_point_model(hoister->entry) == model && hoister->storage_class == side;
 }
 
-static void copy_decorations(const Hoister *hoister, const Site *site, Inst *variable) {
+static void copy_decorations(const Hoister *hoister, const Port *port, Inst *variable) {
     // A struct may serve several stages, but these two sides must not be interpolated.
     bool interpolates = !is_stage_side(hoister, SpvExecutionModelVertex, SpvStorageClassInput) &&
                         !is_stage_side(hoister, SpvExecutionModelFragment, SpvStorageClassOutput);
-    for (const Site *from = site; from; from = from->outer) {
-        FOR_EACH_ANNOTATION (annotation, from->target) {
+    for (const Port *from = port; from; from = from->outer) {
+        FOR_EACH_ANNOTATION (annotation, from->holder) {
             SpvDecoration kind = annotation->kind;
-            bool applies = from == site ? is_interface_decoration(kind) : is_inherited(kind);
+            bool applies = from == port ? is_interface_decoration(kind) : is_inherited(kind);
             if (annotation->member == from->member &&
                 (applies || kind == SpvDecorationRelaxedPrecision) &&
                 (interpolates || !is_interpolation(kind)) && !has_decoration(variable, kind))
@@ -72,26 +60,26 @@ static void copy_decorations(const Hoister *hoister, const Site *site, Inst *var
     }
 }
 
-static const char *site_name(const Site *site) {
-    if (site->member != NO_MEMBER)
-        return member_name(site->target, site->member);
-    return site->target->op == SpvOpFunction ? NULL : inst_name(site->target);
+static const char *port_name(const Port *port) {
+    if (port->member != NO_MEMBER)
+        return member_name(port->holder, port->member);
+    return port->holder->op == SpvOpFunction ? NULL : inst_name(port->holder);
 }
 
-static void report_unplaced(const Hoister *hoister, const Site *site) {
+static void report_unplaced(const Hoister *hoister, const Port *port) {
     Module *module = hoister->module;
-    const char *target = inst_describe(module, site->target);
+    const char *target = inst_describe(module, port->holder);
     const char *what = "the result";
-    if (site->member != NO_MEMBER)
-        what = arena_format(module->scratch, "member %u of %s", site->member, target);
-    else if (site->target->op != SpvOpFunction)
+    if (port->member != NO_MEMBER)
+        what = arena_format(module->scratch, "member %u of %s", port->member, target);
+    else if (port->holder->op != SpvOpFunction)
         what = arena_format(module->scratch, "parameter %s", target);
     module_error(module, NULL, "entry point '%s': %s has neither a Location nor a BuiltIn",
                  entry_point_name(hoister->entry), what);
 }
 
 static void adapt_to_fragment_stage(const Hoister *hoister, Inst *variable) {
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    SpvBuiltIn built_in = built_in_of(variable);
     if (built_in == SpvBuiltInFragDepth &&
         !entry_point_mode(hoister->entry, SpvExecutionModeDepthReplacing))
         entry_point_add_mode(hoister->entry, SpvExecutionModeDepthReplacing, NULL, 0);
@@ -107,75 +95,64 @@ static void adapt_to_fragment_stage(const Hoister *hoister, Inst *variable) {
         decorate(variable, SpvDecorationFlat);
 }
 
-static Inst *create_variable(Hoister *hoister, const Site *site, Inst *type) {
+static Inst *create_variable(Hoister *hoister, const Port *port) {
     Module *module = hoister->module;
-    uint32_t built_in =
-        member_decoration_value(site->target, site->member, SpvDecorationBuiltIn, SpvBuiltInMax);
-    if (built_in == SpvBuiltInSampleMask && type_is_scalar(type))
+    Inst *type = port->type;
+    if (port->built_in == SpvBuiltInSampleMask && type_is_scalar(type))
         type = type_array(module, type, constant_u32(module, 1));
     Inst *variable = global_variable_create(module, hoister->storage_class, type);
-    if (site_name(site))
-        set_name(variable, site_name(site));
-    copy_decorations(hoister, site, variable);
+    if (port_name(port))
+        set_name(variable, port_name(port));
+    copy_decorations(hoister, port, variable);
     if (entry_point_model(hoister->entry) == SpvExecutionModelFragment)
         adapt_to_fragment_stage(hoister, variable);
     entry_point_add_interface(hoister->entry, variable);
 
-    if (built_in == SpvBuiltInMax && hoister->next_location == NO_LOCATION) {
-        report_unplaced(hoister, site);
-    } else if (built_in == SpvBuiltInMax) {
-        decorate_with(variable, SpvDecorationLocation, hoister->next_location);
-        hoister->next_location += (uint32_t)type_location_count(hoister->layouts, type);
-    }
+    if (port->location != NO_LOCATION)
+        decorate_with(variable, SpvDecorationLocation, port->location);
+    else if (port->built_in == SpvBuiltInMax)
+        report_unplaced(hoister, port);
     return variable;
 }
 
-static Port create_port(Hoister *hoister, const Site *site, Inst *type) {
-    Module *module = hoister->module;
-    uint32_t location =
-        member_decoration_value(site->target, site->member, SpvDecorationLocation, NO_LOCATION);
-    bool continues = hoister->next_location != NO_LOCATION;
-    if (location != NO_LOCATION)
-        hoister->next_location = location;
-
-    Port port = {.type = type};
-    if (type->op == SpvOpTypeStruct) {
-        PUSH(module->scratch, hoister->structs, type);
-        port.members = NEW_ARRAY(module->scratch, Port, type->operand_count);
-        for (uint32_t at = 0; at < type->operand_count; at++)
-            port.members[at] =
-                create_port(hoister, &(Site){type, at, site}, type_element(type, at));
-    } else {
-        port.variable = create_variable(hoister, site, type);
+static Hoisted hoist_port(Hoister *hoister, Port port) {
+    if (port.type->op != SpvOpTypeStruct)
+        return (Hoisted){port.type, create_variable(hoister, &port), NULL};
+    PUSH(hoister->module->scratch, hoister->structs, port.type);
+    Hoisted *members = NEW_ARRAY(hoister->module->scratch, Hoisted, port.type->operand_count);
+    Port member;
+    for (uint32_t at = 0; at < port.type->operand_count; at++) {
+        // Members count on only from a location that the whole has.
+        member = port_part(hoister->layouts, &port,
+                           at && port.location != NO_LOCATION ? &member : NULL, at);
+        members[at] = hoist_port(hoister, member);
     }
-    if (!continues)
-        hoister->next_location = NO_LOCATION;
-    return port;
+    return (Hoisted){port.type, NULL, members};
 }
 
-static Inst *build_port_pointer(Builder *builder, const Port *port) {
-    if (variable_store_type(port->variable) == port->type)
-        return port->variable;
-    return build_access_chain(builder, port->variable, INSTS(constant_u32(builder->module, 0)));
+static Inst *build_hoisted_pointer(Builder *builder, const Hoisted *hoisted) {
+    if (variable_store_type(hoisted->variable) == hoisted->type)
+        return hoisted->variable;
+    return build_access_chain(builder, hoisted->variable, INSTS(constant_u32(builder->module, 0)));
 }
 
-static Inst *build_port_load(Builder *builder, const Port *port) {
-    if (port->variable)
-        return build_load(builder, build_port_pointer(builder, port));
-    uint32_t count = port->type->operand_count;
+static Inst *build_hoisted_load(Builder *builder, const Hoisted *hoisted) {
+    if (hoisted->variable)
+        return build_load(builder, build_hoisted_pointer(builder, hoisted));
+    uint32_t count = hoisted->type->operand_count;
     Inst **members = NEW_ARRAY(builder->module->scratch, Inst *, count);
     for (uint32_t at = 0; at < count; at++)
-        members[at] = build_port_load(builder, &port->members[at]);
-    return build_ids(builder, SpvOpCompositeConstruct, port->type, members, count);
+        members[at] = build_hoisted_load(builder, &hoisted->members[at]);
+    return build_ids(builder, SpvOpCompositeConstruct, hoisted->type, members, count);
 }
 
-static void build_port_store(Builder *builder, const Port *port, Inst *value) {
-    if (port->variable) {
-        build_store(builder, build_port_pointer(builder, port), value);
+static void build_hoisted_store(Builder *builder, const Hoisted *hoisted, Inst *value) {
+    if (hoisted->variable) {
+        build_store(builder, build_hoisted_pointer(builder, hoisted), value);
         return;
     }
-    for (uint32_t at = 0; at < port->type->operand_count; at++)
-        build_port_store(builder, &port->members[at], build_extract(builder, value, at));
+    for (uint32_t at = 0; at < hoisted->type->operand_count; at++)
+        build_hoisted_store(builder, &hoisted->members[at], build_extract(builder, value, at));
 }
 
 static void remove_interface_decorations(Inst *target) {
@@ -188,8 +165,8 @@ static void hoist_parameters(Hoister hoister, Function *function) {
     hoister.storage_class = SpvStorageClassInput;
     Builder builder = builder_at_start(function->first);
     FOR_EACH_PARAMETER (parameter, function) {
-        Port port = create_port(&hoister, &(Site){parameter, NO_MEMBER, NULL}, parameter->type);
-        Inst *value = build_port_load(&builder, &port);
+        Hoisted hoisted = hoist_port(&hoister, port_of(parameter, parameter->type));
+        Inst *value = build_hoisted_load(&builder, &hoisted);
         decorate_with_bits(value, parameter->decorated & DECORATED_RELAXED);
         inst_replace(parameter, value);
     }
@@ -197,13 +174,12 @@ static void hoist_parameters(Hoister hoister, Function *function) {
 
 static void hoist_result(Hoister hoister, Function *function) {
     hoister.storage_class = SpvStorageClassOutput;
-    Port port = create_port(&hoister, &(Site){function->def, NO_MEMBER, NULL},
-                            function_return_type(function));
+    Hoisted hoisted = hoist_port(&hoister, port_of(function->def, function_return_type(function)));
     FOR_EACH_BLOCK (block, function) {
         if (block->last->op != SpvOpReturnValue)
             continue;
         Builder builder = builder_before(block->last);
-        build_port_store(&builder, &port, operand(block->last, 0));
+        build_hoisted_store(&builder, &hoisted, operand(block->last, 0));
         inst_rewrite(block->last, SpvOpReturn, NULL, 0);
     }
     remove_interface_decorations(function->def);
@@ -224,10 +200,6 @@ static bool fits_interface(const Inst *type, uint32_t *room) {
 
 enum { MAX_PORTS = 4096 };
 
-static bool has_result(const Function *function) {
-    return function_return_type(function)->op != SpvOpTypeVoid;
-}
-
 // NULL if there is none.
 static const char *find_obstacle(Module *module, const Inst *entry) {
     const Function *function = entry_point_function(entry);
@@ -239,7 +211,8 @@ static const char *find_obstacle(Module *module, const Inst *entry) {
         if (use->user->op == SpvOpFunctionCall)
             return "its function is also called";
     uint32_t room = MAX_PORTS;
-    bool fits = !has_result(function) || fits_interface(function_return_type(function), &room);
+    bool fits =
+        !function_has_result(function) || fits_interface(function_return_type(function), &room);
     FOR_EACH_PARAMETER (parameter, function)
         fits = fits && fits_interface(parameter->type, &room);
     if (fits)
@@ -268,15 +241,14 @@ static void undecorate_structs(Module *module, const InstVector *structs) {
             remove_interface_decorations(type);
 }
 
-bool hoist_entry_point_io(Module *module, const PassOptions *options) {
-    (void)options;
+bool hoist_entry_point_io(Module *module) {
     bool changed = false;
     Layouts layouts = layouts_create(module);
     InstVector structs = {0};
     FOR_EACH_ENTRY_POINT (entry, module) {
         Function *function = entry_point_function(entry);
         if (entry_point_model(entry) == SpvExecutionModelKernel || !function->first ||
-            (!function->signature.first && !has_result(function)))
+            (!function->signature.first && !function_has_result(function)))
             continue;
         const char *obstacle = find_obstacle(module, entry);
         if (obstacle) {
@@ -284,9 +256,9 @@ bool hoist_entry_point_io(Module *module, const PassOptions *options) {
                          entry_point_name(entry), obstacle);
             continue;
         }
-        Hoister hoister = {module, &layouts, &structs, entry, .next_location = NO_LOCATION};
+        Hoister hoister = {module, &layouts, &structs, entry, SpvStorageClassMax};
         hoist_parameters(hoister, function);
-        if (has_result(function))
+        if (function_has_result(function))
             hoist_result(hoister, function);
         function_update_type(function, type_void(module));
         changed = true;

@@ -5,11 +5,8 @@
 // Private shadow. Parts that an entry point never wrote stay unwritten. Outputs that invocations
 // share, or that code outside the module can reach, are left alone.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/call_graph.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
-#include "passes/shared/built_ins.h"
 #include "passes/shared/retype.h"
 
 // What an entry point writes of a variable, or of a member or element. Vectors and matrices are not
@@ -283,8 +280,8 @@ static void store_at_exits(Hoister *hoister, const Entry *entry) {
     }
 }
 
-bool hoist_output_variables(Module *module, const PassOptions *options) {
-    bool changed = hoist_entry_point_io(module, options);
+bool hoist_output_variables(Module *module) {
+    bool changed = hoist_entry_point_io(module);
     InstVector variables = global_variables_in(module, SpvStorageClassOutput);
     if (!variables.count)
         return changed;

@@ -5,11 +5,8 @@
 // A wider scope is narrowed where no other workgroup could tell, or under --assume=workgroup-scope.
 // What cannot be lowered stays, for --check-target to refuse.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/effects.h"
 #include "ir/analysis/uniformity.h"
-#include "ir/host/assumptions.h"
+#include "passes/lower/passes.h"
 
 enum { WORKGROUP_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask };
 

@@ -3,8 +3,7 @@
 // invocation. On Vulkan itself, derivatives after the call would be undefined.
 // OpTerminateInvocation, which naga lacks, becomes OpKill.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/retype.h"
 
 static Function *create_discard(Module *module) {
@@ -13,8 +12,7 @@ static Function *create_discard(Module *module) {
     return builder.block->function;
 }
 
-bool lower_demote(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_demote(Module *module) {
     Function *discard = NULL;
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {

@@ -3,15 +3,9 @@
 // four gathers. Coordinates lose the components that the image has no use for. Constant offsets are
 // signed, and a depth comparison with zero gradients is made at level 0.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
-#include "passes/shared/expansion.h"
-#include "passes/shared/image_operations.h"
-
-static uint32_t coordinate_count(const Inst *image_type) {
-    return image_axis_count(image_type) + literal(image_type, IMAGE_ARRAYED);
-}
+#include "passes/lower/passes.h"
+#include "passes/shared/gradients.h"
 
 static bool is_projective(const Inst *inst) {
     return inst->op >= SpvOpImageSampleProjImplicitLod &&
@@ -44,7 +38,7 @@ static bool trim_coordinate(Inst *inst) {
     Inst *coordinate = operand(inst, IMAGE_OP_COORDINATE);
     Builder builder = builder_before(inst);
     Inst *trimmed =
-        build_first_lanes(&builder, coordinate, coordinate_count(accessed_image_type(inst)));
+        build_first_lanes(&builder, coordinate, image_coordinate_count(accessed_image_type(inst)));
     inst_set_operand(inst, IMAGE_OP_COORDINATE, trimmed);
     return trimmed != coordinate;
 }
@@ -106,16 +100,11 @@ static bool make_offset_signed(Inst *inst) {
     return true;
 }
 
-static bool is_zero(const Inst *value) {
-    uint64_t bits = 0;
-    return value && constant_splat_bits(value, &bits) && !bits;
-}
-
 // GLSL has no other way to compare at level 0 in an array or a cube.
 static bool replace_zero_gradients(Inst *inst) {
     ImageOperands operands = image_operands(inst);
-    if (inst->op != SpvOpImageSampleDrefExplicitLod || !is_zero(operands.grad_x) ||
-        !is_zero(operands.grad_y) || operands.min_lod)
+    if (inst->op != SpvOpImageSampleDrefExplicitLod || !is_splat_of(operands.grad_x, 0) ||
+        !is_splat_of(operands.grad_y, 0) || operands.min_lod)
         return false;
     operands.grad_x = operands.grad_y = NULL;
     operands.lod = constant_f32(inst_module(inst), 0);
@@ -157,7 +146,6 @@ static bool lower(Inst *inst) {
     return split_gather(inst) || changed;
 }
 
-bool lower_image_operands(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_image_operands(Module *module) {
     return rewrite_each_inst(module, lower);
 }

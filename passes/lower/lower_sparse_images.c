@@ -1,10 +1,8 @@
 // Makes a sparse image access a plain one where its residency code is never read. Under
 // --assume=resident-texels, every code first counts as resident.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
-#include "ir/host/host_changes.h"
+#include "passes/lower/passes.h"
 
 enum { SPARSE_CODE, SPARSE_TEXEL };
 

@@ -2,8 +2,7 @@
 // expressions over overrides. The scalars stay open. What sizes an array stays as it is:
 // --freeze-sizing-constants comes first.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/local_constants.h"
 
 static bool is_spec_operation(const Inst *inst) {
@@ -19,7 +18,6 @@ static Inst *build_operation(Builder *builder, const Inst *constant, void *conte
     return operation;
 }
 
-bool lower_spec_operations(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_spec_operations(Module *module) {
     return localize_constants(module, (ConstantRule){is_spec_operation, build_operation, NULL});
 }

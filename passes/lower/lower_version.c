@@ -2,9 +2,7 @@
 // what has since become core is declared by its extension. A module that needs a later version,
 // as ray tracing does, is left as it is with a warning.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/image_operations.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/retype.h"
 
 #define OLD_VERSION SPIRV_VERSION(1, 3)
@@ -89,10 +87,10 @@ static bool is_new_hint(const Annotation *decoration) {
 }
 
 static void lower_decorations(Module *module) {
-    for (Annotation *at = module->decorations.first; at; at = at->next_written) {
-        if (at->target && is_new_hint(at)) {
+    FOR_EACH_DECORATION (at, module) {
+        if (is_new_hint(at)) {
             annotation_remove(at);
-        } else if (at->target) {
+        } else {
             declare_by_extension(module, grammar_enumerant(OPERAND_KIND_DECORATION, at->kind));
             if (at->op == SpvOpDecorateString || at->op == SpvOpMemberDecorateString)
                 module_add_extension(module, "SPV_GOOGLE_decorate_string");
@@ -138,27 +136,14 @@ static void lower_select(Lowering *lowering, Inst *select) {
                                 INSTS(condition, select_if_true(select), select_if_false(select))));
 }
 
-static void append_operands(Inst *to, const Inst *from, uint32_t first, uint32_t end) {
-    for (uint32_t at = first; at < end; at++)
-        inst_append(inst_module(to), to, operand_word(from, at));
-}
-
 // Before 1.4, a copy cannot have a second mask for its source.
 static void lower_copy(Inst *copy) {
-    enum { TARGET, SOURCE, MASK };
-    const uint32_t with_operand = SpvMemoryAccessAlignedMask |
-                                  SpvMemoryAccessMakePointerAvailableMask |
-                                  SpvMemoryAccessMakePointerVisibleMask;
-    if (copy->operand_count <= MASK)
-        return;
-    uint32_t second = MASK + 1 + (uint32_t)__builtin_popcount(literal(copy, MASK) & with_operand);
-    if (second >= copy->operand_count || !pointer_pointee(operand(copy, SOURCE)))
-        return;
-    Builder builder = builder_before(copy);
-    Inst *value = build_load(&builder, operand(copy, SOURCE));
-    append_operands(value, copy, second, copy->operand_count);
-    append_operands(build_store(&builder, operand(copy, TARGET), value), copy, MASK, second);
-    inst_remove(copy);
+    uint32_t masks = 0;
+    for (uint32_t at = COPY_SOURCE + 1; at < copy->operand_count; at++)
+        if (!operand(copy, at))
+            at += masks++ == 0 && (literal(copy, at) & SpvMemoryAccessAlignedMask);
+    if (masks > 1 && pointer_pointee(operand(copy, COPY_SOURCE)))
+        split_copy(copy);
 }
 
 static void lower_image_access(Inst *inst) {
@@ -200,8 +185,7 @@ static void lower_loop_control(Inst *merge) {
     inst_erase_operands(merge, LOOP_CONTROL + 1, merge->operand_count - (LOOP_CONTROL + 1));
 }
 
-bool lower_version(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_version(Module *module) {
     if (module->version <= OLD_VERSION)
         return false;
     const char *need = find_need_of_version(module);

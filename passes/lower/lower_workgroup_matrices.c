@@ -1,9 +1,7 @@
 // Stores each matrix in a Workgroup variable as an array of its columns, since Metal's compiler
 // mishandles matrices in threadgroup memory. Loads and stores convert.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/layout.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/retype.h"
 
@@ -92,8 +90,7 @@ static bool lower_variable(Lowerer *lowerer, Inst *variable) {
     return true;
 }
 
-bool lower_workgroup_matrices(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_workgroup_matrices(Module *module) {
     InstVector variables = {0};
     FOR_EACH_GLOBAL (global, module)
         if (is_variable_in(global, SpvStorageClassWorkgroup) &&

@@ -1,10 +1,8 @@
 // Gives the operands and the result of each integer operation the one signedness that the operation
 // implies, with bitcasts round it. SPIR-V lets them differ, but naga picks the operation by type.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
-#include "passes/shared/expansion.h"
+#include "passes/lower/passes.h"
 
 typedef enum Sign { SIGN_FREE, SIGN_SAME, SIGN_SIGNED, SIGN_UNSIGNED } Sign;
 
@@ -130,8 +128,7 @@ static bool match(Inst *inst) {
     return cast_result(inst, is_signed) || changed;
 }
 
-bool match_signedness(Module *module, const PassOptions *options) {
-    (void)options;
+bool match_signedness(Module *module) {
     // A kernel has no signed types.
     return !module_has_capability(module, SpvCapabilityKernel) && rewrite_each_inst(module, match);
 }

@@ -4,12 +4,9 @@
 // The variables that share a location become one vector of four, whichever components are in use,
 // so that stages agree on its type. The old variables stay as Private copies.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/shadows.h"
-
-#include <stdlib.h>
 
 enum { LANES = 4 };
 
@@ -23,13 +20,13 @@ typedef struct Group {
 typedef VECTOR(Group) GroupVector;
 
 static uint32_t component_of(const Inst *variable) {
-    return decoration_value(variable, SpvDecorationComponent, 0);
+    return variable_port(variable).component;
 }
 
 static uint64_t location_key(const Inst *variable) {
     return (uint64_t)is_variable_in(variable, SpvStorageClassOutput) << 33 |
            (uint64_t)(decoration_value(variable, SpvDecorationIndex, 0) != 0) << 32 |
-           decoration_value(variable, SpvDecorationLocation, 0);
+           variable_port(variable).location;
 }
 
 static int compare_variables(const void *left, const void *right) {
@@ -49,8 +46,7 @@ static void add_groups(GroupVector *groups, const InterfaceUsers *users, Inst *e
     FOR_EACH (Inst, variable, &interface)
         if (interface_users_of(users, variable) && has_decoration(variable, SpvDecorationLocation))
             PUSH(scratch, &placed, variable);
-    if (placed.count)
-        qsort(placed.items, placed.count, sizeof(Inst *), compare_variables);
+    SORT(&placed, compare_variables);
     for (uint32_t at = 0; at < placed.count; at++) {
         if (at && location_key(placed.items[at]) == location_key(placed.items[at - 1]))
             LAST(groups).count++;
@@ -123,7 +119,7 @@ static void merge(Retyper *retyper, InterfaceUsers *users, Group group) {
     bool is_output = is_variable_in(first, SpvStorageClassOutput);
     Inst *type = type_vector(module, type_scalar(variable_store_type(first)), LANES);
     Inst *merged = global_variable_create(module, pointer_storage_class(first), type);
-    decorate_with(merged, SpvDecorationLocation, decoration_value(first, SpvDecorationLocation, 0));
+    decorate_with(merged, SpvDecorationLocation, variable_port(first).location);
     for (uint32_t at = 0; at < group.count; at++)
         FOR_EACH_ANNOTATION (annotation, group.variables[at])
             if (is_interpolation_decoration(annotation->kind) &&
@@ -140,8 +136,7 @@ static void merge(Retyper *retyper, InterfaceUsers *users, Group group) {
         make_shadow(retyper, group.variables[at]);
 }
 
-bool merge_components(Module *module, const PassOptions *options) {
-    (void)options;
+bool merge_components(Module *module) {
     InterfaceUsers users = interface_users_create(module);
     GroupVector groups = {0};
     FOR_EACH_ENTRY_POINT (entry, module)

@@ -4,8 +4,7 @@
 // textures and samplers must stay global in SPIR-V, but only entry functions name them. Just the
 // functions that need one of these get a pointer to it as a parameter.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/retype.h"
 #include "passes/shared/thread.h"
@@ -191,8 +190,7 @@ static bool is_passed_global(const Inst *inst) {
             type_contains(variable_store_type(inst), CONTAINS_HANDLE));
 }
 
-bool module_vars_to_params(Module *module, const PassOptions *options) {
-    (void)options;
+bool module_vars_to_params(Module *module) {
     InstVector privates = global_variables_in(module, SpvStorageClassPrivate);
     bool changed = expose_accesses(module, &privates);
 

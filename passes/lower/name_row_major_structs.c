@@ -2,9 +2,7 @@
 // of both or of neither. A buffer's struct and its twin for local variables are such a pair. This
 // renames each struct with a row-major member that another could be taken for.
 
-#include "passes/shared/pass.h"
-
-#include <stdlib.h>
+#include "passes/lower/passes.h"
 
 typedef struct Candidate {
     Inst *type;
@@ -44,14 +42,12 @@ static bool tell_apart(Module *module, const Candidate *alike, uint32_t count) {
     return differ;
 }
 
-bool name_row_major_structs(Module *module, const PassOptions *options) {
-    (void)options;
+bool name_row_major_structs(Module *module) {
     VECTOR(Candidate) structs = {0};
     FOR_EACH_GLOBAL (type, module)
         if (type->op == SpvOpTypeStruct && type_contains(type, CONTAINS_MATRIX))
             PUSH(module->scratch, &structs, candidate_for(type));
-    if (structs.count)
-        qsort(structs.items, structs.count, sizeof(Candidate), compare_candidates);
+    SORT(&structs, compare_candidates);
     bool changed = false;
     for (uint32_t first = 0, end = 0; first < structs.count; first = end) {
         while (end < structs.count && !compare_looks(&structs.items[first], &structs.items[end]))

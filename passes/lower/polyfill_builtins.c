@@ -1,10 +1,8 @@
 // Replaces operations that GLSL lacks or types differently. Each polyfill is a function that looks
 // at one instruction, and a row in the table at the end.
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/effects.h"
 #include "ir/edit/lets.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/retype.h"
 
 // A function that stands for a bitcast.
@@ -51,7 +49,7 @@ static bool may_be_written(const Inst *pointer) {
         const Inst *type = pointer_pointee(chain_base(pointer));
         for (uint32_t at = 0, member = 0; at < chain_index_count(pointer); at++) {
             if (type->op == SpvOpTypeStruct && constant_index(chain_index(pointer, at), &member) &&
-                member_has_decoration(type, member, SpvDecorationNonWritable))
+                annotation_find(type, member, SpvDecorationNonWritable))
                 return false;
             type = type_at_index(type, chain_index(pointer, at));
         }
@@ -292,48 +290,23 @@ static bool polyfill_bitcast(Polyfiller *polyfiller, Inst *inst) {
 
 // The table
 
-static const struct {
-    const char *name;
-    bool (*apply)(Polyfiller *polyfiller, Inst *inst);
-} polyfills[] = {
-    {"atomic-sub", polyfill_atomic_sub},
-    {"atomic-load", polyfill_atomic_load},
-    {"atomic-compare-exchange", polyfill_compare_exchange},
-    {"bit-count", polyfill_bit_count},
-    {"vector-select", polyfill_vector_select},
-    {"barriers", polyfill_barriers},
-    {"image-size", polyfill_image_size},
-    {"bitcast", polyfill_bitcast},
+// In the order of the POLYFILL_* bits.
+#define POLYFILL_NAMES                                                                             \
+    "atomic-sub, atomic-load, atomic-compare-exchange, bit-count, vector-select, barriers, "       \
+    "image-size, bitcast"
+
+static bool (*const polyfills[])(Polyfiller *polyfiller, Inst *inst) = {
+    polyfill_atomic_sub,    polyfill_atomic_load, polyfill_compare_exchange, polyfill_bit_count,
+    polyfill_vector_select, polyfill_barriers,    polyfill_image_size,       polyfill_bitcast,
 };
 
-// A bit for each row that the list names; 0 if it has any other name.
-static uint32_t parse_names(const char *list) {
-    if (!list)
-        return UINT32_MAX;
-    for (uint32_t chosen = 0;; list++) {
-        size_t length = strcspn(list, ",");
-        uint32_t row = 0;
-        while (row < COUNT_OF(polyfills) && (strlen(polyfills[row].name) != length ||
-                                             strncmp(polyfills[row].name, list, length) != 0))
-            row++;
-        if (row == COUNT_OF(polyfills))
-            return 0;
-        chosen |= 1U << row;
-        list += length;
-        if (!*list)
-            return chosen;
-    }
+const char *parse_polyfill_argument(FlagText flag, PolyfillArgument *argument) {
+    argument->chosen = names_to_bits(POLYFILL_NAMES, flag.text);
+    return argument->chosen ? NULL : "the names are " POLYFILL_NAMES;
 }
 
-const char *check_polyfill_names(const char *argument) {
-    return parse_names(argument)
-               ? NULL
-               : "the names are atomic-sub, atomic-load, atomic-compare-exchange, "
-                 "bit-count, vector-select, barriers, image-size and bitcast";
-}
-
-bool polyfill_builtins(Module *module, const PassOptions *options) {
-    uint32_t chosen = parse_names(options->argument);
+bool polyfill_builtins(Module *module, const PolyfillArgument *argument) {
+    uint32_t chosen = argument->chosen ? argument->chosen : UINT32_MAX;
     Polyfiller polyfiller = {
         .module = module,
         .is_kernel = module_has_capability(module, SpvCapabilityKernel),
@@ -344,7 +317,7 @@ bool polyfill_builtins(Module *module, const PassOptions *options) {
         if (inst->type && type_contains(inst->type, CONTAINS_COOPERATIVE))
             continue;
         for (uint32_t row = 0; row < COUNT_OF(polyfills); row++) {
-            if (chosen >> row & 1 && polyfills[row].apply(&polyfiller, inst)) {
+            if (chosen >> row & 1 && polyfills[row](&polyfiller, inst)) {
                 changed = true;
                 break;
             }

@@ -3,10 +3,7 @@
 //
 //     case 1: A; case 2: B;    ->    case 1: case 2: if (selector == 1) A; B;
 
-#include "passes/shared/pass.h"
-
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
+#include "passes/lower/passes.h"
 
 typedef struct Case {
     Block *block;
@@ -161,8 +158,7 @@ static bool remove_in(Remover *remover, Function *function) {
     return changed || switches.count;
 }
 
-bool remove_fallthrough(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_fallthrough(Module *module) {
     Remover remover = {module, inst_map_create(module)};
     bool changed = false;
     FOR_EACH_FUNCTION (function, module)

@@ -4,14 +4,11 @@
 // Leaves such a buffer an array of words over the same bytes, so the host fills it as before. Other
 // buffers stay as they are.
 
-#include "passes/shared/pass.h"
+#include "passes/lower/passes.h"
+#include "passes/shared/word_buffers.h"
+#include "passes/target/layouts.h"
 
-#include "passes/shared/accesses.h"
-#include "passes/target/language_layout.h"
-#include "passes/target/targets.h"
-#include "passes/target/webgpu_layout.h"
-
-typedef bool LayoutTest(Layouts *layouts, const Inst *variable);
+typedef bool LayoutTest(TargetLayouts *known, const Inst *variable);
 
 // SPIRV-Cross can give any layout to MSL.
 static LayoutTest *const type_tests[] = {
@@ -21,23 +18,24 @@ static LayoutTest *const type_tests[] = {
     [TARGET_ESSL] = buffer_suits_essl,
 };
 
-const char *check_repack_target(const char *argument) {
-    return !check_target_name(argument) && type_tests[target_named(argument)]
+const char *parse_repack_argument(FlagText flag, TargetArgument *argument) {
+    return !parse_target_argument(flag, argument) && type_tests[argument->target]
                ? NULL
                : "it takes webgpu, hlsl, glsl or essl";
 }
 
-bool repack_buffers(Module *module, const PassOptions *options) {
-    Target target = options->argument ? target_named(options->argument) : TARGET_WEBGPU;
+bool repack_buffers(Module *module, const TargetArgument *argument) {
+    Target target = argument->target;
     BufferLowerer lowerer = buffer_lowerer_create(module);
+    TargetLayouts known = target_layouts_create(&lowerer.layouts);
     InstVector buffers = {0};
     FOR_EACH_GLOBAL (global, module)
-        if (buffer_block_type(global) && !type_tests[target](&lowerer.layouts, global))
+        if (buffer_block_type(global) && !type_tests[target](&known, global))
             PUSH(module->scratch, &buffers, global);
 
     bool changed = expose_accesses(module, &buffers);
     FOR_EACH (Inst, buffer, &buffers) {
-        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&lowerer.layouts, buffer)) ||
+        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&known, buffer)) ||
             buffer_is_words(&lowerer, buffer))
             continue;
         const Inst *where = NULL;

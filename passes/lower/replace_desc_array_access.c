@@ -1,7 +1,7 @@
 // Leaves only constant indices into sized arrays of descriptors, with a switch over each other.
 
+#include "passes/lower/passes.h"
 #include "passes/shared/descriptors.h"
-#include "passes/shared/pass.h"
 
 static bool has_dynamic_index(const Inst *variable) {
     UseVector uses = descriptor_consumers(variable);
@@ -11,8 +11,7 @@ static bool has_dynamic_index(const Inst *variable) {
     return false;
 }
 
-bool replace_desc_array_access(Module *module, const PassOptions *options) {
-    (void)options;
+bool replace_desc_array_access(Module *module) {
     InstVector arrays = {0};
     FOR_EACH_GLOBAL (inst, module)
         if (variable_is_descriptor_array(inst) && type_element_count(variable_store_type(inst)))

@@ -3,14 +3,12 @@
 //
 // Vulkan and Tint require the array, so no form suits both readers, and the pass says so.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/handles.h"
 #include "passes/shared/shadows.h"
 
 static bool is_sample_mask_array(const Inst *inst) {
-    if (inst->op != SpvOpVariable ||
-        decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) != SpvBuiltInSampleMask)
+    if (inst->op != SpvOpVariable || built_in_of(inst) != SpvBuiltInSampleMask)
         return false;
     const Inst *type = variable_store_type(inst);
     return type->op == SpvOpTypeArray && type_element(type, 0)->op == SpvOpTypeInt &&
@@ -42,8 +40,7 @@ static void scalarize(Retyper *retyper, InterfaceUsers *users, Inst *array) {
                 "SampleMask is now a scalar, which naga needs but Tint and Vulkan refuse");
 }
 
-bool scalarize_sample_mask(Module *module, const PassOptions *options) {
-    (void)options;
+bool scalarize_sample_mask(Module *module) {
     InstVector arrays = globals_where(module, is_sample_mask_array);
     bool changed = expose_accesses(module, &arrays);
     InterfaceUsers users = interface_users_create(module);

@@ -2,29 +2,18 @@
 // PointSize goes where it is only ever 1, or under --assume=unit-point-size. Built-ins in blocks
 // are left: --flatten-interfaces comes first.
 
-#include "passes/shared/pass.h"
-
-#include "ir/host/host_changes.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/retype.h"
 #include "passes/target/obstacles.h"
-
-static SpvBuiltIn built_in_of(const Inst *variable) {
-    return (SpvBuiltIn)decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
-}
-
-static bool is_one(const Inst *value) {
-    enum { ONE_BITS = 0x3F800000 };
-    uint64_t bits = 0;
-    return constant_bits(value, &bits) && bits == ONE_BITS;
-}
 
 static bool is_always_one(const Inst *variable) {
     FOR_EACH_USE (use, variable)
         if (use->user->op != SpvOpLoad &&
-            (use->user->op != SpvOpStore || !is_one(store_value(use->user))))
+            (use->user->op != SpvOpStore ||
+             !is_splat_of(store_value(use->user), float_to_bits(1, 32))))
             return false;
     return variable->uses || !variable_initializer(variable) ||
-           is_one(variable_initializer(variable));
+           is_splat_of(variable_initializer(variable), float_to_bits(1, 32));
 }
 
 static bool make_private(Retyper *retyper, Inst *variable) {

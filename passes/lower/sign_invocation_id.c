@@ -1,11 +1,11 @@
 // Makes InvocationId signed, and has outputs indexed by a plain load of it. GLSL lets a
 // tessellation-control shader write only to gl_out[gl_InvocationID], with no conversion between.
 
-#include "passes/shared/pass.h"
+#include "passes/lower/passes.h"
 
 static bool is_invocation_id(const Inst *variable) {
     if (!is_variable_in(variable, SpvStorageClassInput) ||
-        decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax) != SpvBuiltInInvocationId)
+        built_in_of(variable) != SpvBuiltInInvocationId)
         return false;
     FOR_EACH_USE (use, variable)
         if (use->user->op != SpvOpLoad)
@@ -45,8 +45,7 @@ static bool index_by_loads(Module *module, Inst *variable) {
     return changed;
 }
 
-bool sign_invocation_id(Module *module, const PassOptions *options) {
-    (void)options;
+bool sign_invocation_id(Module *module) {
     if (!module_has_stage(module, SpvExecutionModelTessellationControl))
         return false;
     bool changed = false;

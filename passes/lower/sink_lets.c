@@ -3,10 +3,9 @@
 // Leaves no let (see ir/edit/lets.h) and no access chain on another. Each chain is in the block
 // that uses it, so that a cross-compiler can write it out as one expression.
 
-#include "passes/shared/pass.h"
-
 #include "ir/edit/clone.h"
 #include "ir/edit/lets.h"
+#include "passes/lower/passes.h"
 
 enum { MAX_CHAIN_INDICES = 255 }; // SPIR-V's limit
 
@@ -67,8 +66,7 @@ static bool sink_chains(Module *module, Function *function) {
     return changed;
 }
 
-bool sink_lets(Module *module, const PassOptions *options) {
-    (void)options;
+bool sink_lets(Module *module) {
     bool changed = module_replace_lets(module, ALL_LETS);
     FOR_EACH_FUNCTION (function, module)
         changed |= sink_chains(module, function);

@@ -1,21 +1,15 @@
 // Moves buffers from Uniform with BufferBlock to the StorageBuffer class. In the old form, naga
 // refuses a pointer to a runtime array. If the pointer to any buffer escapes, all stay.
 
-#include "passes/shared/pass.h"
-
+#include "passes/lower/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/retype.h"
 
-static Inst *block_of(const Inst *variable) {
-    return type_without_arrays(variable_store_type(variable));
-}
-
-bool upgrade_buffer_blocks(Module *module, const PassOptions *options) {
-    (void)options;
+bool upgrade_buffer_blocks(Module *module) {
     InstVector buffers = {0};
     FOR_EACH_GLOBAL (inst, module)
-        if (is_variable_in(inst, SpvStorageClassUniform) &&
-            has_decoration(block_of(inst), SpvDecorationBufferBlock))
+        if (is_variable_in(inst, SpvStorageClassUniform) && buffer_block_type(inst) &&
+            buffer_is_storage(inst))
             PUSH(module->scratch, &buffers, inst);
     if (!buffers.count)
         return false;
@@ -29,8 +23,8 @@ bool upgrade_buffer_blocks(Module *module, const PassOptions *options) {
     FOR_EACH (Inst, buffer, &buffers) {
         variable_retype(&retyper, buffer, SpvStorageClassStorageBuffer,
                         variable_store_type(buffer));
-        undecorate(block_of(buffer), SpvDecorationBufferBlock);
-        decorate(block_of(buffer), SpvDecorationBlock);
+        undecorate(buffer_block_type(buffer), SpvDecorationBufferBlock);
+        decorate(buffer_block_type(buffer), SpvDecorationBlock);
     }
     if (module->version < SPIRV_VERSION(1, 3))
         module_add_extension(module, "SPV_KHR_storage_buffer_storage_class");

@@ -1,9 +1,7 @@
 // Moves a module from the GLSL450 memory model to Vulkan's, in which each access says for itself
 // what the Coherent and Volatile decorations said of its variable.
-#include "ir/analysis/call_graph.h"
-#include "passes/shared/pass.h"
+#include "passes/lower/passes.h"
 
-enum { COHERENT = 1 << 0, VOLATILE = 1 << 1, SUMMED = 1 << 2 };
 enum {
     ORDERINGS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
                 SpvMemorySemanticsAcquireReleaseMask,
@@ -12,28 +10,9 @@ enum { BARRIER_MEMORY_SCOPE = 1, BARRIER_SEMANTICS };
 
 typedef struct Upgrade {
     Module *module;
-    uint8_t *qualifiers; // by Inst.index: of a pointer's or an image's memory, or within a type
+    uint16_t *qualifiers; // by Inst.index: of a pointer's or an image's memory
     InstVector pending;
 } Upgrade;
-
-static unsigned declared_qualifiers(const Inst *target, uint32_t member) {
-    return (annotation_find(target, member, SpvDecorationCoherent) ? COHERENT : 0) |
-           (annotation_find(target, member, SpvDecorationVolatile) ? VOLATILE : 0);
-}
-
-static unsigned qualifiers_within(Upgrade *upgrade, const Inst *type) {
-    if (!type || !type_is_aggregate(type))
-        return 0;
-    if (!upgrade->qualifiers[type->index]) {
-        unsigned sum = SUMMED;
-        sum |= any_member_has_decoration(type, SpvDecorationCoherent) ? COHERENT : 0;
-        sum |= any_member_has_decoration(type, SpvDecorationVolatile) ? VOLATILE : 0;
-        FOR_EACH_ID_OPERAND (use, type)
-            sum |= qualifiers_within(upgrade, use->def);
-        upgrade->qualifiers[type->index] = (uint8_t)sum;
-    }
-    return upgrade->qualifiers[type->index] & ~SUMMED;
-}
 
 static unsigned qualifiers_on_path(const Inst *chain) {
     unsigned qualifiers = 0;
@@ -85,16 +64,17 @@ static void trace_qualifiers(Upgrade *upgrade) {
 }
 
 static unsigned pointer_qualifiers(Upgrade *upgrade, const Inst *pointer) {
-    unsigned qualifiers =
-        upgrade->qualifiers[pointer->index] | qualifiers_within(upgrade, pointer_pointee(pointer));
+    const Inst *pointee = pointer_pointee(pointer);
+    unsigned qualifiers = upgrade->qualifiers[pointer->index] |
+                          (pointee ? pointee->contents & CONTAINS_QUALIFIER : 0);
     switch (pointer_storage_class(pointer)) {
-    case SpvStorageClassWorkgroup: return qualifiers | COHERENT;
+    case SpvStorageClassWorkgroup: return qualifiers | CONTAINS_COHERENT;
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
     case SpvStorageClassImage: return qualifiers;
     case SpvStorageClassUniformConstant: return 0; // they are meant for the image's texels
-    default: return qualifiers & VOLATILE;
+    default: return qualifiers & CONTAINS_VOLATILE;
     }
 }
 
@@ -114,11 +94,11 @@ static void upgrade_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
     if (!pointer->type || !type_is_pointer(pointer->type))
         return;
     unsigned qualifiers = pointer_qualifiers(upgrade, pointer);
-    uint32_t bits = qualifiers & VOLATILE ? SpvMemoryAccessVolatileMask : 0;
+    uint32_t bits = qualifiers & CONTAINS_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
     SpvScope scope = SpvScopeMax;
     uint32_t publish = access->type ? SpvMemoryAccessMakePointerVisibleMask
                                     : SpvMemoryAccessMakePointerAvailableMask;
-    if ((qualifiers & COHERENT) &&
+    if ((qualifiers & CONTAINS_COHERENT) &&
         !(access->operand_count > mask_at && (literal(access, mask_at) & publish))) {
         bits |= SpvMemoryAccessNonPrivatePointerMask | publish;
         scope = pointer_storage_class(pointer) == SpvStorageClassWorkgroup ? SpvScopeWorkgroup
@@ -129,10 +109,10 @@ static void upgrade_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
 
 static void upgrade_texel_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
     unsigned qualifiers = upgrade->qualifiers[operand(access, 0)->index];
-    uint32_t bits = qualifiers & VOLATILE ? SpvImageOperandsVolatileTexelMask : 0;
+    uint32_t bits = qualifiers & CONTAINS_VOLATILE ? SpvImageOperandsVolatileTexelMask : 0;
     uint32_t publish = access->type ? SpvImageOperandsMakeTexelVisibleMask
                                     : SpvImageOperandsMakeTexelAvailableMask;
-    bool publishes = (qualifiers & COHERENT) &&
+    bool publishes = (qualifiers & CONTAINS_COHERENT) &&
                      !(access->operand_count > mask_at && (literal(access, mask_at) & publish));
     if (publishes)
         bits |= SpvImageOperandsNonPrivateTexelMask | publish;
@@ -140,34 +120,14 @@ static void upgrade_texel_access(Upgrade *upgrade, Inst *access, uint32_t mask_a
                 publishes ? SpvScopeQueueFamily : SpvScopeMax);
 }
 
-// Gives an access the memory operand of a copy that starts at `at`, and returns where that ends.
-static uint32_t take_memory_operand(Module *module, Inst *access, const Inst *copy, uint32_t at) {
-    if (at >= copy->operand_count || operand(copy, at))
-        return at;
-    uint32_t mask =
-        literal(copy, at++) &
-        (SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask);
-    inst_append(module, access, LITERAL(mask));
-    if (mask & SpvMemoryAccessAlignedMask)
-        inst_append(module, access, operand_word(copy, at++));
-    return at;
-}
-
 // Before SPIR-V 1.4 a copy cannot qualify its two sides apart, so it becomes a load and a store.
 static void upgrade_copy(Upgrade *upgrade, Inst *copy) {
-    enum { TARGET, SOURCE, FIRST_MASK };
-    Inst *source = operand(copy, SOURCE);
-    if (!pointer_pointee(source) ||
-        !(pointer_qualifiers(upgrade, operand(copy, TARGET)) | pointer_qualifiers(upgrade, source)))
+    Inst *source = operand(copy, COPY_SOURCE);
+    if (!pointer_pointee(source) || !(pointer_qualifiers(upgrade, operand(copy, COPY_TARGET)) |
+                                      pointer_qualifiers(upgrade, source)))
         return;
-    Builder builder = builder_before(copy);
-    Inst *load = build_load(&builder, source);
-    Inst *store = build_store(&builder, operand(copy, TARGET), load);
-    uint32_t second = take_memory_operand(upgrade->module, store, copy, FIRST_MASK);
-    take_memory_operand(upgrade->module, load, copy,
-                        second < copy->operand_count ? second : FIRST_MASK);
-    inst_remove(copy);
-    upgrade_access(upgrade, load, 1);
+    Inst *store = split_copy(copy);
+    upgrade_access(upgrade, store_value(store), 1);
     upgrade_access(upgrade, store, 2);
 }
 
@@ -185,10 +145,6 @@ static void upgrade_two_results(Upgrade *upgrade, Inst *inst) {
     inst_rewrite(inst, SpvOpCompositeExtract, WORDS(ID(both), LITERAL(0)));
 }
 
-static bool compares_and_exchanges(const Inst *inst) {
-    return inst->op == SpvOpAtomicCompareExchange || inst->op == SpvOpAtomicCompareExchangeWeak;
-}
-
 // Vulkan has always taken sequential consistency for acquire and release, and its model lacks it.
 // Nor does it allow storage classes with no ordering, which mean nothing.
 static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t added) {
@@ -198,7 +154,7 @@ static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t 
     if (bits & SpvMemorySemanticsSequentiallyConsistentMask) {
         bits &= ~(uint64_t)SpvMemorySemanticsSequentiallyConsistentMask;
         if (inst->op == SpvOpAtomicLoad ||
-            (compares_and_exchanges(inst) && at == ATOMIC_UNEQUAL_SEMANTICS))
+            (inst_has(inst, TRAIT_ATOMIC) && at == ATOMIC_UNEQUAL_SEMANTICS))
             bits |= SpvMemorySemanticsAcquireMask;
         else if (inst->op == SpvOpAtomicStore)
             bits |= SpvMemorySemanticsReleaseMask;
@@ -220,10 +176,10 @@ static void upgrade_ordering(Module *module, Inst *inst, uint32_t scope_at, uint
 }
 
 static void upgrade_atomic(Upgrade *upgrade, Inst *atomic) {
-    bool is_volatile = pointer_qualifiers(upgrade, access_pointer(atomic)) & VOLATILE;
+    bool is_volatile = pointer_qualifiers(upgrade, access_pointer(atomic)) & CONTAINS_VOLATILE;
     uint32_t added = is_volatile ? SpvMemorySemanticsVolatileMask : 0;
     upgrade_ordering(upgrade->module, atomic, ATOMIC_SCOPE, added);
-    if (compares_and_exchanges(atomic))
+    if (atomic_last_semantics(atomic) == ATOMIC_UNEQUAL_SEMANTICS)
         upgrade_semantics(upgrade->module, atomic, ATOMIC_UNEQUAL_SEMANTICS, added);
 }
 
@@ -270,8 +226,7 @@ static void upgrade_tessellation_barriers(Module *module, const Inst *entry) {
                 order_outputs(module, inst);
 }
 
-bool upgrade_memory_model(Module *module, const PassOptions *options) {
-    (void)options;
+bool upgrade_memory_model(Module *module) {
     if (module_memory_model(module) != SpvMemoryModelGLSL450)
         return false;
     if (module->version < SPIRV_VERSION(1, 3))
@@ -282,17 +237,14 @@ bool upgrade_memory_model(Module *module, const PassOptions *options) {
     inst_set_literal(module->sections[SECTION_MEMORY_MODEL].first, 1, SpvMemoryModelVulkan);
 
     Upgrade upgrade = {.module = module,
-                       .qualifiers = NEW_ARRAY(module->scratch, uint8_t, module->inst_count)};
+                       .qualifiers = NEW_ARRAY(module->scratch, uint16_t, module->inst_count)};
     trace_qualifiers(&upgrade);
     FOR_EACH_MODULE_INST (inst, module)
         upgrade_inst(&upgrade, inst);
     FOR_EACH_ENTRY_POINT (entry, module)
         if (entry_point_model(entry) == SpvExecutionModelTessellationControl)
             upgrade_tessellation_barriers(module, entry);
-    for (Annotation *decoration = module->decorations.first; decoration;
-         decoration = decoration->next_written)
-        if (decoration->target && (decoration->kind == SpvDecorationCoherent ||
-                                   decoration->kind == SpvDecorationVolatile))
-            annotation_remove(decoration);
+    undecorate_everywhere(module, SpvDecorationCoherent);
+    undecorate_everywhere(module, SpvDecorationVolatile);
     return true;
 }

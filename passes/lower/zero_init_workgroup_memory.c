@@ -3,14 +3,9 @@
 // The invocations share the work by their local index, then meet at a barrier. An entry point that
 // begins with exactly this code is left as it is.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/accesses.h"
+#include "passes/lower/passes.h"
 #include "passes/shared/built_ins.h"
-#include "passes/shared/retype.h"
 #include "passes/shared/words.h"
-
-#include <stdlib.h>
 
 // Nested structs can have exponentially many members. No device has the memory for this many.
 enum { MAX_VISITS = 1 << 20 };
@@ -207,7 +202,7 @@ static bool starts_with(Matcher *matcher, const Function *model, const Function 
         while (block == model->first && actual->op == SpvOpStore &&
                pointer_storage_class(access_pointer(actual)) != SpvStorageClassWorkgroup)
             actual = actual->next;
-        FOR_EACH_INST_WHILE(inst, block, inst->op != SpvOpReturn) {
+        FOR_EACH_INST_WHILE (inst, block, inst->op != SpvOpReturn) {
             if (!same_inst(matcher, inst, actual))
                 return false;
             actual = actual->next;
@@ -263,13 +258,11 @@ static InstVector variables_to_clear(Module *module, const Inst *entry) {
         else if (!initializer || initializer->op == SpvOpConstantNull)
             PUSH(module->scratch, &variables, variable);
     }
-    if (variables.count)
-        qsort(variables.items, variables.count, sizeof(Inst *), compare_ids);
+    SORT(&variables, compare_ids);
     return variables;
 }
 
-bool zero_init_workgroup_memory(Module *module, const PassOptions *options) {
-    (void)options;
+bool zero_init_workgroup_memory(Module *module) {
     InstVector all = global_variables_in(module, SpvStorageClassWorkgroup);
     if (!all.count && !module_has_capability(module, SpvCapabilityUntypedPointersKHR))
         return false;

@@ -1,8 +1,6 @@
 // Replaces each OpUndef by a null constant. naga fails on one that stands in a function.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/expansion.h"
+#include "passes/lower/passes.h"
 
 static bool replace(Inst *inst) {
     if (!is_undef(inst) || !type_has_null(inst->type) || !type_is_plain_value(inst->type))
@@ -11,8 +9,7 @@ static bool replace(Inst *inst) {
     return true;
 }
 
-bool zero_undefs(Module *module, const PassOptions *options) {
-    (void)options;
+bool zero_undefs(Module *module) {
     bool changed = false;
     FOR_EACH_GLOBAL (inst, module)
         changed |= replace(inst);

@@ -1,16 +1,13 @@
 #include "passes/optimize/bodies.h"
 
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
-
 bool run_on_body(Function *function, BodyPass *pass, const PassOptions *options) {
     Module *module = function->module;
-    if (!function->first || !module->rewrites_left)
+    if (!function->first || !has_rewrites_left(module))
         return false;
     ArenaMark mark = arena_mark(module->scratch);
     bool changed = function_prune_blocks(function);
     function_order_blocks(function);
-    changed |= pass(function, options);
+    changed |= pass && pass(function, options);
     arena_release(module->scratch, mark);
     return changed;
 }
@@ -22,6 +19,7 @@ bool run_on_bodies(Module *module, BodyPass *pass, const PassOptions *options) {
     return changed;
 }
 
-const char *check_all_argument(const char *argument) {
-    return strcmp(argument, "all") == 0 ? NULL : "its only argument is 'all'";
+const char *parse_all_argument(FlagText flag, AllArgument *argument) {
+    argument->all = !strcmp(flag.text, "all");
+    return argument->all ? NULL : "its only argument is 'all'";
 }

@@ -1,8 +1,6 @@
 // Moves a computation, or a load of memory that cannot change, into the innermost selection that
 // holds all its uses, so that the other paths skip it. Nothing moves into or out of a loop.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
 #include "passes/optimize/bodies.h"
 
 // Per instruction; it keeps the pass linear where uses lie far apart.
@@ -10,9 +8,9 @@ enum { MAX_DOMINATOR_STEPS = 256 };
 
 static bool can_sink(const Inst *inst) {
     if (inst->op == SpvOpLoad)
-        return !access_is_volatile(inst) && pointer_is_read_only(access_pointer(inst));
-    if (!inst_is_pure(inst) || inst->op == SpvOpPhi || inst->op == SpvOpVariable ||
-        inst->op == SpvOpUntypedVariableKHR || type_contains(inst->type, CONTAINS_COOPERATIVE))
+        return is_read_only_load(inst);
+    if (!inst_is_pure(inst) || inst->op == SpvOpPhi || is_any_variable(inst) ||
+        type_contains(inst->type, CONTAINS_COOPERATIVE))
         return false;
     FOR_EACH_ID_OPERAND (use, inst)
         if (inst_has(use->def, TRAIT_BLOCK_BOUND) ||
@@ -22,8 +20,7 @@ static bool can_sink(const Inst *inst) {
 }
 
 static bool is_in_same_loop(const Block *block, const Block *home) {
-    return !block_is_loop_header(block) &&
-           block->loop == (block_is_loop_header(home) ? home : home->loop);
+    return !block_is_loop_header(block) && block->loop == innermost_loop(home);
 }
 
 // NULL if the instruction is best left.

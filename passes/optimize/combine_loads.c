@@ -1,8 +1,6 @@
 // Front ends load a vector's lanes one by one, each through a chain of its own. Where the memory
 // never changes, this loads the vector once, at the first of them, and extracts the lanes.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
 #include "passes/optimize/bodies.h"
 #include "passes/optimize/vector_access.h"
 
@@ -20,9 +18,8 @@ typedef struct Load {
 typedef VECTOR(Load *) LoadVector;
 
 static bool is_candidate(const Inst *inst) {
-    return inst->op == SpvOpLoad && inst->operand_count == 1 &&
-           (type_is_scalar(inst->type) || inst->type->op == SpvOpTypeVector) &&
-           pointer_is_read_only(access_pointer(inst)) && !access_is_volatile(inst);
+    return is_read_only_load(inst) && inst->operand_count == 1 &&
+           (type_is_scalar(inst->type) || inst->type->op == SpvOpTypeVector);
 }
 
 static void find_groups(Arena *scratch, const LoadVector *loads) {

@@ -2,7 +2,6 @@
 // store of those that together write a whole vector.
 
 #include "ir/analysis/alias.h"
-#include "ir/analysis/effects.h"
 #include "passes/optimize/bodies.h"
 #include "passes/optimize/vector_access.h"
 
@@ -18,6 +17,7 @@ typedef struct Pending {
 
 typedef struct Combiner {
     Module *module;
+    Aliasing aliasing;
     Pending pending[MAX_PENDING];
     uint32_t count;
     bool changed;
@@ -93,7 +93,7 @@ static void complete_vector(Combiner *combiner, Pending *pending, Inst *last,
 
 static void visit_store(Combiner *combiner, Inst *store) {
     VectorAccess access = vector_access(access_pointer(store));
-    Regions regions = pointer_regions(access.pointer);
+    Regions regions = pointer_regions(&combiner->aliasing, access.pointer);
     if (store->operand_count > 2 || access_is_volatile(store) ||
         (access.lane != WHOLE && type_lane_count(access.type) > MAX_COMBINED_LANES)) {
         forget(combiner, regions, NULL, NULL);
@@ -113,10 +113,10 @@ static void visit_store(Combiner *combiner, Inst *store) {
     }
 }
 
-bool combine_stores(Module *module, const PassOptions *options) {
-    (void)options;
+bool combine_stores(Module *module) {
     Combiner combiner;
     combiner.module = module;
+    combiner.aliasing = (Aliasing){inst_map_create(module), 0};
     combiner.changed = false;
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_BLOCK (block, function) {
@@ -125,7 +125,9 @@ bool combine_stores(Module *module, const PassOptions *options) {
                 if (inst->op == SpvOpStore)
                     visit_store(&combiner, inst);
                 else if (combiner.count && inst_has(inst, TRAIT_READS | TRAIT_WRITES))
-                    forget(&combiner, regions_read(inst) | regions_written(inst),
+                    forget(&combiner,
+                           regions_read(&combiner.aliasing, inst) |
+                               regions_written(&combiner.aliasing, inst),
                            inst->op == SpvOpLoad && !access_is_volatile(inst) ? access_pointer(inst)
                                                                               : NULL,
                            NULL);

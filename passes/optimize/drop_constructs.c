@@ -1,8 +1,6 @@
 // Removes constructs that no longer choose or repeat anything: a loop that never goes round, a
 // switch with only a default, and an `if` that only breaks or continues.
 
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 static bool is_directly_in(const Block *block, const Block *header) {

@@ -1,9 +1,6 @@
 // Moves what both arms of an `if` compute to before it. Then, if the arms are short and harmless to
 // run, or differ only in what they store, runs both and selects.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 // The cost of what both arms together may hold, without and with the Flatten hint.
@@ -16,13 +13,10 @@ typedef struct Arm {
     uint32_t cost;
 } Arm;
 
-static bool is_unchanging_load(const Inst *inst) {
-    return inst->op == SpvOpLoad && !type_contains(inst->type, CONTAINS_HANDLE) &&
-           pointer_is_read_only(access_pointer(inst)) && !access_is_volatile(inst);
-}
-
 static bool can_hoist(const Inst *inst) {
-    if (inst->op == SpvOpPhi || !(inst_is_pure(inst) || is_unchanging_load(inst)))
+    if (inst->op == SpvOpPhi ||
+        !(inst_is_pure(inst) ||
+          (is_read_only_load(inst) && !type_contains(inst->type, CONTAINS_HANDLE))))
         return false;
     FOR_EACH_ID_OPERAND (use, inst)
         if (use->def->block == inst->block)
@@ -45,7 +39,7 @@ static bool hoist_common_code(Block *header) {
         return false;
     bool changed = false;
     int passed_over = 0;
-    FOR_EACH_INST_WHILE(inst, left, passed_over < MAX_COMPARED) {
+    FOR_EACH_INST_WHILE (inst, left, passed_over < MAX_COMPARED) {
         Inst *twin = can_hoist(inst) ? find_twin(inst, right) : NULL;
         if (twin && may_rewrite(header->module, "hoist code common to both arms", inst)) {
             inst_move(header, header->last, inst);
@@ -60,7 +54,7 @@ static bool hoist_common_code(Block *header) {
 
 // A descriptor that a branch guards need not be bound, so only inputs and push constants qualify.
 static bool is_safe_load(const Inst *inst) {
-    if (!is_unchanging_load(inst))
+    if (!is_read_only_load(inst))
         return false;
     const Inst *pointer = access_pointer(inst);
     SpvStorageClass storage_class = pointer_storage_class(pointer);
@@ -138,9 +132,9 @@ static bool can_flatten(Block *header, Arm arms[2]) {
 static void hoist_arm(Block *header, const Arm *arm) {
     for (Block *block = arm->first; block != block_merge_target(header);
          block = operand_block(block->last, 0))
-        FOR_EACH_INST_WHILE(inst, block, inst != block->last)
-    if (inst->op != SpvOpStore)
-        inst_move(header, header->last, inst);
+        FOR_EACH_INST_WHILE (inst, block, inst != block->last)
+            if (inst->op != SpvOpStore)
+                inst_move(header, header->last, inst);
 }
 
 static void remove_arm(const Arm *arm, const Block *merge) {

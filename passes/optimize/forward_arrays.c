@@ -2,8 +2,6 @@
 // each access. If its only store is of a constant, that becomes its initializer, and equal tables
 // in a function become one. If it is of memory that never changes, accesses go there instead.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
 #include "passes/optimize/bodies.h"
 
 typedef struct Copy {
@@ -12,20 +10,17 @@ typedef struct Copy {
     InstVector pointers; // the variable, then its chains, each after its base
 } Copy;
 
-static bool survey(Module *module, Copy *copy) {
-    PUSH(module->scratch, &copy->pointers, copy->variable);
-    FOR_EACH (Inst, pointer, &copy->pointers) {
-        FOR_EACH_USE (use, pointer) {
-            Inst *user = use->user;
-            if (is_access_chain(user))
-                PUSH(module->scratch, &copy->pointers, user);
-            else if (user->op == SpvOpStore && use_index(use) == 0 && pointer == copy->variable &&
-                     !copy->store && !access_is_volatile(user))
-                copy->store = user;
-            else if (user->op != SpvOpLoad || access_is_volatile(user))
-                return false;
-        }
+static bool survey(Copy *copy) {
+    UseVector uses = variable_accesses(copy->variable);
+    FOR_EACH (Operand, use, &uses) {
+        bool is_whole_store =
+            use->user->op == SpvOpStore && use_index(use) == 0 && use->def == copy->variable;
+        if ((is_whole_store ? copy->store != NULL : use->user->op != SpvOpLoad) ||
+            access_is_volatile(use->user))
+            return false;
+        copy->store = is_whole_store ? use->user : copy->store;
     }
+    copy->pointers = derived_values(copy->variable, is_access_chain);
     return !copy->store != !variable_initializer(copy->variable);
 }
 
@@ -91,11 +86,10 @@ static bool fits_source(const Copy *copy, const Inst *source) {
 static bool read_in_place(const Copy *copy, bool *is_numbered) {
     Module *module = inst_module(copy->variable);
     const Inst *load = copied_value(store_value(copy->store));
-    if (load->op != SpvOpLoad || access_is_volatile(load))
+    if (!is_read_only_load(load))
         return false;
     Inst *source = access_pointer(load);
-    if (!pointer_is_read_only(source) || !pointer_pointee(source) ||
-        (source->decorated & DECORATED_NON_UNIFORM))
+    if (!pointer_pointee(source) || (source->decorated & DECORATED_NON_UNIFORM))
         return false;
     if (!*is_numbered)
         function_number_insts(inst_function(copy->variable));
@@ -117,7 +111,7 @@ static bool forward_arrays_in(Function *function, const PassOptions *options) {
     bool changed = false;
     FOR_EACH_LOCAL_VARIABLE (variable, function) {
         Copy copy = {.variable = variable};
-        if (!type_is_composite(variable_store_type(variable)) || !survey(function->module, &copy))
+        if (!type_is_composite(variable_store_type(variable)) || !survey(&copy))
             continue;
         Inst *value = copy.store ? store_value(copy.store) : variable_initializer(variable);
         if ((is_constant(value) || is_spec_constant(value)) &&

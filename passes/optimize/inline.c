@@ -4,9 +4,6 @@
 // handled once. Any other is finished first, its own calls inlined and its body simplified, and is
 // then copied to all its calls or to none, as the budget allows.
 
-#include "ir/analysis/call_graph.h"
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
 #include "ir/edit/repair.h"
 #include "ir/edit/single_exit.h"
 #include "ir/edit/splice.h"
@@ -134,7 +131,7 @@ static bool inline_site(Inliner *inliner, Site site) {
     if (!callee || (callee->state != WAITING_FOR_CALLER && callee->state != TO_COPY))
         return false;
     bool waiting = callee->state == WAITING_FOR_CALLER;
-    if (waiting && inliner->module->rewrites_left)
+    if (waiting && has_rewrites_left(inliner->module))
         prepare(inliner, function);
     if (!fits(callee, site) || !may_rewrite(inliner->module, "inline a call", site.call)) {
         if (waiting) {
@@ -166,8 +163,9 @@ static void inline_into(Inliner *inliner, Function *function) {
 }
 
 static void simplify_callee(Inliner *inliner, Function *function) {
-    static BodyPass *const passes[] = {promote_variables_in, simplify_body, remove_dead_code_in,
-                                       drop_constructs_in, join_blocks_in};
+    BodyPass *const passes[] = {
+        inliner->inline_all ? promote_all_variables_in : promote_variables_in, simplify_body,
+        remove_dead_code_in, drop_constructs_in, join_blocks_in};
     for (size_t i = 0; i < COUNT_OF(passes); i++)
         inliner->changed |= run_on_body(function, passes[i], inliner->options);
 }
@@ -217,20 +215,14 @@ static bool is_worth_copying(Inliner *inliner, Function *function) {
     return true;
 }
 
-static bool is_called(const Function *function) {
-    FOR_EACH_USE (use, function->def)
-        if (use->user->op == SpvOpFunctionCall)
-            return true;
-    return false;
-}
-
 static void finish(Inliner *inliner, Function *function) {
     Callee *callee = callee_of(inliner, function);
     inline_into(inliner, function);
     while (inliner->refused.count)
         inline_into(inliner, POP(&inliner->refused));
     callee->state = TO_KEEP;
-    if (!is_called(function) || !may_inline(inliner, function) || !inliner->module->rewrites_left)
+    if (!function_calls_to(function).count || !may_inline(inliner, function) ||
+        !has_rewrites_left(inliner->module))
         return;
     simplify_callee(inliner, function);
     if (!is_worth_copying(inliner, function))
@@ -242,19 +234,20 @@ static void finish(Inliner *inliner, Function *function) {
     callee->state = TO_COPY;
 }
 
-const char *check_inline_argument(const char *argument) {
-    bool is_known = strcmp(argument, "exhaustive") == 0 || strcmp(argument, "all") == 0;
-    return is_known ? NULL : "it takes 'exhaustive' or 'all'";
+const char *parse_inline_argument(FlagText flag, InlineArgument *argument) {
+    argument->ignores_marks = !strcmp(flag.text, "all");
+    argument->is_exhaustive = argument->ignores_marks || !strcmp(flag.text, "exhaustive");
+    return argument->is_exhaustive ? NULL : "it takes 'exhaustive' or 'all'";
 }
 
-bool inline_calls(Module *module, const PassOptions *options) {
+bool inline_calls(Module *module, const PassOptions *options, const InlineArgument *argument) {
     if (module->first_function == module->last_function)
         return false;
     Inliner inliner = {
         .module = module,
         .options = options,
-        .inline_all = options->argument != NULL,
-        .obeys_marks = !options->argument || strcmp(options->argument, "all") != 0,
+        .inline_all = argument->is_exhaustive,
+        .obeys_marks = !argument->ignores_marks,
         .budget = BASE_BUDGET,
         .callees = inst_map_create(module),
         .map = inst_map_create(module),
@@ -262,7 +255,7 @@ bool inline_calls(Module *module, const PassOptions *options) {
     FOR_EACH_FUNCTION (function, module) {
         inliner.budget += (uint64_t)function_count_insts(function) *
                           (inliner.inline_all ? BUDGET_FACTOR_FOR_ALL : BUDGET_FACTOR);
-        inliner.changed |= module->rewrites_left && function_prune_blocks(function);
+        inliner.changed |= has_rewrites_left(module) && function_prune_blocks(function);
     }
     FunctionVector order = functions_bottom_up(module);
     FOR_EACH (Function, function, &order) {

@@ -1,15 +1,6 @@
 // Joins each block with a successor that has no other predecessor, and bypasses empty arms.
 
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
-
-static bool has_convergent_code(const Block *block) {
-    FOR_EACH_INST (inst, block)
-        if (inst_has(inst, TRAIT_CONVERGENT))
-            return true;
-    return false;
-}
 
 // The block takes on its successor's role, and so leaves the construct that it was in. Invocations
 // meet again at a merge block, which must not change who takes part in a convergent operation.
@@ -18,7 +9,8 @@ static bool can_take_role(const Block *block, const Block *successor, BlockRole 
     if (role.continue_of == block)
         return !role.merge_of && !block_role(block).continue_of &&
                block_branches_to(successor, block);
-    if (!before || block->merge || before->last->op == SpvOpSwitch || has_convergent_code(block))
+    if (!before || block->merge || before->last->op == SpvOpSwitch ||
+        block_has(block, TRAIT_CONVERGENT))
         return false;
     return !role.continue_of || (!role.merge_of && block->construct == role.continue_of);
 }

@@ -2,22 +2,16 @@
 // What might not have run is moved only if it is harmless. Needs structured control flow.
 
 #include "ir/analysis/alias.h"
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
 #include "ir/analysis/trip_count.h"
 #include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
-
-static Block *innermost_loop(Block *block) {
-    return block_is_loop_header(block) ? block : block->loop;
-}
 
 // What each loop may write is the scratch of its header's label.
 static Regions *writes_of(const Block *header) {
     return header->label->scratch;
 }
 
-static void survey_writes(const Cfg *cfg, Module *module) {
+static void survey_writes(Aliasing *aliasing, const Cfg *cfg, Module *module) {
     uint32_t mark = module_new_mark(module);
     for (uint32_t at = 0; at < cfg->count; at++)
         if (block_is_loop_header(cfg->blocks[at]))
@@ -28,7 +22,7 @@ static void survey_writes(const Cfg *cfg, Module *module) {
         if (!loop)
             continue;
         FOR_EACH_INST (inst, block)
-            *writes_of(loop) |= regions_written(inst);
+            *writes_of(loop) |= regions_written(aliasing, inst);
         if (block == loop && block->loop)
             *writes_of(block->loop) |= *writes_of(block);
     }
@@ -67,43 +61,38 @@ static bool can_load_early(const Inst *load, const Block *place, const Block *lo
     }
 }
 
-static bool load_is_invariant(const Inst *load, const Block *loop) {
+static bool load_is_invariant(Aliasing *aliasing, const Inst *load, const Block *loop) {
     const Inst *pointer = access_pointer(load);
     return !access_is_volatile(load) && !type_contains(load->type, CONTAINS_HANDLE) &&
            (pointer_is_read_only(pointer) ||
-            (pointer_is_private(pointer) && !(pointer_regions(pointer) & *writes_of(loop))));
+            (pointer_is_private(pointer) &&
+             !(pointer_regions(aliasing, pointer) & *writes_of(loop))));
 }
 
 // `place` is where the instruction would be by now. After something that may end the invocation,
 // no block is certain to go on.
-static bool can_hoist(const Inst *inst, const Block *place, const Block *loop,
+static bool can_hoist(Aliasing *aliasing, const Inst *inst, const Block *place, const Block *loop,
                       bool may_have_ended) {
     if (!has_invariant_operands(inst, loop))
         return false;
     bool is_certain = !may_have_ended && always_runs(place, loop);
     if (inst->op == SpvOpLoad)
-        return load_is_invariant(inst, loop) && (is_certain || can_load_early(inst, place, loop));
+        return load_is_invariant(aliasing, inst, loop) &&
+               (is_certain || can_load_early(inst, place, loop));
     return inst_is_pure(inst) && inst->op != SpvOpPhi &&
            !type_contains(inst->type, CONTAINS_COOPERATIVE) &&
            (inst_is_speculatable(inst) || is_certain);
 }
 
-static bool has_observable_inst(const Block *block) {
-    FOR_EACH_INST (inst, block)
-        if (inst_has(inst, TRAIT_OBSERVABLE))
-            return true;
-    return false;
-}
-
-static bool hoist_from(Block *block) {
+static bool hoist_from(Aliasing *aliasing, Block *block) {
     Block *innermost = innermost_loop(block);
-    bool may_have_ended = has_observable_inst(block) ||
-                          (always_runs(block, innermost) && has_observable_inst(innermost));
+    bool may_have_ended = block_has(block, TRAIT_OBSERVABLE) ||
+                          (always_runs(block, innermost) && block_has(innermost, TRAIT_OBSERVABLE));
     bool changed = false;
     FOR_EACH_INST (inst, block) {
         Block *place = block;
         for (Block *loop = innermost;
-             loop && can_hoist(inst, place, loop, may_have_ended || loop != innermost);
+             loop && can_hoist(aliasing, inst, place, loop, may_have_ended || loop != innermost);
              loop = loop->loop)
             place = loop->dominator;
         if (place != block) {
@@ -120,10 +109,11 @@ static bool hoist_in(Function *function, const PassOptions *options) {
         return false;
     bool changed = function_add_preheaders(function);
     const Cfg *cfg = function_cfg(function);
-    survey_writes(cfg, function->module);
+    Aliasing aliasing = {inst_map_create(function->module), 0};
+    survey_writes(&aliasing, cfg, function->module);
     for (uint32_t at = 0; at < cfg->count; at++)
         if (cfg->blocks[at]->reachable && innermost_loop(cfg->blocks[at]))
-            changed |= hoist_from(cfg->blocks[at]);
+            changed |= hoist_from(&aliasing, cfg->blocks[at]);
     return changed;
 }
 

@@ -2,13 +2,10 @@
 // its exits, so the trip count need not be known; where it is, only one copy keeps the test.
 // A loop with a `continue` from within a construct is left, as its copies could not have one.
 
-#include "ir/analysis/cfg.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/loops.h"
-#include "passes/shared/pass.h"
-#include "passes/shared/slots.h"
+#include "passes/optimize/passes.h"
 
 enum { MAX_ADDED_INSTS = 1 << 20, MAX_COUNTED_TRIPS = 1 << 12 };
 
@@ -38,11 +35,6 @@ static bool continues_only_at_end(const Block *header) {
         if (successor != target && successor != block_merge_target(header))
             return false;
     return source == header || (source->construct == header && !source->merge);
-}
-
-static void drop_exit(Block *test, const Block *merge) {
-    bool leaves_if_true = operand_block(test->last, BRANCH_IF_TRUE) == merge;
-    branch_fold(test, operand_block(test->last, leaves_if_true ? BRANCH_IF_FALSE : BRANCH_IF_TRUE));
 }
 
 // One copy of the body.
@@ -103,18 +95,11 @@ static void unroll(Unroller *unroller, const Unrolling *unrolling) {
     for (uint32_t i = 0; i < factor; i++) {
         block_redirect_edges(trips[i].latch, trips[i].header, trips[(i + 1) % factor].header);
         if (trips[i].test && i != (unrolling->count.trips - 1) % factor)
-            drop_exit(trips[i].test, unrolling->loop.merge);
+            exit_test_fold(trips[i].test, unrolling->loop.merge, false);
     }
     // The other hints counted the old trips.
     block_set_loop_merge(header, unrolling->loop.merge, last->continue_target);
     inst_set_literal(header->merge, LOOP_CONTROL, SpvLoopControlDontUnrollMask);
-}
-
-static bool header_has_selection(const Block *header) {
-    FOR_EACH_SUCCESSOR (target, header)
-        if (target == block_merge_target(header))
-            return false;
-    return header->last->op != SpvOpBranch;
 }
 
 // A copy of a header is a plain block, which may only go on or break.
@@ -165,9 +150,8 @@ static bool has_marked_loop(Function *function) {
     return false;
 }
 
-bool loop_unroll_partial(Module *module, const PassOptions *options) {
-    Unroller unroller = {number_argument(options->argument, 1), MAX_ADDED_INSTS,
-                         inst_map_create(module)};
+bool loop_unroll_partial(Module *module, const NumberArgument *argument) {
+    Unroller unroller = {argument->number, MAX_ADDED_INSTS, inst_map_create(module)};
     if (unroller.factor == 1 || !module_is_structured(module))
         return false;
     bool changed = false;

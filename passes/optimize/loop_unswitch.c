@@ -2,9 +2,6 @@
 // of the loop in each of which it is known. The value must be the same in every invocation, so
 // that those which ran the loop together still do.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
-#include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
@@ -19,10 +16,8 @@ typedef struct Choice {
 } Choice;
 
 static bool reads_uniform_memory(const Inst *inst) {
-    if (inst->op != SpvOpLoad || access_is_volatile(inst))
-        return false;
-    const Inst *pointer = access_pointer(inst);
-    return pointer_storage_class(pointer) != SpvStorageClassInput && pointer_is_read_only(pointer);
+    return is_read_only_load(inst) &&
+           pointer_storage_class(access_pointer(inst)) != SpvStorageClassInput;
 }
 
 static bool has_uniform_operands(const Inst *inst, uint32_t uniform) {

@@ -1,10 +1,9 @@
 // Makes a Private variable local, where promotion can reach it. It keeps its value between calls,
 // so the function must run at most once. Entry functions that share one each get their own.
 
-#include "ir/analysis/cfg.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/debug_locals.h"
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 enum { MAX_CALL_DEPTH = 64 };
 
@@ -31,14 +30,10 @@ static bool runs_at_most_once(Function *function) {
         const Block *site = use->user->block;
         function = site->function;
         function_cfg(function);
-        if (site->loop || block_is_loop_header(site))
+        if (innermost_loop(site))
             return false;
     }
     return !is_called(function);
-}
-
-static bool derives_pointer(const Inst *inst) {
-    return is_access_chain(inst) || inst->op == SpvOpCopyObject;
 }
 
 // Any other use would see the change of storage class.
@@ -51,20 +46,13 @@ static bool accepts_any_class(const Operand *use) {
 
 // Lists the pointers. False if one escapes.
 static bool collect_pointers(Localizer *localizer, Inst *variable, bool *is_written) {
-    localizer->pointers.count = 0;
-    PUSH(localizer->module->scratch, &localizer->pointers, variable);
-    FOR_EACH (Inst, pointer, &localizer->pointers) {
-        FOR_EACH_USE (use, pointer) {
-            if (inst_is_global(use->user))
-                return false;
-            if (derives_pointer(use->user))
-                PUSH(localizer->module->scratch, &localizer->pointers, use->user);
-            else if (accepts_any_class(use))
-                *is_written |= use->user->op != SpvOpLoad;
-            else
-                return false;
-        }
+    UseVector uses = final_uses(variable, is_chain_or_copy);
+    FOR_EACH (Operand, use, &uses) {
+        if (!accepts_any_class(use))
+            return false;
+        *is_written |= use->user->op != SpvOpLoad;
     }
+    localizer->pointers = derived_values(variable, is_chain_or_copy);
     return true;
 }
 
@@ -111,8 +99,7 @@ static void localize(const Localizer *localizer, Inst *variable) {
     inst_remove(variable);
 }
 
-bool private_to_local(Module *module, const PassOptions *options) {
-    (void)options;
+bool private_to_local(Module *module) {
     Localizer localizer = {.module = module, .descriptions = debug_global_descriptions(module)};
     bool changed = false;
     FOR_EACH_GLOBAL (variable, module) {

@@ -1,7 +1,6 @@
 // Turns local variables into SSA values. An aggregate is split only as far as its accesses ask,
 // and a part that needs memory gets a variable of its own. variable_parts.c makes that plan.
 
-#include "ir/analysis/cfg.h"
 #include "ir/core/debug_info.h"
 #include "passes/optimize/bodies.h"
 #include "passes/optimize/variable_parts.h"
@@ -136,11 +135,8 @@ static void rewrite_copy(PartPlan *plan, Inst *copy) {
     if (!leaves_memory(part_at(plan, operand(copy, 0))) &&
         !leaves_memory(part_at(plan, operand(copy, 1))))
         return;
-    Builder builder = builder_before(copy);
-    Inst *load = build_load(&builder, operand(copy, 1));
-    Inst *store = build_store(&builder, operand(copy, 0), load);
-    inst_remove(copy);
-    rewrite_access(plan, load);
+    Inst *store = split_copy(copy);
+    rewrite_access(plan, store_value(store));
     rewrite_access(plan, store);
 }
 
@@ -191,11 +187,11 @@ static void rewrite_accesses(PartPlan *plan, const InstVector *variables) {
     }
 }
 
-bool promote_variables_in(Function *function, const PassOptions *options) {
+static bool promote(Function *function, bool allow_handle_phis) {
     Module *module = function->module;
     PartPlan plan = {
         .function = function,
-        .allow_handle_phis = options->argument != NULL,
+        .allow_handle_phis = allow_handle_phis,
         .has_addresses = module_has_addresses(module),
         .mark = module_new_mark(module),
     };
@@ -224,6 +220,17 @@ bool promote_variables_in(Function *function, const PassOptions *options) {
     return true;
 }
 
-bool promote_variables(Module *module, const PassOptions *options) {
-    return run_on_bodies(module, promote_variables_in, options);
+bool promote_variables_in(Function *function, const PassOptions *options) {
+    (void)options;
+    return promote(function, false);
+}
+
+bool promote_all_variables_in(Function *function, const PassOptions *options) {
+    (void)options;
+    return promote(function, true);
+}
+
+bool promote_variables(Module *module, const PassOptions *options, const AllArgument *argument) {
+    return run_on_bodies(module, argument->all ? promote_all_variables_in : promote_variables_in,
+                         options);
 }

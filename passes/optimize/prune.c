@@ -1,17 +1,9 @@
 // Removes blocks that can never run, and functions that no entry point or export reaches.
 
-#include "ir/analysis/call_graph.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
-static bool keep_body(Function *function, const PassOptions *options) {
-    (void)function;
-    (void)options;
-    return false;
-}
-
 bool prune(Module *module, const PassOptions *options) {
-    bool changed = run_on_bodies(module, keep_body, options);
+    bool changed = run_on_bodies(module, NULL, options);
     if (module->first_function == module->last_function && module->first_function &&
         module->first_function->def->uses)
         return changed;

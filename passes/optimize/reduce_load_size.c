@@ -1,36 +1,14 @@
 // Where few elements of a loaded struct or array are used, loads just those. The new loads stand
 // where the old one did, so they see the same memory.
 
-#include "ir/analysis/effects.h"
+#include "passes/optimize/passes.h"
 #include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
-
-#include <ctype.h>
 
 #define DEFAULT_THRESHOLD 0.9
 
-// Not strtod, whose decimal point depends on the host program's locale.
-static bool read_threshold(const char *text, double *threshold) {
-    double digits = 0;
-    double scale = 1;
-    bool has_point = false;
-    bool has_digit = false;
-    for (; isdigit((unsigned char)*text) || (*text == '.' && !has_point); text++) {
-        if (*text == '.') {
-            has_point = true;
-        } else {
-            digits = digits * 10 + (*text - '0');
-            scale *= has_point ? 10 : 1;
-            has_digit = true;
-        }
-    }
-    *threshold = digits / scale;
-    return has_digit && !*text;
-}
-
-const char *check_load_threshold(const char *argument) {
-    double threshold = 0;
-    return read_threshold(argument, &threshold) ? NULL : "it takes a number such as 0.9";
+const char *parse_ratio_argument(FlagText flag, RatioArgument *argument) {
+    argument->is_given = parse_float(flag.text, false, &argument->ratio) && argument->ratio >= 0;
+    return argument->is_given ? NULL : "it takes a number such as 0.9";
 }
 
 // The constant for each element that is used gets a mark, which counts each once.
@@ -50,10 +28,8 @@ static bool is_sparsely_used(const Inst *load, double threshold) {
     return used && (!count || used < threshold * count);
 }
 
-bool reduce_load_size(Module *module, const PassOptions *options) {
-    double threshold = DEFAULT_THRESHOLD;
-    if (options->argument)
-        read_threshold(options->argument, &threshold);
+bool reduce_load_size(Module *module, const RatioArgument *argument) {
+    double threshold = argument->is_given ? argument->ratio : DEFAULT_THRESHOLD;
     bool changed = false;
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == SpvOpLoad && type_is_aggregate(inst->type) && !access_mask(inst) &&

@@ -3,9 +3,6 @@
 // A loop that needs to do nothing is taken to end. If it has no way out, the invocation has done
 // all that it ever will, so in an entry function it becomes a return.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 typedef struct StoreList {
@@ -118,7 +115,7 @@ static bool can_return_instead(const Liveness *liveness, const Block *header) {
         use = use->next_use;
     return !use && block_is_loop_header(header) && !merge->reachable && !merge->in_continue &&
            merge->last->op == SpvOpUnreachable && function_is_entry_point(liveness->function) &&
-           function_return_type(liveness->function)->op == SpvOpTypeVoid;
+           !function_has_result(liveness->function);
 }
 
 static bool exit_is_observed(const Liveness *liveness, const Block *block) {

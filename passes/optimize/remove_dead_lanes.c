@@ -110,8 +110,7 @@ static bool trim(Module *module, Inst *inst, unsigned lanes) {
     return changed;
 }
 
-bool remove_dead_lanes(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_dead_lanes(Module *module) {
     Demand demand = {.module = module,
                      .lanes = NEW_ARRAY(module->scratch, Lanes, module->inst_count)};
     FOR_EACH_MODULE_INST (inst, module) {

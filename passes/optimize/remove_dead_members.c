@@ -1,7 +1,7 @@
 // Removes the struct members that nothing accesses. Buffers keep their layout, as every member has
 // its offset. A struct that is seen whole, by an operation or by another stage, keeps all.
 
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 typedef struct Members {
     Module *module;
@@ -125,8 +125,7 @@ static void shrink_struct(Inst *type, const uint32_t *numbers) {
     type_summarize(type);
 }
 
-bool remove_dead_members(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_dead_members(Module *module) {
     // A kernel's structs have no offsets: each member places the next.
     if (!module_is_structured(module) || module_has_capability(module, SpvCapabilityLinkage))
         return false;

@@ -1,9 +1,8 @@
 // Takes the DontInline mark off every function.
 
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
-bool remove_dont_inline(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_dont_inline(Module *module) {
     const uint32_t mark = SpvFunctionControlDontInlineMask;
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {

@@ -1,8 +1,6 @@
 // Removes the stores to a Private or Workgroup variable that nothing in the module reads.
 
-#include "ir/analysis/effects.h"
-#include "passes/shared/accesses.h"
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 // Workgroup blocks are laid over each other, so one may be read as another.
 static bool is_seen_only_by_name(const Inst *variable) {
@@ -13,27 +11,23 @@ static bool is_seen_only_by_name(const Inst *variable) {
            !has_decoration(type_without_arrays(variable_store_type(variable)), SpvDecorationBlock);
 }
 
-// False if the variable has any other use.
-static bool collect_stores(Module *module, Inst *variable, InstVector *stores) {
-    UseVector accesses = variable_accesses(variable);
-    FOR_EACH (Operand, use, &accesses) {
+static bool are_plain_stores(const UseVector *uses) {
+    FOR_EACH (Operand, use, uses)
         if (use->user->op != SpvOpStore || use_index(use) != 0 || access_is_volatile(use->user))
             return false;
-        PUSH(module->scratch, stores, use->user);
-    }
-    return true;
+    return uses->count != 0;
 }
 
-bool remove_unread_stores(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_unread_stores(Module *module) {
     bool changed = false;
     FOR_EACH_GLOBAL (variable, module) {
-        InstVector stores = {0};
-        if (!is_seen_only_by_name(variable) || !collect_stores(module, variable, &stores) ||
-            !stores.count || !may_rewrite(module, "remove stores that nothing reads", variable))
+        UseVector uses =
+            is_seen_only_by_name(variable) ? variable_accesses(variable) : (UseVector){0};
+        if (!are_plain_stores(&uses) ||
+            !may_rewrite(module, "remove stores that nothing reads", variable))
             continue;
-        FOR_EACH (Inst, store, &stores)
-            inst_remove(store);
+        FOR_EACH (Operand, use, &uses)
+            inst_remove(use->user);
         changed = true;
     }
     return changed;

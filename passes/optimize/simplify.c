@@ -2,11 +2,7 @@
 // loads, and folds branches. What a folded branch cuts off is skipped, and phis ignore it, so one
 // walk follows constants through any depth of ifs. It leaves unused instructions behind.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/effects.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
-#include "passes/optimize/simplify/branches.h"
 #include "passes/optimize/simplify/memory.h"
 #include "passes/optimize/simplify/rules.h"
 #include "passes/optimize/simplify/values.h"
@@ -22,6 +18,81 @@ typedef struct Simplifier {
     bool block_has_clobbered;
     bool changed;
 } Simplifier;
+
+static Rule *const rules_by_opcode[] = {
+    [SpvOpCopyObject] = simplify_copy,
+    [SpvOpUndef] = simplify_undef,
+    [SpvOpCompositeExtract] = simplify_extract,
+    [SpvOpCompositeInsert] = simplify_insert,
+    [SpvOpCompositeConstruct] = simplify_construct,
+    [SpvOpCopyLogical] = simplify_relayout,
+    [SpvOpVectorShuffle] = simplify_vector,
+    [SpvOpVectorExtractDynamic] = simplify_any_lane,
+    [SpvOpVectorInsertDynamic] = simplify_any_lane,
+    [SpvOpIAdd] = simplify_integer,
+    [SpvOpISub] = simplify_integer,
+    [SpvOpIMul] = simplify_integer,
+    [SpvOpUDiv] = simplify_integer,
+    [SpvOpSDiv] = simplify_integer,
+    [SpvOpUMod] = simplify_integer,
+    [SpvOpSMod] = simplify_integer,
+    [SpvOpSRem] = simplify_integer,
+    [SpvOpSNegate] = simplify_integer,
+    [SpvOpNot] = simplify_integer,
+    [SpvOpBitwiseAnd] = simplify_integer,
+    [SpvOpBitwiseOr] = simplify_integer,
+    [SpvOpBitwiseXor] = simplify_integer,
+    [SpvOpShiftLeftLogical] = simplify_integer,
+    [SpvOpShiftRightLogical] = simplify_integer,
+    [SpvOpShiftRightArithmetic] = simplify_integer,
+    [SpvOpBitcast] = simplify_bitcast,
+    [SpvOpUConvert] = simplify_conversion,
+    [SpvOpSConvert] = simplify_conversion,
+    [SpvOpFAdd] = simplify_float,
+    [SpvOpFSub] = simplify_float,
+    [SpvOpFMul] = simplify_float,
+    [SpvOpFDiv] = simplify_float,
+    [SpvOpFNegate] = simplify_float,
+    [SpvOpVectorTimesScalar] = simplify_float,
+    [SpvOpMatrixTimesScalar] = simplify_float,
+    [SpvOpTranspose] = simplify_float,
+    [SpvOpDot] = simplify_float,
+    [SpvOpExtInst] = simplify_glsl,
+    [SpvOpLogicalAnd] = simplify_logic,
+    [SpvOpLogicalOr] = simplify_logic,
+    [SpvOpLogicalNot] = simplify_logic,
+    [SpvOpLogicalEqual] = simplify_logic,
+    [SpvOpLogicalNotEqual] = simplify_logic,
+    [SpvOpAny] = simplify_logic,
+    [SpvOpAll] = simplify_logic,
+    [SpvOpSelect] = simplify_select,
+    [SpvOpIEqual] = simplify_comparison,
+    [SpvOpINotEqual] = simplify_comparison,
+    [SpvOpULessThan] = simplify_comparison,
+    [SpvOpSLessThan] = simplify_comparison,
+    [SpvOpUGreaterThan] = simplify_comparison,
+    [SpvOpSGreaterThan] = simplify_comparison,
+    [SpvOpULessThanEqual] = simplify_comparison,
+    [SpvOpSLessThanEqual] = simplify_comparison,
+    [SpvOpUGreaterThanEqual] = simplify_comparison,
+    [SpvOpSGreaterThanEqual] = simplify_comparison,
+    [SpvOpAccessChain] = simplify_chain,
+    [SpvOpInBoundsAccessChain] = simplify_chain,
+};
+
+static Inst *apply_rules(const Rules *rules, Inst *inst) {
+    // Such a decoration may set a rounding mode, or saturate.
+    if ((inst->decorated & DECORATED_OTHER) ||
+        type_contains(inst->type, CONTAINS_COOPERATIVE | CONTAINS_ODD_NUMBER))
+        return NULL;
+    Inst *folded = fold_constants(rules, inst);
+    if (folded)
+        return folded;
+    Rule *rule = inst->op < COUNT_OF(rules_by_opcode) ? rules_by_opcode[inst->op] : NULL;
+    if (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImage)
+        rule = simplify_image;
+    return rule ? rule(rules, inst) : NULL;
+}
 
 static bool replace(Simplifier *simplifier, Inst *inst, Inst *value, const char *what) {
     if (!may_rewrite(simplifier->module, what, inst))
@@ -132,15 +203,14 @@ static void simplify_store(Simplifier *simplifier, Inst *store) {
 
 // Within a block, only a demote or a call can change which invocations take part.
 static bool can_be_reused(const Simplifier *simplifier, const Inst *inst) {
-    if (inst_has(inst, TRAIT_READS | TRAIT_WRITES | TRAIT_OBSERVABLE) ||
-        inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR)
+    if (inst_has(inst, TRAIT_READS | TRAIT_WRITES | TRAIT_OBSERVABLE) || is_any_variable(inst))
         return false;
     return !inst_has(inst, TRAIT_CONVERGENT) || !simplifier->block_has_clobbered;
 }
 
 static void simplify_value(Simplifier *simplifier, Inst *inst) {
     Module *module = simplifier->module;
-    for (int i = 0; i < MAX_RULES_PER_INST && module->rewrites_left; i++) {
+    for (int i = 0; i < MAX_RULES_PER_INST && has_rewrites_left(module); i++) {
         Inst *result = apply_rules(&simplifier->rules, inst);
         if (!result)
             break;
@@ -185,7 +255,7 @@ static void simplify_block(Simplifier *simplifier, Block *block) {
     memory_enter_block(&simplifier->memory, block);
     FOR_EACH_INST (inst, block)
         simplify_inst(simplifier, inst);
-    if (simplifier->module->rewrites_left && simplify_branch(block))
+    if (has_rewrites_left(simplifier->module) && simplify_branch(block))
         simplifier->changed |= may_rewrite(simplifier->module, "fold a branch", block->last);
     FOR_EACH_SUCCESSOR (successor, block)
         simplifier->is_entered[successor->order] = true;
@@ -219,7 +289,9 @@ bool simplify_body(Function *function, const PassOptions *options) {
         .module = module,
         .rules = rules_for(module, options),
         .values = {.arena = module->scratch, .anchored = module_new_mark(module)},
-        .memory = {.function = function, .mark = module_new_mark(module)},
+        .memory = {.function = function,
+                   .mark = module_new_mark(module),
+                   .aliasing = {inst_map_create(module)}},
         .is_entered = NEW_ARRAY(module->scratch, bool, cfg->count),
     };
     simplifier.is_entered[0] = true;

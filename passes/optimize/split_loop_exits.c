@@ -1,8 +1,6 @@
 // Turns `while (i < 4 && i < n)` into two tests, so that the first bounds the trips by itself and
 // the loop can be unrolled. Both conditions were computed already.
 
-#include "ir/analysis/cfg.h"
-#include "ir/edit/cfg_edit.h"
 #include "passes/optimize/bodies.h"
 
 // The operand through which the block's compound test stays in its loop, or 0.

@@ -1,7 +1,7 @@
 // Turns multiplication, unsigned division and unsigned remainder by a power of two into a shift or
 // a mask.
 
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 static bool is_power_of_two(const Inst *value, uint64_t *bits) {
     return constant_splat_bits(value, bits) && *bits && !(*bits & (*bits - 1));
@@ -33,10 +33,6 @@ static bool reduce(Inst *inst) {
     return true;
 }
 
-bool strength_reduction(Module *module, const PassOptions *options) {
-    (void)options;
-    bool changed = false;
-    FOR_EACH_MODULE_INST (inst, module)
-        changed |= reduce(inst);
-    return changed;
+bool strength_reduction(Module *module) {
+    return rewrite_each_inst(module, reduce);
 }

@@ -2,7 +2,7 @@
 // needed though unused, as is whatever a --preserve flag names.
 
 #include "ir/core/debug_info.h"
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 typedef struct Sweeper {
     Module *module;
@@ -24,7 +24,7 @@ static void keep_weakly_named(Sweeper *sweeper, const Inst *inst) {
     keep(sweeper, inst->type);
     FOR_EACH_ID_OPERAND (use, inst) {
         Inst *def = inst_resolve(use->def);
-        if (def && def->op != SpvOpVariable && def->op != SpvOpUntypedVariableKHR)
+        if (def && !is_any_variable(def))
             keep(sweeper, def);
     }
 }
@@ -87,7 +87,7 @@ static bool variable_is_root(const Sweeper *sweeper, const Inst *variable) {
     if (storage_class > SpvStorageClassStorageBuffer || storage_class == SpvStorageClassOutput)
         return true;
     // Such an input makes a fragment shader run for each sample, used or not.
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+    SpvBuiltIn built_in = built_in_of(variable);
     if (built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition ||
         has_decoration(variable, SpvDecorationSample))
         return true;
@@ -99,7 +99,7 @@ static bool variable_is_root(const Sweeper *sweeper, const Inst *variable) {
 static bool is_root(const Sweeper *sweeper, const Inst *inst) {
     if (inst->decorated && has_decoration(inst, SpvDecorationLinkageAttributes))
         return true;
-    if (inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR)
+    if (is_any_variable(inst))
         return variable_is_root(sweeper, inst);
     if (inst_has(inst, TRAIT_CONSTANT | TRAIT_SPEC_CONSTANT))
         return inst->decorated && (has_decoration(inst, SpvDecorationBuiltIn) ||

@@ -1,10 +1,9 @@
 // Makes equal constants one, so that later passes can compare them by address.
 
 #include "ir/core/intern.h"
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
-bool unify_constants(Module *module, const PassOptions *options) {
-    (void)options;
+bool unify_constants(Module *module) {
     bool changed = false;
     intern_constants_anew(module);
     FOR_EACH_GLOBAL (inst, module) {

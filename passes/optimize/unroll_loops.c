@@ -3,10 +3,9 @@
 // The copies go inside the loop's own construct, which never goes round again, so other breaks
 // still have something to leave. --simplify then folds the counter, and --drop-constructs the loop.
 
-#include "ir/analysis/cfg.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
+#include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
 
 // Copies may add this many instructions to a module, over all runs of the pass.
@@ -15,24 +14,25 @@ enum { BUDGET = 1 << 19, MAX_UNHINTED_TRIPS = 8 };
 typedef struct Unroller {
     Module *module;
     const PassOptions *options;
+    bool for_legality;
     InstMap copies;
     uint32_t budget;
 } Unroller;
 
-typedef struct Loop {
+typedef struct Unrolling {
     Block *header, *merge, *continue_target, *latch;
     Block *const *body; // in order, without the header
     uint32_t block_count, size;
     TripCount count;
     bool needs_wrapper; // a `continue` needs a construct to leave in each copy
-} Loop;
+} Unrolling;
 
-static bool is_in_loop(const Loop *loop, const Block *block) {
+static bool is_in_loop(const Unrolling *loop, const Block *block) {
     return construct_contains(loop->header, block);
 }
 
 // Inside a switch, a `continue` could not break out of the wrapper.
-static bool survey_continues(Loop *loop) {
+static bool survey_continues(Unrolling *loop) {
     const Block *target = loop->continue_target;
     if (target == loop->header)
         return true;
@@ -49,12 +49,12 @@ static bool survey_continues(Loop *loop) {
     return !target->merge_of && !block_is_loop_header(target) && !is_in_switch;
 }
 
-static bool escapes(const Loop *loop, const Operand *use) {
+static bool escapes(const Unrolling *loop, const Operand *use) {
     return !is_in_loop(loop, use_block(use));
 }
 
 // Whether a resource that is not in a descriptor can differ from trip to trip.
-static bool picks_handle(const Loop *loop, const Inst *inst) {
+static bool picks_handle(const Unrolling *loop, const Inst *inst) {
     const unsigned resource = CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER;
     if (inst->op == SpvOpPhi)
         return type_contains(inst->type, resource) && !type_allows_phi(inst->type);
@@ -68,7 +68,7 @@ static bool picks_handle(const Loop *loop, const Inst *inst) {
 }
 
 // Measures the loop. False if a value that no phi can carry is used after it.
-static bool survey_body(Loop *loop, bool *has_handle_index) {
+static bool survey_body(Unrolling *loop, bool *has_handle_index) {
     for (Block *const *at = loop->body - 1; at < loop->body + loop->block_count; at++) {
         loop->size += (*at)->merge ? 2 : 1;
         FOR_EACH_INST (inst, *at) {
@@ -85,7 +85,7 @@ static bool survey_body(Loop *loop, bool *has_handle_index) {
 }
 
 // Each copy loses the counter, the test, and the blocks that only served them.
-static bool would_shrink(const Loop *loop) {
+static bool would_shrink(const Unrolling *loop) {
     enum { LOOP_SKELETON = 9 };
     uint32_t overhead = loop->count.control_size + LOOP_SKELETON;
     uint32_t copy = loop->size > overhead ? loop->size - overhead : 0;
@@ -93,9 +93,9 @@ static bool would_shrink(const Loop *loop) {
     return (uint64_t)copy * full_trips <= loop->size;
 }
 
-static bool plan_loop(Unroller *unroller, Loop *loop) {
+static bool plan_loop(Unroller *unroller, Unrolling *loop) {
     uint32_t control = literal(loop->header->merge, LOOP_CONTROL);
-    bool for_legality = unroller->options->argument != NULL;
+    bool for_legality = unroller->for_legality;
     bool is_hinted = (control & SpvLoopControlUnrollMask) && !unroller->options->for_size;
     if (!loop->latch || block_is_loop_header(loop->merge) || block_role(loop->merge).continue_of ||
         ((control & SpvLoopControlDontUnrollMask) && !for_legality) || !survey_continues(loop))
@@ -115,17 +115,9 @@ static bool plan_loop(Unroller *unroller, Loop *loop) {
            (is_wanted || would_shrink(loop));
 }
 
-static Inst *exit_phi(const Loop *loop, Inst *value) {
-    Inst *phi = phi_create(loop->merge, value->type, loop->merge->predecessor_count);
-    for (uint32_t i = 0; i < loop->merge->predecessor_count; i++)
-        phi_add(phi, value, loop->merge->predecessors[i]);
-    decorate_with_bits(phi, value->decorated & (DECORATED_RELAXED | DECORATED_NON_UNIFORM));
-    return phi;
-}
-
 // Sends uses after the loop through the merge block: by a phi, or by a copy of a chain. Going
 // backwards meets such a copy's operands later.
-static void close_values(const Loop *loop) {
+static void close_values(const Unrolling *loop) {
     for (Block *const *at = loop->body + loop->block_count; at-- > loop->body - 1;) {
         FOR_EACH_INST_REVERSE (inst, *at) {
             Inst *outside = NULL;
@@ -136,7 +128,7 @@ static void close_values(const Loop *loop) {
                     Builder builder = builder_at_start(loop->merge);
                     outside = builder_insert(&builder, inst_clone(loop->header->module, inst));
                 } else if (!outside) {
-                    outside = exit_phi(loop, inst);
+                    outside = exit_phi_create(loop->merge, inst);
                 }
                 use_set(use, outside);
             }
@@ -152,7 +144,7 @@ typedef struct Exit {
 
 typedef struct Expansion {
     Unroller *unroller;
-    const Loop *loop;
+    const Unrolling *loop;
     BlockVector blocks; // the header, then the body
     VECTOR(Exit) exits;
     InstVector phis;
@@ -165,7 +157,7 @@ static Block *copy_of_block(const Expansion *expansion, const Block *block) {
 
 // Turns the copy of the header into a plain block, or into the wrapper.
 static void open_header(const Expansion *expansion, Block *start) {
-    const Loop *loop = expansion->loop;
+    const Unrolling *loop = expansion->loop;
     block_clear_merge(start);
     if (!loop->needs_wrapper)
         return;
@@ -177,7 +169,7 @@ static void open_header(const Expansion *expansion, Block *start) {
 
 // Copies one trip. Returns its first block; `*latch` gets its last, which still branches there.
 static Block *copy_trip(Expansion *expansion, bool is_last, Block **latch) {
-    const Loop *loop = expansion->loop;
+    const Unrolling *loop = expansion->loop;
     InstMap *copies = &expansion->unroller->copies;
     inst_map_clear(copies);
     for (uint32_t i = 0; i < expansion->phis.count; i++)
@@ -192,10 +184,7 @@ static Block *copy_trip(Expansion *expansion, bool is_last, Block **latch) {
         phi_add(exit.phi, copy_of(copies, exit.value), copy_of_block(expansion, exit.from));
     }
 
-    Block *test = copy_of_block(expansion, loop->count.test);
-    bool leaves_if_true = operand_block(test->last, BRANCH_IF_TRUE) == loop->merge;
-    branch_fold(test, operand_block(test->last,
-                                    leaves_if_true == is_last ? BRANCH_IF_TRUE : BRANCH_IF_FALSE));
+    exit_test_fold(copy_of_block(expansion, loop->count.test), loop->merge, is_last);
     Block *start = copy_of_block(expansion, loop->header);
     *latch = copy_of_block(expansion, loop->latch);
     open_header(expansion, start);
@@ -203,7 +192,7 @@ static Block *copy_trip(Expansion *expansion, bool is_last, Block **latch) {
 }
 
 static void gather(Expansion *expansion) {
-    const Loop *loop = expansion->loop;
+    const Unrolling *loop = expansion->loop;
     Arena *scratch = loop->header->module->scratch;
     for (uint32_t i = 0; i <= loop->block_count; i++)
         PUSH(scratch, &expansion->blocks, (loop->body - 1)[i]);
@@ -220,7 +209,7 @@ static void gather(Expansion *expansion) {
 }
 
 // The header keeps only its construct, whose old body can then never run.
-static void empty_header(const Loop *loop, Block *first_trip) {
+static void empty_header(const Unrolling *loop, Block *first_trip) {
     Block *header = loop->header;
     block_remove_terminator(header);
     FOR_EACH_INST (inst, header)
@@ -237,7 +226,7 @@ static void empty_header(const Loop *loop, Block *first_trip) {
     }
 }
 
-static void unroll(Unroller *unroller, const Loop *loop) {
+static void unroll(Unroller *unroller, const Unrolling *loop) {
     Expansion expansion = {.unroller = unroller, .loop = loop};
     gather(&expansion);
     Block *latch = NULL;
@@ -257,29 +246,22 @@ static void unroll(Unroller *unroller, const Loop *loop) {
     empty_header(loop, first);
 }
 
-// A header that chooses between two blocks of the body would need a construct of its own.
-static bool has_plain_header(const Loop *loop) {
-    const Inst *branch = loop->header->last;
-    return branch->op == SpvOpBranch || operand_block(branch, BRANCH_IF_TRUE) == loop->merge ||
-           operand_block(branch, BRANCH_IF_FALSE) == loop->merge;
-}
-
 // Inner loops come first. One that holds a loop just unrolled waits for the next run, so every
 // loop here can go by the same Cfg.
 static bool unroll_in(Unroller *unroller, Function *function) {
     const Cfg *cfg = function_cfg(function);
-    VECTOR(Loop) chosen = {0};
+    VECTOR(Unrolling) chosen = {0};
     for (uint32_t i = cfg->count, first_chosen = UINT32_MAX; i-- > 0;) {
         Block *header = cfg->blocks[i];
         if (!block_is_loop_header(header) || block_merge_target(header)->order >= first_chosen)
             continue;
-        Loop loop = {header,
-                     block_merge_target(header),
-                     block_continue_target(header),
-                     loop_latch(header),
-                     .body = &cfg->blocks[i + 1],
-                     .block_count = block_merge_target(header)->order - i - 1};
-        if (!has_plain_header(&loop) || !plan_loop(unroller, &loop) ||
+        Unrolling loop = {header,
+                          block_merge_target(header),
+                          block_continue_target(header),
+                          loop_latch(header),
+                          .body = &cfg->blocks[i + 1],
+                          .block_count = block_merge_target(header)->order - i - 1};
+        if (header_has_selection(header) || !plan_loop(unroller, &loop) ||
             !may_rewrite(unroller->module, "unroll a loop", header->label))
             continue;
         PUSH(unroller->module->scratch, &chosen, loop);
@@ -294,17 +276,18 @@ static bool unroll_in(Unroller *unroller, Function *function) {
     return chosen.count > 0;
 }
 
-bool unroll_loops(Module *module, const PassOptions *options) {
-    Unroller unroller = {module, options, inst_map_create(module), BUDGET - module->unrolled_size};
+bool unroll_loops(Module *module, const PassOptions *options, const AllArgument *argument) {
+    Unroller unroller = {module, options, argument->all, inst_map_create(module),
+                         BUDGET - module->context->effort.growth};
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {
-        if (!function->first || !module->rewrites_left || !function_cfg(function)->has_loops ||
+        if (!function->first || !has_rewrites_left(module) || !function_cfg(function)->has_loops ||
             !module_is_structured(module))
             continue;
         changed |= function_prune_blocks(function);
         changed |= unroll_in(&unroller, function);
         function_prune_blocks(function);
     }
-    module->unrolled_size = BUDGET - unroller.budget;
+    module->context->effort.growth = BUDGET - unroller.budget;
     return changed;
 }

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/effects.h"
 #include "ir/core/ir.h"
+#include "passes/shared/rewrites.h"
 
 static Arena *scratch_of(const PartPlan *plan) {
     return plan->function->module->scratch;

@@ -1,9 +1,7 @@
 // A kill may not be inlined into a continue construct. In each function that one can call, this
 // moves the kill into a function of its own, so that the rest can be.
 
-#include "ir/analysis/call_graph.h"
-#include "ir/analysis/cfg.h"
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 #include "passes/shared/retype.h"
 
 static bool is_kill(const Inst *inst) {
@@ -32,8 +30,7 @@ static bool is_wrapper(const Function *function) {
     return is_kill(function->first->first);
 }
 
-bool wrap_opkill(Module *module, const PassOptions *options) {
-    (void)options;
+bool wrap_opkill(Module *module) {
     FunctionVector functions = functions_bottom_up(module);
     uint32_t under_continue = module_new_mark(module);
     Function *wrappers[2] = {NULL, NULL};

@@ -3,42 +3,37 @@
 // functions and unrolls loops that have no hint.
 
 #include "passes/legalize/legality.h"
-#include "passes/pipeline/runner.h"
+#include "passes/pipeline/pipelines.h"
 
 // A round peels one level of loops, or of pointers kept in variables.
 enum { MAX_ROUNDS = 16 };
 
-static bool run(Runner *runner, PassFunction *pass) {
-    return run_pass(runner, pass, NULL);
-}
-
 static bool propagate(Runner *runner) {
-    bool changed = run(runner, fix_storage_class);
-    changed |= run(runner, interpolate_fixup);
-    changed |= run(runner, trace_resources);
-    changed |= run(runner, private_to_local);
-    changed |= run_pass(runner, promote_variables, "all");
-    changed |= run(runner, fix_storage_class);
-    changed |= run(runner, simplify);
-    changed |= run(runner, prune);
-    changed |= run(runner, remove_unread_stores);
-    changed |= run(runner, remove_dead_code);
+    bool changed = RUN(runner, fix_storage_class);
+    changed |= RUN(runner, interpolate_fixup);
+    changed |= RUN(runner, trace_resources); // before promotion puts handles in phis
+    changed |= RUN(runner, private_to_local);
+    changed |= RUN_WITH(runner, promote_variables, .all = true);
+    changed |= RUN(runner, fix_storage_class); // again, for the pointers that were in variables
+    changed |= RUN(runner, simplify);
+    changed |= RUN(runner, prune);
+    changed |= RUN(runner, remove_unread_stores);
+    changed |= RUN(runner, remove_dead_code);
     // These make `if (done) break;` a plain exit, by which trips can be counted.
-    changed |= run(runner, drop_constructs);
-    changed |= run(runner, join_blocks);
+    changed |= RUN(runner, drop_constructs);
+    changed |= RUN(runner, join_blocks);
     return changed;
 }
 
-// `unrolling` is the argument of --unroll.
-static bool settle(Runner *runner, const char *unrolling) {
+static bool settle(Runner *runner, bool unrolls_all) {
     int round = 0;
     for (; round < MAX_ROUNDS; round++) {
         bool changed = propagate(runner);
-        if (unrolling) {
-            changed |= run(runner, flatten_branches);
-            changed |= run(runner, split_loop_exits);
+        if (unrolls_all) {
+            changed |= RUN(runner, flatten_branches);
+            changed |= RUN(runner, split_loop_exits);
         }
-        if (!run_pass(runner, unroll_loops, unrolling) && !changed)
+        if (!RUN_WITH(runner, unroll_loops, .all = unrolls_all) && !changed)
             break;
     }
     return round != 0;
@@ -51,18 +46,17 @@ static bool is_legal(Module *module) {
     return legal;
 }
 
-bool legalize_hlsl(Runner *runner, const char *argument) {
-    (void)argument;
-    bool changed = run(runner, prune);
-    changed |= run(runner, unify_constants);
+bool legalize_hlsl(Runner *runner) {
+    bool changed = RUN(runner, prune);
+    changed |= RUN(runner, unify_constants);
     // Before a callee is simplified, its parameters must tell what memory they point to.
-    changed |= run(runner, fix_storage_class);
-    changed |= inline_exhaustively(runner, NULL);
-    changed |= settle(runner, NULL);
+    changed |= RUN(runner, fix_storage_class);
+    changed |= inline_exhaustively(runner);
+    changed |= settle(runner, false);
     if (!is_legal(runner->module)) {
         changed |= allow_needed_inlining(runner->module);
-        changed |= inline_exhaustively(runner, NULL);
-        changed |= settle(runner, "all");
+        changed |= inline_exhaustively(runner);
+        changed |= settle(runner, true);
     }
     // A library is finished only once it has been linked.
     if (!module_has_capability(runner->module, SpvCapabilityLinkage))
@@ -70,14 +64,14 @@ bool legalize_hlsl(Runner *runner, const char *argument) {
     if (runner->module->context->error_count)
         context_stop(runner->module->context);
 
-    changed |= run(runner, legalize_multidim_array);
-    changed |= run(runner, constant_offsets);
-    changed |= run(runner, dedupe_interlock_invocation);
-    changed |= run(runner, forward_arrays);
-    changed |= run(runner, remove_dead_lanes);
-    changed |= run(runner, remove_dead_code);
+    changed |= RUN(runner, legalize_multidim_array);
+    changed |= RUN(runner, constant_offsets); // after folding has made them constant
+    changed |= RUN(runner, dedupe_interlock_invocation);
+    changed |= RUN(runner, forward_arrays);
+    changed |= RUN(runner, remove_dead_lanes);
+    changed |= RUN(runner, remove_dead_code);
     if (!runner->options.preserve_interface)
-        changed |= run(runner, remove_unused_interface_variables);
-    changed |= run(runner, sweep_globals);
-    return run(runner, fix_opextinst_opcodes) || changed;
+        changed |= RUN(runner, remove_unused_interface_variables);
+    changed |= RUN(runner, sweep_globals);
+    return RUN(runner, fix_opextinst_opcodes) || changed; // last: it goes by the final order
 }

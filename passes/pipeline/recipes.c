@@ -1,79 +1,73 @@
 // spirv-opt's flags that take several of our passes, or one with other options.
 
-#include "passes/pipeline/runner.h"
+#include "passes/pipeline/pipelines.h"
 
-#include <string.h>
-
-static bool run_pair(Runner *runner, PassFunction *first, PassFunction *second) {
-    bool changed = run_pass(runner, first, NULL);
-    return run_pass(runner, second, NULL) || changed;
+bool inline_exhaustively(Runner *runner) {
+    bool changed = RUN(runner, wrap_opkill);
+    changed |= RUN_WITH(runner, inline_calls, .is_exhaustive = true);
+    return RUN(runner, prune) || changed;
 }
 
-bool inline_exhaustively(Runner *runner, const char *argument) {
-    (void)argument;
-    bool changed = run_pass(runner, wrap_opkill, NULL);
-    changed |= run_pass(runner, inline_calls, "exhaustive");
-    return run_pass(runner, prune, NULL) || changed;
+bool fold_branches(Runner *runner) {
+    bool changed = RUN(runner, simplify);
+    changed |= RUN(runner, drop_constructs);
+    return RUN(runner, prune) || changed;
 }
 
-bool fold_branches(Runner *runner, const char *argument) {
-    (void)argument;
-    bool changed = run_pass(runner, simplify, NULL);
-    return run_pair(runner, drop_constructs, prune) || changed;
+bool simplify_instructions(Runner *runner) {
+    bool changed = RUN(runner, simplify);
+    return RUN(runner, constant_offsets) || changed;
 }
 
-bool simplify_instructions(Runner *runner, const char *argument) {
-    (void)argument;
-    return run_pair(runner, simplify, constant_offsets);
+bool remove_all_that_is_dead(Runner *runner) {
+    bool changed = RUN(runner, remove_unread_stores);
+    changed |= RUN(runner, remove_dead_code);
+    changed |= RUN(runner, prune);
+    return RUN(runner, sweep_globals) || changed;
 }
 
-bool remove_all_that_is_dead(Runner *runner, const char *argument) {
-    (void)argument;
-    bool changed = run_pair(runner, remove_unread_stores, remove_dead_code);
-    return run_pair(runner, prune, sweep_globals) || changed;
-}
-
-bool remove_dead_constants(Runner *runner, const char *argument) {
-    (void)argument;
+bool remove_dead_constants(Runner *runner) {
     runner->options.preserve_bindings = runner->options.preserve_interface = true;
-    return run_pass(runner, sweep_globals, NULL);
+    return RUN(runner, sweep_globals);
 }
 
-bool remove_dead_variables(Runner *runner, const char *argument) {
-    (void)argument;
+bool remove_dead_variables(Runner *runner) {
     runner->options.preserve_spec_constants = runner->options.preserve_interface = true;
-    return run_pass(runner, sweep_globals, NULL);
+    return RUN(runner, sweep_globals);
 }
 
-const char *check_size_limit(const char *argument) {
-    return argument[strspn(argument, "0123456789")] ? "it takes a whole number" : NULL;
+const char *parse_size_limit(FlagText flag, SizeLimit *limit) {
+    return is_end(parse_u64(flag.text, &limit->size)) ? NULL : "it takes a whole number";
+}
+
+bool promote_all_that_can_be(Runner *runner) {
+    if (!RUN_WITH(runner, promote_variables, .all = true))
+        return false;
+    RUN(runner, spill_resource_phis);
+    return true;
 }
 
 // --scalar-replacement's limit bounds spirv-opt's work. Promotion splits only what is accessed, and
 // so needs none.
-bool promote_all_that_can_be(Runner *runner, const char *argument) {
+bool replace_scalars(Runner *runner, const SizeLimit *argument) {
     (void)argument;
-    if (!run_pass(runner, promote_variables, "all"))
-        return false;
-    run_pass(runner, spill_resource_phis, NULL);
-    return true;
+    return promote_all_that_can_be(runner);
 }
 
-bool propagate_copies(Runner *runner, const char *argument) {
-    (void)argument;
-    bool changed = run_pass(runner, forward_arrays, NULL);
-    if (!run_pass(runner, trace_resources, NULL))
+bool propagate_copies(Runner *runner) {
+    bool changed = RUN(runner, forward_arrays);
+    if (!RUN(runner, trace_resources))
         return changed;
     // The image of an atomic is traced in two steps.
-    promote_all_that_can_be(runner, argument);
-    run_pass(runner, trace_resources, NULL);
+    promote_all_that_can_be(runner);
+    RUN(runner, trace_resources);
     return true;
 }
 
-bool unroll_and_fold(Runner *runner, const char *argument) {
-    if (!run_pass(runner, unroll_loops, NULL))
+bool unroll_and_fold(Runner *runner) {
+    if (!RUN(runner, unroll_loops))
         return false;
-    fold_branches(runner, argument);
-    run_pass(runner, join_blocks, NULL);
+    fold_branches(runner);
+    RUN(runner, join_blocks);
     return true;
 }

@@ -1,6 +1,7 @@
 // Runs passes over a module, and does what must come between them.
 #pragma once
 
+#include "ir/binary/writer.h"
 #include "passes/pipeline/table.h"
 
 struct Runner {
@@ -12,15 +13,15 @@ struct Runner {
     void *observer;
 };
 
-// Runs a pass that has a row in the table, and returns whether the module changed.
-// `argument` may be NULL.
-bool run_pass(Runner *runner, PassFunction *pass, const char *argument);
+// Runs a pass or a pipeline, and returns whether the module changed. What a pipeline changes in
+// the options ends with it.
+bool run_row(Runner *runner, const PassRow *row, const void *argument);
 
-// The same, and quicker, for a pass of GROUP_OPTIMIZE without an argument.
-bool run_optimization(Runner *runner, PassFunction *pass);
+// RUN(runner, prune), or RUN_WITH(runner, unroll_loops, .all = true).
+#define RUN(runner, function) run_row(runner, &row_##function, NULL)
+#define RUN_WITH(runner, function, ...)                                                            \
+    run_row(runner, &row_##function, &(const argument_of_##function){__VA_ARGS__})
 
-// Runs a pass or a pipeline. What a pipeline changes in the options ends with it.
-bool run_row(Runner *runner, const PassRow *row, const char *argument);
-
-// The ArgumentCheck of a pipeline that takes no argument.
-const char *no_argument(const char *argument);
+// Settles and writes the module, with new ids if the old ones pass the limit. It may come between
+// passes as well as after them.
+Binary write_settled(Module *module);

@@ -1,38 +1,21 @@
 #include "passes/pipeline/table.h"
 
-#define ROW(name, function, use, argument_text, check, text, alias)                                \
-    {.flag = (name),                                                                               \
-     .pass = _Generic(&(function), PassFunction *                                                  \
-                      : (function), default                                                        \
-                      : NULL),                                                                     \
-     .pipeline = _Generic(&(function), PipelineFunction *                                          \
-                          : (function), default                                                    \
-                          : NULL),                                                                 \
-     .check_argument = (check),                                                                    \
-     .argument_help = (argument_text),                                                             \
-     .help = (text),                                                                               \
-     .argument_use = (use),                                                                        \
-     .is_alias = (alias)},
-
-#define PASS(flag, function, help) ROW(flag, function, ARGUMENT_NONE, NULL, NULL, help, false)
-#define PASS_WITH(...) ROW(__VA_ARGS__, false)
-#define PIPELINE(...) ROW(__VA_ARGS__, false)
-#define ALIAS(flag, function, help) ROW(flag, function, ARGUMENT_NONE, NULL, NULL, help, true)
-#define ALIAS_WITH(...) ROW(__VA_ARGS__, true)
-#define GROUP(heading) {.group = (heading)},
-
-const PassRow pass_table[] = {
-#include "passes/pipeline/passes.def"
-};
-
-const size_t pass_table_size = COUNT_OF(pass_table);
-
-const PassRow *pass_table_find(PassFunction *pass, PassGroup *group) {
-    for (const PassRow *row = pass_table; row != pass_table + COUNT_OF(pass_table); row++) {
-        if (!row->flag)
-            *group = row->group;
-        else if (row->pass == pass && !row->is_alias)
-            return row;
+#define DEFINE_CALL(function, call, Type)                                                          \
+    static bool call_##function(Module *module, const PassOptions *options, const void *given) {   \
+        static const Type absent;                                                                  \
+        const Type *argument = given ? given : &absent;                                            \
+        (void)options, (void)argument;                                                             \
+        return function call;                                                                      \
     }
-    return NULL;
-}
+
+#define HEADING(title)
+#define PASS(function, call, flag, properties, help)                                               \
+    DEFINE_CALL(function, call, char)                                                              \
+    const PassRow row_##function = {flag, properties, .pass = call_##function};
+#define PASS_WITH(function, call, flag, properties, Type, parser, use, argument_help, help)        \
+    DEFINE_CALL(function, call, Type)                                                              \
+    DEFINE_PARSER(function, Type, parser)                                                          \
+    const PassRow row_##function = {flag, properties, .pass = call_##function,                     \
+                                    ROW_ARGUMENT(function, use, argument_help)};
+#include "ir/edit/settle.h"
+#include "passes/pipeline/passes.def"

@@ -1,16 +1,13 @@
 // --target: each target is a list of passes. docs/targets.md gives the reason for each.
 
-#include "passes/target/targets.h"
-
 #include "ir/analysis/uniformity.h"
-#include "passes/pipeline/runner.h"
-#include "passes/shared/image_operations.h"
+#include "passes/pipeline/pipelines.h"
 #include "passes/target/obstacles.h"
 
-// A list ends with a step that has no pass.
+// A list ends with a step that has no row.
 typedef struct TargetStep {
-    PassFunction *pass;
-    const char *argument;
+    const PassRow *row;
+    const void *argument;
     bool (*is_needed)(Module *module); // NULL for always
 } TargetStep;
 
@@ -38,7 +35,7 @@ static bool hides_something(Module *module) {
 
 static bool has_built_in(Module *module, SpvBuiltIn built_in) {
     FOR_EACH_GLOBAL (inst, module)
-        if (decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == (uint32_t)built_in)
+        if (built_in_of(inst) == built_in)
             return true;
     return false;
 }
@@ -63,127 +60,138 @@ static bool fetches_sample_with_offset(Module *module) {
 
 // The lists
 
+#define STEP(function) .row = &row_##function
+#define STEP_WITH(function, ...)                                                                   \
+    STEP(function), .argument = &(const argument_of_##function) {                                  \
+        __VA_ARGS__                                                                                \
+    }
+
 static const TargetStep webgpu_constants[] = {
-    {.pass = prune},
-    {.pass = strip_debug_printf},
-    {.pass = downgrade_memory_model},
-    {.pass = freeze_sizing_constants},
-    {.pass = lower_spec_operations},
-    {.pass = apply_assumptions},
-    {.pass = lower_sparse_images},
-    {.pass = lower_image_operands},
+    {STEP(prune)},
+    {STEP(strip_debug_printf)},
+    {STEP(downgrade_memory_model)},
+    {STEP(freeze_sizing_constants)}, // before the next, which must leave what sizes an array
+    {STEP(lower_spec_operations)},
+    {STEP(apply_assumptions)},
+    {STEP(lower_sparse_images)}, // before the next, which knows plain accesses only
+    {STEP(lower_image_operands)},
     {0},
 };
 
 // Only for a module that hides_something.
 static const TargetStep webgpu_exposure[] = {
-    {inline_calls, .argument = "all"}, {.pass = prune},
-    {.pass = private_to_local},        {.pass = promote_variables},
-    {.pass = remove_dead_code},        {0},
+    {STEP_WITH(inline_calls, .is_exhaustive = true, .ignores_marks = true)},
+    {STEP(prune)}, // so that a Private variable has one function left
+    {STEP(private_to_local)},
+    {STEP(promote_variables)},
+    {STEP(remove_dead_code)},
+    {0},
 };
 
 static const TargetStep webgpu_resources[] = {
-    {.pass = sweep_globals},
-    {.pass = move_draw_parameters},
-    {.pass = move_push_constants},
-    {.pass = lower_input_attachments},
-    {.pass = split_samplers},
-    {.pass = separate_depth_sampling},
-    {.pass = hoist_derivatives},
-    {.pass = split_descriptor_arrays},
-    {.pass = lower_storage_cubes},
-    {.pass = upgrade_buffer_blocks},
-    {.pass = infer_storage_access},
-    {.pass = flatten_interfaces},
-    {.pass = merge_components},
-    {.pass = scalarize_sample_mask},
-    {.pass = settle_built_ins},
-    {.pass = repack_buffers},
-    {.pass = zero_init_workgroup_memory},
+    {STEP(sweep_globals)}, // first, so that no unused resource takes a binding
+    {STEP(move_draw_parameters)},
+    {STEP(move_push_constants)},
+    {STEP(lower_input_attachments)},
+    {STEP(split_samplers)}, // before the next, which takes textures and samplers apart
+    {STEP(separate_depth_sampling)},
+    {STEP(hoist_derivatives)}, // before the next puts samples into switches
+    {STEP(split_descriptor_arrays)},
+    {STEP(lower_storage_cubes)},
+    {STEP(upgrade_buffer_blocks)},
+    {STEP(infer_storage_access)},
+    {STEP(flatten_interfaces)}, // before the next three, which do not look into blocks
+    {STEP(merge_components)},
+    {STEP(scalarize_sample_mask)},
+    {STEP(settle_built_ins)},
+    {STEP(repack_buffers)},
+    {STEP(zero_init_workgroup_memory)}, // before lower_barriers, as it adds a barrier
     {0},
 };
 
 static const TargetStep webgpu_operations[] = {
-    {.pass = trim_capabilities},
-    {.pass = lower_version},
-    {.pass = lower_demote},
-    {.pass = lower_barriers},
-    {.pass = remove_fallthrough},
-    {.pass = add_loop_exits},
-    {.pass = expand_extended_arithmetic},
-    {.pass = expand_float_tests},
-    {.pass = expand_modf_frexp},
-    {.pass = expand_signed_modulo},
-    {.pass = expand_vector_logic},
-    {.pass = expand_geometry},
-    {.pass = expand_elect},
-    {polyfill_builtins, .argument = "atomic-compare-exchange,bitcast"},
-    {.pass = hide_non_finite_constants},
-    {.pass = match_signedness},
-    {.pass = sink_lets},
-    {.pass = zero_undefs},
-    {.pass = generate_webgpu_initializers},
-    {.pass = drop_hints},
-    {.pass = sweep_globals},
-    {.pass = strip_unused_layouts},
-    {.pass = name_row_major_structs},
-    {.pass = trim_capabilities},
-    {.pass = trim_to_webgpu},
-    {check_target, .argument = "webgpu"},
-    {.pass = strip_lines},
-    {.pass = strip_nonsemantic},
-    {.pass = declare_coordinate_types},
+    {STEP(trim_capabilities)}, // before the next, which an unused extension would stop
+    {STEP(lower_version)},
+    {STEP(lower_demote)},
+    {STEP(lower_barriers)},
+    {STEP(remove_fallthrough)},
+    {STEP(add_loop_exits)},
+    {STEP(expand_extended_arithmetic)},
+    {STEP(expand_float_tests)},
+    {STEP(expand_modf_frexp)},
+    {STEP(expand_signed_modulo)},
+    {STEP(expand_vector_logic)},
+    {STEP(expand_geometry)},
+    {STEP(expand_elect)},
+    {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE | POLYFILL_BITCAST)},
+    {STEP(hide_non_finite_constants)},
+    {STEP(match_signedness)}, // after all that adds integer arithmetic
+    {STEP(sink_lets)},
+    {STEP(zero_undefs)}, // these two after all that adds an undefined value or a variable
+    {STEP(generate_webgpu_initializers)},
+    {STEP(drop_hints)},
+    {STEP(sweep_globals)}, // before the next four, which go by the types that are left
+    {STEP(strip_unused_layouts)},
+    {STEP(name_row_major_structs)},
+    {STEP(trim_capabilities)},
+    {STEP(trim_to_webgpu)},
+    {STEP_WITH(check_target, TARGET_WEBGPU)}, // before the lines go, by which it names places
+    {STEP(strip_lines)},
+    {STEP(strip_nonsemantic)},
+    {STEP(declare_coordinate_types)}, // after the sweep, as nothing uses them
     {0},
 };
 
-// All four languages of SPIRV-Cross start with these.
+// All four languages of SPIRV-Cross start with these. Each ends with its check.
 static const TargetStep cross[] = {
-    {.pass = strip_debug_printf},
-    {.pass = apply_assumptions},
-    {.pass = lower_sparse_images},
+    {STEP(strip_debug_printf)},
+    {STEP(apply_assumptions)},
+    {STEP(lower_sparse_images)},
     {0},
 };
 
 static const TargetStep msl[] = {
-    {.pass = lower_workgroup_matrices},
-    {.pass = module_vars_to_params},
-    {check_target, .argument = "msl"},
+    {STEP(lower_workgroup_matrices)}, // before the next makes parameters of the variables
+    {STEP(module_vars_to_params)},
+    {STEP_WITH(check_target, TARGET_MSL)},
     {0},
 };
 
+// Here and below, repack_buffers comes after the buffer of draw parameters is added.
 static const TargetStep hlsl[] = {
-    {move_draw_parameters, .is_needed = has_view_or_draw_index},
-    {repack_buffers, .argument = "hlsl"},
-    {.pass = trim_capabilities},
-    {check_target, .argument = "hlsl"},
+    {STEP(move_draw_parameters), .is_needed = has_view_or_draw_index},
+    {STEP_WITH(repack_buffers, TARGET_HLSL)},
+    {STEP(trim_capabilities)},
+    {STEP_WITH(check_target, TARGET_HLSL)},
     {0},
 };
 
 // The last uniform buffer binding that every OpenGL ES 3 has.
-#define GL_DRAW_PARAMETERS "0:23"
+enum { GL_DRAW_PARAMETERS_BINDING = 23 };
 
 static const TargetStep glsl[] = {
-    {move_draw_parameters, GL_DRAW_PARAMETERS, has_view_index},
-    {split_descriptor_arrays, .argument = "samplers"},
-    {repack_buffers, .argument = "glsl"},
-    {lower_image_operands, .is_needed = fetches_sample_with_offset},
-    {.pass = sign_invocation_id},
-    {polyfill_builtins, .argument = "atomic-compare-exchange"},
-    {.pass = trim_capabilities},
-    {check_target, .argument = "glsl"},
+    {STEP_WITH(move_draw_parameters, true, {0, GL_DRAW_PARAMETERS_BINDING}),
+     .is_needed = has_view_index},
+    {STEP_WITH(split_descriptor_arrays, .only_samplers = true)},
+    {STEP_WITH(repack_buffers, TARGET_GLSL)},
+    {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
+    {STEP(sign_invocation_id)},
+    {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE)},
+    {STEP(trim_capabilities)},
+    {STEP_WITH(check_target, TARGET_GLSL)},
     {0},
 };
 
 static const TargetStep essl[] = {
-    {move_draw_parameters, .argument = GL_DRAW_PARAMETERS},
-    {split_descriptor_arrays, .argument = "samplers"},
-    {.pass = replace_desc_array_access},
-    {repack_buffers, .argument = "essl"},
-    {lower_image_operands, .is_needed = fetches_sample_with_offset},
-    {.pass = sign_invocation_id},
-    {polyfill_builtins, .argument = "atomic-compare-exchange"},
-    {.pass = trim_capabilities},
-    {check_target, .argument = "essl"},
+    {STEP_WITH(move_draw_parameters, true, {0, GL_DRAW_PARAMETERS_BINDING})},
+    {STEP_WITH(split_descriptor_arrays, .only_samplers = true)},
+    {STEP(replace_desc_array_access)},
+    {STEP_WITH(repack_buffers, TARGET_ESSL)},
+    {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
+    {STEP(sign_invocation_id)},
+    {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE)},
+    {STEP(trim_capabilities)},
+    {STEP_WITH(check_target, TARGET_ESSL)},
     {0},
 };
 
@@ -191,9 +199,9 @@ static const TargetStep essl[] = {
 
 static bool run_steps(Runner *runner, const TargetStep *steps) {
     bool changed = false;
-    for (; steps->pass; steps++)
+    for (; steps->row; steps++)
         if (!steps->is_needed || steps->is_needed(runner->module))
-            changed |= run_pass(runner, steps->pass, steps->argument);
+            changed |= run_row(runner, steps->row, steps->argument);
     return changed;
 }
 
@@ -205,10 +213,10 @@ static bool port_to_webgpu(Runner *runner) {
     return run_steps(runner, webgpu_operations) || changed;
 }
 
-bool port_to_target(Runner *runner, const char *argument) {
+bool port_to_target(Runner *runner, const TargetArgument *argument) {
     // WebGPU refuses a pipeline that sets an override which the module no longer has.
     runner->options.preserve_spec_constants = true;
-    Target target = target_named(argument);
+    Target target = argument->target;
     if (target == TARGET_WEBGPU)
         return port_to_webgpu(runner);
     const TargetStep *const lists[] = {

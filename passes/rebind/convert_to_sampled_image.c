@@ -2,27 +2,17 @@
 // with the sampler at the same binding, the combined descriptor stands for the pair.
 
 #include "ir/edit/repair.h"
+#include "passes/rebind/passes.h"
 #include "passes/shared/descriptors.h"
-#include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
-#include "passes/shared/slots.h"
 
-static const char *skip_blanks(const char *text) {
-    return text + strspn(text, " \t\r\n");
-}
-
-// Returns the start of the next pair, or NULL if there is none here.
-static const char *read_slot(const char *text, Slot *slot) {
-    const char *rest = parse_slot(text, slot);
-    return rest ? skip_blanks(rest) : NULL;
-}
-
-const char *check_slots(const char *argument) {
-    Slot slot;
-    const char *text = skip_blanks(argument);
-    do
-        text = read_slot(text, &slot);
-    while (text && *text);
+const char *parse_slot_list(FlagText flag, SlotList *slots) {
+    static const char blanks[] = " \t\r\n";
+    const char *text = flag.text;
+    do {
+        Slot slot = {0};
+        text = parse_slot(text + strspn(text, blanks), &slot);
+        PUSH(flag.arena, slots, slot);
+    } while (text && text[strspn(text, blanks)]);
     return text ? NULL : "it takes pairs of numbers, as \"SET:BINDING SET:BINDING\"";
 }
 
@@ -112,13 +102,10 @@ static bool convert_slot(Module *module, Slot slot) {
     return changed || images.count;
 }
 
-bool convert_to_sampled_image(Module *module, const PassOptions *options) {
+bool convert_to_sampled_image(Module *module, const SlotList *argument) {
     bool changed = false;
-    for (const char *text = skip_blanks(options->argument); text && *text;) {
-        Slot slot = {0};
-        text = read_slot(text, &slot);
-        changed |= convert_slot(module, slot);
-    }
+    for (uint32_t at = 0; at < argument->count; at++)
+        changed |= convert_slot(module, argument->items[at]);
     if (changed)
         FOR_EACH_FUNCTION (function, module)
             function_rebind_handles(function);

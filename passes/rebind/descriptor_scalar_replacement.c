@@ -1,9 +1,8 @@
 // Replaces a sized array or a struct of descriptors by a variable for each element that is used.
 // Elements take the bindings that follow the whole's, which the shader must have left free.
 
+#include "passes/rebind/passes.h"
 #include "passes/shared/descriptors.h"
-#include "passes/shared/origins.h"
-#include "passes/shared/pass.h"
 #include "passes/shared/slots.h"
 
 enum { SPLIT_ARRAYS = 1, SPLIT_STRUCTS = 2 };
@@ -155,17 +154,14 @@ static bool split_all(Module *module, unsigned kinds) {
     return splitter.pending.count != 0;
 }
 
-bool descriptor_scalar_replacement(Module *module, const PassOptions *options) {
-    (void)options;
+bool descriptor_scalar_replacement(Module *module) {
     return split_all(module, SPLIT_ARRAYS | SPLIT_STRUCTS);
 }
 
-bool descriptor_array_scalar_replacement(Module *module, const PassOptions *options) {
-    (void)options;
+bool descriptor_array_scalar_replacement(Module *module) {
     return split_all(module, SPLIT_ARRAYS);
 }
 
-bool descriptor_composite_scalar_replacement(Module *module, const PassOptions *options) {
-    (void)options;
+bool descriptor_composite_scalar_replacement(Module *module) {
     return split_all(module, SPLIT_STRUCTS);
 }

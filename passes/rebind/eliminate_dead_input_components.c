@@ -1,6 +1,6 @@
 // Shortens each input array of a vertex shader to the last element that is read. The inputs of
 // other stages must keep matching the stage before them, and are left alone.
-#include "passes/shared/pass.h"
+#include "passes/rebind/passes.h"
 
 // 0 if any element may be read.
 static uint32_t elements_read(const Inst *variable) {

@@ -2,13 +2,13 @@
 // those that size an array or a workgroup or stand where a constant must, and those with no SpecId,
 // which no host can set. The workgroup size is left in LocalSize, where every reader looks.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/built_ins.h"
+#include "passes/rebind/passes.h"
 #include "passes/shared/local_constants.h"
 #include "passes/shared/spec_constants.h"
 
 static bool must_be_fixed(const Inst *constant) {
+    if (!is_spec_constant(constant))
+        return false;
     FOR_EACH_USE (use, constant)
         if (use_needs_constant(use))
             return true;
@@ -18,10 +18,7 @@ static bool must_be_fixed(const Inst *constant) {
 
 static bool freeze(Module *module) {
     uint32_t seen = module_new_mark(module);
-    InstVector needed = {0};
-    FOR_EACH_GLOBAL (inst, module)
-        if (is_spec_constant(inst) && must_be_fixed(inst))
-            PUSH(module->scratch, &needed, inst);
+    InstVector needed = globals_where(module, must_be_fixed);
     FOR_EACH (Inst, constant, &needed) {
         if (inst_is_marked(constant, seen))
             continue;
@@ -64,20 +61,13 @@ static bool state_size_in_literals(Inst *entry, const Inst *constant) {
     return true;
 }
 
-static bool runs_in_workgroups(const Inst *entry) {
-    SpvExecutionModel model = entry_point_model(entry);
-    return model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
-           (stage_shares_outputs(model) && model != SpvExecutionModelTessellationControl);
-}
-
-bool freeze_sizing_constants(Module *module, const PassOptions *options) {
-    (void)options;
+bool freeze_sizing_constants(Module *module) {
     bool changed = freeze(module);
     Inst *constant = workgroup_size_constant(module);
     if (constant && !is_constant(constant))
         return changed;
     FOR_EACH_ENTRY_POINT (entry, module)
-        if (runs_in_workgroups(entry))
+        if (stage_has_workgroups(entry_point_model(entry)))
             changed |= state_size_in_literals(entry, constant);
     return (constant && undecorate(constant, SpvDecorationBuiltIn)) || changed;
 }

@@ -4,10 +4,8 @@
 // and in a module with a vertex stage, which may bind no other kind, those that nothing writes are
 // read-only.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/handles.h"
-#include "passes/shared/word_buffers.h"
 
 static bool is_storage_image(const Inst *variable) {
     const Inst *image = variable_image_type(variable);
@@ -69,8 +67,7 @@ static bool allow_reading_members(Module *module) {
     return changed;
 }
 
-bool infer_storage_access(Module *module, const PassOptions *options) {
-    (void)options;
+bool infer_storage_access(Module *module) {
     InstVector images = globals_where(module, is_storage_image);
     bool changed = expose_descriptors(module, &images);
     FOR_EACH (Inst, image, &images)

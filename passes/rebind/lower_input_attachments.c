@@ -1,12 +1,9 @@
 // Makes each input attachment a 2D texture at the same binding, which is fetched at the fragment's
 // own pixel.
 
-#include "passes/shared/pass.h"
-
-#include "ir/host/host_changes.h"
+#include "passes/rebind/passes.h"
+#include "passes/shared/gradients.h"
 #include "passes/shared/handles.h"
-#include "passes/shared/image_operations.h"
-#include "passes/shared/retype.h"
 
 static bool is_input_attachment(const Inst *variable) {
     const Inst *image = variable_image_type(variable);
@@ -92,8 +89,7 @@ static void make_texture(Inst *variable) {
     descriptor_retype(variable, type_image(form));
 }
 
-bool lower_input_attachments(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_input_attachments(Module *module) {
     InstVector attachments = globals_where(module, is_input_attachment);
     bool changed = expose_descriptors(module, &attachments);
     Position position = {0};

@@ -1,11 +1,9 @@
 // Makes each storage cube or cube array a 2D array over the same texels. A cube's third coordinate
 // is already six times the layer plus the face, so only size queries change.
 
-#include "passes/shared/pass.h"
-
-#include "ir/host/host_changes.h"
+#include "passes/rebind/passes.h"
+#include "passes/shared/gradients.h"
 #include "passes/shared/handles.h"
-#include "passes/shared/image_operations.h"
 
 enum { FACE_COUNT = 6, LAYER_LANE = 2 };
 
@@ -30,8 +28,7 @@ static void query_as_cube(Inst *query) {
     inst_replace(query, size);
 }
 
-bool lower_storage_cubes(Module *module, const PassOptions *options) {
-    (void)options;
+bool lower_storage_cubes(Module *module) {
     InstVector cubes = globals_where(module, is_storage_cube);
     bool changed = expose_descriptors(module, &cubes);
     FOR_EACH (Inst, cube, &cubes) {

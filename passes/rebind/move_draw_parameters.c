@@ -3,11 +3,9 @@
 // Those that the user says are zero become constants. The others are read from one uniform buffer,
 // whose layout is the same whichever of them a stage uses.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/slots.h"
-#include "passes/target/target_options.h"
 
 static const uint32_t zero_assumptions[DRAW_PARAMETER_COUNT] = {
     [DRAW_BASE_VERTEX] = ASSUME_ZERO_BASE_VERTEX,
@@ -18,12 +16,9 @@ static const uint32_t zero_assumptions[DRAW_PARAMETER_COUNT] = {
 
 // DRAW_PARAMETER_COUNT for any other variable.
 static DrawParameter parameter_of(const Inst *variable) {
-    uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
-    DrawParameter parameter = 0;
-    while (parameter < DRAW_PARAMETER_COUNT && draw_parameter_built_in(parameter) != built_in)
-        parameter++;
     const Inst *type = variable_store_type(variable);
-    return type->op == SpvOpTypeInt && type_width(type) == 32 ? parameter : DRAW_PARAMETER_COUNT;
+    bool is_word = type->op == SpvOpTypeInt && type_width(type) == 32;
+    return is_word ? draw_parameter_of(built_in_of(variable)) : DRAW_PARAMETER_COUNT;
 }
 
 static Inst *buffer_create(Module *module, Slot slot) {
@@ -56,7 +51,8 @@ static void read_from_buffer(Inst *load, Inst *buffer, DrawParameter parameter) 
     inst_replace(load, build_bitcast(&builder, load->type, word));
 }
 
-bool move_draw_parameters(Module *module, const PassOptions *options) {
+bool move_draw_parameters(Module *module, const PassOptions *options,
+                          const SlotArgument *argument) {
     InstVector variables = {0};
     FOR_EACH_GLOBAL (global, module)
         if (is_variable_in(global, SpvStorageClassInput) &&
@@ -64,7 +60,7 @@ bool move_draw_parameters(Module *module, const PassOptions *options) {
             PUSH(module->scratch, &variables, global);
     bool changed = expose_accesses(module, &variables);
 
-    Slot slot = slot_argument(options->argument, (Slot){0, DRAW_PARAMETERS_BINDING});
+    Slot slot = argument->is_given ? argument->slot : (Slot){0, DRAW_PARAMETERS_BINDING};
     Inst *buffer = NULL;
     FOR_EACH (Inst, variable, &variables) {
         UseVector uses = variable_accesses(variable);

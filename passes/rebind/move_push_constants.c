@@ -1,11 +1,10 @@
 // Makes each push-constant block a uniform buffer that holds the same bytes at the same offsets.
 // Where its layout is not one that a uniform buffer may have, it becomes an array of words.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/accesses.h"
+#include "passes/rebind/passes.h"
 #include "passes/shared/slots.h"
-#include "passes/target/webgpu_layout.h"
+#include "passes/shared/word_buffers.h"
+#include "passes/target/layouts.h"
 
 static bool move_block(BufferLowerer *lowerer, Inst *variable, Slot slot) {
     Module *module = lowerer->module;
@@ -16,7 +15,8 @@ static bool move_block(BufferLowerer *lowerer, Inst *variable, Slot slot) {
         obstacle = where ? "a pointer into it is passed on" : "it is not a struct";
     } else {
         variable_retype(&lowerer->retyper, variable, SpvStorageClassUniform, block);
-        bool suits = buffer_suits_webgpu(&lowerer->layouts, variable);
+        TargetLayouts known = target_layouts_create(&lowerer->layouts);
+        bool suits = buffer_suits_webgpu(&known, variable);
         obstacle = suits ? NULL : buffer_obstacle(lowerer, variable, &where);
         if (!obstacle) {
             resource_note_added(variable, SOURCE_PUSH_CONSTANTS);
@@ -41,10 +41,15 @@ static void allow_narrow_numbers(Module *module, const Inst *block) {
         module_add_capability(module, SpvCapabilityUniformAndStorageBuffer8BitAccess);
 }
 
-bool move_push_constants(Module *module, const PassOptions *options) {
+const char *parse_slot_argument(FlagText flag, SlotArgument *argument) {
+    argument->is_given = is_end(parse_slot(flag.text, &argument->slot));
+    return argument->is_given ? NULL : "it takes SET:BINDING";
+}
+
+bool move_push_constants(Module *module, const SlotArgument *argument) {
     InstVector variables = global_variables_in(module, SpvStorageClassPushConstant);
     bool changed = expose_accesses(module, &variables);
-    Slot slot = slot_argument(options->argument, (Slot){0, PUSH_CONSTANTS_BINDING});
+    Slot slot = argument->is_given ? argument->slot : (Slot){0, PUSH_CONSTANTS_BINDING};
     BufferLowerer lowerer = buffer_lowerer_create(module);
     FOR_EACH (Inst, variable, &variables) {
         if (move_block(&lowerer, variable, slot)) {

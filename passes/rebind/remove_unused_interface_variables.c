@@ -1,6 +1,6 @@
 // Takes off each entry point's list the variables that its call tree does not name. The variables
 // themselves stay, and so does an output that its initializer writes.
-#include "passes/shared/pass.h"
+#include "passes/rebind/passes.h"
 
 static bool trim_interface(Module *module, Inst *entry, bool keep_stage_variables) {
     uint32_t is_used = module_new_mark(module);

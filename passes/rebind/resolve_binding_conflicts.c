@@ -1,9 +1,6 @@
 // Renumbers bindings so that no entry point uses two resources at one. Resources keep their order,
 // a sampler going after what it shared a binding with, and each moves up as little as it can.
-#include "ir/host/host_changes.h"
-#include "passes/shared/pass.h"
-
-#include <stdlib.h>
+#include "passes/rebind/passes.h"
 
 // How far one entry point has come in the set that is being renumbered.
 typedef struct Cursor {
@@ -56,8 +53,7 @@ static int compare_resources(const void *left, const void *right) {
     return (a->variable->id > b->variable->id) - (a->variable->id < b->variable->id);
 }
 
-bool resolve_binding_conflicts(Module *module, const PassOptions *options) {
-    (void)options;
+bool resolve_binding_conflicts(Module *module) {
     ResourceVector resources = find_resources(module);
     if (!resources.count)
         return false;

@@ -5,8 +5,7 @@
 // uses of the other kind go to a second binding. A sampler declares no kind, and gets a second
 // binding for its comparisons only if it is used both ways.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/handles.h"
 #include "passes/shared/slots.h"
 
@@ -72,12 +71,12 @@ static bool separate(Inst *variable, uint32_t offset) {
     return true;
 }
 
-bool separate_depth_sampling(Module *module, const PassOptions *options) {
+bool separate_depth_sampling(Module *module, const NumberArgument *argument) {
     if (!module_compares_depth(module))
         return false;
     InstVector variables = globals_where(module, is_texture_or_sampler);
     bool changed = expose_descriptors(module, &variables);
-    uint32_t offset = number_argument(options->argument, DEPTH_VIEW_OFFSET);
+    uint32_t offset = argument->number ? argument->number : DEPTH_VIEW_OFFSET;
     FOR_EACH (Inst, variable, &variables)
         changed |= separate(variable, offset);
     if (changed)

@@ -1,7 +1,7 @@
 // Makes each combined image sampler an image and a sampler, both at its binding.
 
+#include "passes/rebind/passes.h"
 #include "passes/shared/descriptors.h"
-#include "passes/shared/pass.h"
 
 static void split(Module *module, Inst *image) {
     const char *name = inst_name(image);
@@ -13,12 +13,8 @@ static void split(Module *module, Inst *image) {
     }
 }
 
-bool split_combined_image_sampler(Module *module, const PassOptions *options) {
-    (void)options;
-    InstVector variables = {0};
-    FOR_EACH_GLOBAL (inst, module)
-        if (variable_is_combined_sampler(inst))
-            PUSH(module->scratch, &variables, inst);
+bool split_combined_image_sampler(Module *module) {
+    InstVector variables = globals_where(module, variable_is_combined_sampler);
     bool changed = expose_descriptors(module, &variables);
     FOR_EACH (Inst, variable, &variables) {
         if (descriptor_can_be_rewritten(variable)) {

@@ -1,43 +1,27 @@
 // Replaces each array of descriptors by a variable for each element that is used. An index that is
 // not constant becomes a switch. An array that cannot be split is left whole, with a warning.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/descriptors.h"
 #include "passes/shared/slots.h"
 
-typedef struct Settings {
-    uint32_t length; // of unsized arrays; 0 unless given
-    uint32_t stride; // the same
-    bool only_samplers;
-} Settings;
-
-static bool parse_settings(const char *text, Settings *settings) {
+const char *parse_array_splitting(FlagText flag, ArraySplitting *splitting) {
+    const char *text = flag.text;
     do {
-        if (!strncmp(text, "samplers", strlen("samplers"))) {
-            settings->only_samplers = true;
-            text += strlen("samplers");
-            continue;
+        bool is_length = parse_word(text, "length=");
+        uint32_t *value = is_length ? &splitting->length : &splitting->stride;
+        if (parse_word(text, "samplers")) {
+            splitting->only_samplers = true;
+            text = parse_word(text, "samplers");
+        } else {
+            text = parse_u32(parse_word(text, is_length ? "length=" : "stride="), value);
+            text = *value ? text : NULL;
         }
-        bool is_length = !strncmp(text, "length=", strlen("length="));
-        if (!is_length && strncmp(text, "stride=", strlen("stride=")) != 0)
-            return false;
-        uint32_t *value = is_length ? &settings->length : &settings->stride;
-        text = parse_number(strchr(text, '=') + 1, value);
-        if (!text || !*value)
-            return false;
-    } while (*text++ == ',');
-    return text[-1] == '\0';
+    } while (parse_word(text, ",") && text++);
+    return is_end(text) ? NULL : "it takes any of length=N and stride=N, above 0, and samplers";
 }
 
-const char *check_split_descriptor_arrays(const char *argument) {
-    Settings settings = {0};
-    return parse_settings(argument, &settings)
-               ? NULL
-               : "it takes any of length=N and stride=N, above 0, and samplers";
-}
-
-static uint64_t element_offset(Settings settings, uint64_t index) {
+static uint64_t element_offset(ArraySplitting settings, uint64_t index) {
     if (settings.stride)
         return index * settings.stride;
     return index % ELEMENTS_PER_BAND * ELEMENT_STRIDE + index / ELEMENTS_PER_BAND * ELEMENT_BAND;
@@ -47,7 +31,7 @@ static bool is_sampler_array(const Inst *variable) {
     return variable_is_descriptor_array(variable) && variable_is_sampler(variable);
 }
 
-static bool can_split(const Inst *array, Settings settings) {
+static bool can_split(const Inst *array, ArraySplitting settings) {
     if (!descriptor_can_be_rewritten(array))
         return false;
     const char *obstacle = descriptor_switch_obstacle(array, settings.length);
@@ -59,10 +43,8 @@ static bool can_split(const Inst *array, Settings settings) {
     return !obstacle;
 }
 
-bool split_descriptor_arrays(Module *module, const PassOptions *options) {
-    Settings settings = {0};
-    if (options->argument)
-        parse_settings(options->argument, &settings);
+bool split_descriptor_arrays(Module *module, const ArraySplitting *argument) {
+    ArraySplitting settings = *argument;
     InstVector arrays = globals_where(
         module, settings.only_samplers ? is_sampler_array : variable_is_descriptor_array);
     bool changed = expose_descriptors(module, &arrays);

@@ -4,8 +4,7 @@
 // as HLSL's may share a binding with a texture that only another stage declares. One that is that
 // high already stays, unless it shares its binding here.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/descriptors.h"
 #include "passes/shared/slots.h"
 
@@ -17,7 +16,7 @@ static bool is_bound_but_no_sampler(const Inst *inst) {
     return variable_has_slot(inst) && !variable_is_sampler(inst);
 }
 
-bool split_samplers(Module *module, const PassOptions *options) {
+bool split_samplers(Module *module, const NumberArgument *argument) {
     InstVector combined = globals_where(module, variable_is_combined_sampler);
     bool changed = expose_descriptors(module, &combined);
     FOR_EACH (Inst, variable, &combined) {
@@ -27,7 +26,7 @@ bool split_samplers(Module *module, const PassOptions *options) {
         }
     }
 
-    uint32_t offset = number_argument(options->argument, SAMPLER_OFFSET);
+    uint32_t offset = argument->number ? argument->number : SAMPLER_OFFSET;
     InstVector samplers = globals_where(module, is_bound_sampler);
     SlotSet taken = slot_set_of(module, is_bound_but_no_sampler);
     FOR_EACH (Inst, sampler, &samplers) {

@@ -2,18 +2,10 @@
 // goes by the slot in the input, and comes before one without, which serves each image whose texels
 // are of its kind: float, signed or unsigned.
 
-#include "passes/shared/pass.h"
-
+#include "passes/rebind/passes.h"
 #include "passes/shared/handles.h"
-#include "passes/shared/slots.h"
 
 #include <ctype.h>
-
-typedef struct Choice {
-    bool has_slot;
-    Slot slot;
-    const GrammarEntry *format;
-} Choice;
 
 // GLSL's spelling, rgba8_snorm, is SPIR-V's, Rgba8Snorm, but for case and underscores.
 static bool spells(const char *text, size_t length, const char *name) {
@@ -24,8 +16,8 @@ static bool spells(const char *text, size_t length, const char *name) {
 }
 
 // Returns the comma or the end that follows; NULL for a bad entry.
-static const char *parse_choice(const char *text, Choice *choice) {
-    const char *name = parse_character(parse_slot(text, &choice->slot), '=');
+static const char *parse_choice(const char *text, FormatChoice *choice) {
+    const char *name = parse_word(parse_slot(text, &choice->slot), "=");
     choice->has_slot = name != NULL;
     name = name ? name : text;
     size_t length = strcspn(name, ",");
@@ -37,12 +29,14 @@ static const char *parse_choice(const char *text, Choice *choice) {
     return NULL;
 }
 
-const char *check_storage_format(const char *argument) {
-    Choice choice = {0};
-    do
-        argument = parse_choice(argument, &choice);
-    while (argument && *argument++);
-    return argument ? NULL : "it takes formats as GLSL spells them, such as rgba8 or 0:2=r32ui";
+const char *parse_format_choices(FlagText flag, FormatChoices *choices) {
+    const char *text = flag.text;
+    do {
+        FormatChoice choice = {0};
+        text = parse_choice(text, &choice);
+        PUSH(flag.arena, choices, choice);
+    } while (text && *text++);
+    return text ? NULL : "it takes formats as GLSL spells them, such as rgba8 or 0:2=r32ui";
 }
 
 static bool lacks_format(const Inst *variable) {
@@ -61,24 +55,23 @@ static bool format_suits(const GrammarEntry *format, const Inst *variable) {
     return type_is_int(texel) && type_is_signed(texel) == (format->value < SpvImageFormatRgba32ui);
 }
 
-static const GrammarEntry *format_for(const Inst *variable, const char *argument) {
+static const GrammarEntry *format_for(const Inst *variable, const FormatChoices *choices) {
     const GrammarEntry *found = NULL;
-    Choice choice = {0};
-    do {
-        argument = parse_choice(argument, &choice);
+    for (uint32_t at = 0; at < choices->count; at++) {
+        FormatChoice choice = choices->items[at];
         if (choice.has_slot && slots_equal(choice.slot, resource_origin(variable).slot))
             return choice.format;
         if (!choice.has_slot && !found && format_suits(choice.format, variable))
             found = choice.format;
-    } while (*argument++);
+    }
     return found;
 }
 
-bool storage_format(Module *module, const PassOptions *options) {
+bool storage_format(Module *module, const FormatChoices *argument) {
     InstVector images = globals_where(module, lacks_format);
     bool changed = expose_descriptors(module, &images);
     FOR_EACH (Inst, image, &images) {
-        const GrammarEntry *format = format_for(image, options->argument);
+        const GrammarEntry *format = format_for(image, argument);
         if (format && !format_suits(format, image)) {
             module_error(module, NULL, "the format %s does not suit the texels of %s",
                          grammar_name(format), inst_describe(module, image));

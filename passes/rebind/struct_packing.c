@@ -1,7 +1,6 @@
 // Gives the members of the struct with a given name the offsets that a set of packing rules would.
 // The layout within each member stays, so a member takes at least the room that it did.
-#include "ir/analysis/layout.h"
-#include "passes/shared/pass.h"
+#include "passes/rebind/passes.h"
 
 enum { REGISTER_BYTES = 16 };
 
@@ -18,18 +17,16 @@ static const Packing packings[] = {
     {"hlslCbuffer", RULES_SCALAR, true}, {"hlslCbufferPackOffset", RULES_SCALAR, true},
 };
 
-static const Packing *find_packing(const char *argument) {
-    const char *colon = strrchr(argument, ':');
-    for (size_t i = 0; colon && colon != argument && i < COUNT_OF(packings); i++)
-        if (!strcmp(colon + 1, packings[i].name))
-            return &packings[i];
-    return NULL;
-}
-
-const char *check_struct_packing(const char *argument) {
-    return find_packing(argument)
-               ? NULL
-               : "it takes NAME:RULES, with std140, std430, scalar or hlslCbuffer";
+const char *parse_packing_argument(FlagText flag, PackingArgument *argument) {
+    const char *colon = strrchr(flag.text, ':');
+    for (size_t i = 0; colon && colon != flag.text && i < COUNT_OF(packings); i++) {
+        if (!strcmp(colon + 1, packings[i].name)) {
+            argument->name = arena_format(flag.arena, "%.*s", (int)(colon - flag.text), flag.text);
+            argument->packing = &packings[i];
+            return NULL;
+        }
+    }
+    return "it takes NAME:RULES, with std140, std430, scalar or hlslCbuffer";
 }
 
 // Returns the member's offset, and moves `end` past it.
@@ -59,15 +56,13 @@ static void pack(Module *module, const Packing *packing, Inst *type) {
         decorate_member_with(type, i, SpvDecorationOffset, offsets[i]);
 }
 
-bool struct_packing(Module *module, const PassOptions *options) {
-    const char *argument = options->argument;
-    const char *name =
-        arena_format(module->scratch, "%.*s", (int)(strrchr(argument, ':') - argument), argument);
+bool struct_packing(Module *module, const PackingArgument *argument) {
+    const char *name = argument->name;
     bool found = false;
     FOR_EACH_GLOBAL (type, module) {
         if (type->op == SpvOpTypeStruct && any_member_has_decoration(type, SpvDecorationOffset) &&
             inst_name(type) && !strcmp(inst_name(type), name)) {
-            pack(module, find_packing(argument), type);
+            pack(module, argument->packing, type);
             found = true;
         }
     }

@@ -1,17 +1,12 @@
 #include "passes/shared/built_ins.h"
 
 #include "ir/core/ir.h"
-#include "passes/shared/retype.h"
-
-static bool is_built_in(const Inst *inst, SpvBuiltIn built_in) {
-    return decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == (uint32_t)built_in;
-}
 
 // NULL if the variable neither is the built-in nor has it as a member.
 static Inst *build_built_in_pointer(Builder *builder, Inst *variable, SpvBuiltIn built_in) {
     if (!is_variable_in(variable, SpvStorageClassInput))
         return NULL;
-    if (is_built_in(variable, built_in))
+    if (built_in_of(variable) == built_in)
         return variable;
     FOR_EACH_ANNOTATION (annotation, variable_store_type(variable))
         if (annotation->kind == SpvDecorationBuiltIn && annotation->member != NO_MEMBER &&
@@ -35,56 +30,10 @@ Inst *build_built_in_u32(Builder *builder, Inst *entry, SpvBuiltIn built_in) {
     return build_index_u32(builder, build_load(builder, pointer));
 }
 
-Inst *build_product_u32(Builder *builder, Inst *a, Inst *b) {
-    uint32_t a_value = 0;
-    uint32_t b_value = 0;
-    bool a_is_known = constant_index(a, &a_value);
-    bool b_is_known = constant_index(b, &b_value);
-    if (a_is_known && b_is_known)
-        return constant_u32(builder->module, a_value * b_value);
-    if (a_value == 1 || b_value == 1)
-        return a_value == 1 ? b : a;
-    return BUILD(builder, SpvOpIMul, a->type, a, b);
-}
-
-Inst *workgroup_size_constant(Module *module) {
-    for (const Annotation *at = module->decorations.first; at; at = at->next_written)
-        if (at->target && at->kind == SpvDecorationBuiltIn && at->member == NO_MEMBER &&
-            at->words[0] == SpvBuiltInWorkgroupSize && at->target->op != SpvOpVariable)
-            return at->target;
-    return NULL;
-}
-
-bool has_workgroup_size(const Inst *entry) {
-    return entry_point_mode(entry, SpvExecutionModeLocalSize) ||
-           entry_point_mode(entry, SpvExecutionModeLocalSizeId) ||
-           workgroup_size_constant(inst_module(entry));
-}
-
-bool workgroup_default_size(Layouts *layouts, const Inst *entry, uint32_t size[3]) {
-    const Inst *constant = workgroup_size_constant(layouts->module);
-    const Inst *literals = entry_point_mode(entry, SpvExecutionModeLocalSize);
-    const Inst *ids = entry_point_mode(entry, SpvExecutionModeLocalSizeId);
-    bool is_known = constant || literals || ids;
-    for (uint32_t axis = 0; is_known && axis < 3; axis++) {
-        uint64_t bits = 0;
-        if (constant)
-            is_known = constant_default_bits(layouts, constant, axis, &bits);
-        else if (ids)
-            is_known =
-                constant_default_bits(layouts, operand(ids, MODE_FIRST_PARAMETER + axis), 0, &bits);
-        else
-            bits = literal(literals, MODE_FIRST_PARAMETER + axis);
-        size[axis] = (uint32_t)bits;
-    }
-    return is_known;
-}
-
 Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry) {
     Module *module = builder->module;
     Inst *constant = workgroup_size_constant(module); // which overrides any mode
-    const Inst *literals = entry_point_mode(entry, SpvExecutionModeLocalSize);
-    const Inst *ids = entry_point_mode(entry, SpvExecutionModeLocalSizeId);
+    const Inst *mode = workgroup_size_mode(entry);
     Inst *count = constant_u32(module, 1);
     for (uint32_t axis = 0; axis < 3; axis++) {
         Inst *size = NULL;
@@ -92,10 +41,10 @@ Inst *build_workgroup_invocation_count(Builder *builder, const Inst *entry) {
             size = operand(constant, axis);
         else if (constant)
             size = build_extract(builder, constant, axis);
-        else if (ids)
-            size = operand(ids, MODE_FIRST_PARAMETER + axis);
+        else if (mode->op == SpvOpExecutionModeId)
+            size = operand(mode, MODE_FIRST_PARAMETER + axis);
         else
-            size = constant_u32(module, literal(literals, MODE_FIRST_PARAMETER + axis));
+            size = constant_u32(module, literal(mode, MODE_FIRST_PARAMETER + axis));
         count = build_product_u32(builder, count, build_index_u32(builder, size));
     }
     return count;
@@ -128,10 +77,4 @@ EntryGroups entry_points_by_function(Module *module) {
         PUSH(module->scratch, group, entry);
     }
     return groups;
-}
-
-bool stage_shares_outputs(SpvExecutionModel model) {
-    return model == SpvExecutionModelTessellationControl || model == SpvExecutionModelTaskNV ||
-           model == SpvExecutionModelMeshNV || model == SpvExecutionModelTaskEXT ||
-           model == SpvExecutionModelMeshEXT;
 }

@@ -3,9 +3,7 @@
 #include "ir/core/ir.h"
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
-#include "passes/shared/image_operations.h"
-
-#include <stdlib.h>
+#include "passes/shared/gradients.h"
 
 // Combined image samplers
 
@@ -61,10 +59,6 @@ static uint32_t dimension_length(const Inst *array, uint32_t assumed_length) {
     return array->op == SpvOpTypeRuntimeArray ? assumed_length : type_element_count(array);
 }
 
-static bool has_result(const Inst *inst) {
-    return inst->type && inst->type->op != SpvOpTypeVoid;
-}
-
 const char *descriptor_switch_obstacle(const Inst *variable, uint32_t assumed_length) {
     const Inst *outermost = variable_store_type(variable);
     uint64_t length = 1;
@@ -86,7 +80,7 @@ const char *descriptor_switch_obstacle(const Inst *variable, uint32_t assumed_le
                        : "a specialization constant sizes it, and an index is not constant";
         if (length > MAX_SWITCHED_ELEMENTS)
             return "it has too many elements for a switch";
-        if (has_result(use->user) && !type_is_plain_value(use->user->type))
+        if (has_value(use->user) && !type_is_plain_value(use->user->type))
             return "what is read from it cannot pass through a phi";
     }
     return NULL;
@@ -134,7 +128,7 @@ static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector
                       !inst_has(consumer, TRAIT_WRITES | TRAIT_OBSERVABLE);
     Builder header = builder_before(consumer);
     Block *merge = builder_split_block(&header);
-    Inst *phi = has_result(consumer) ? phi_create(merge, consumer->type, length) : NULL;
+    Inst *phi = has_value(consumer) ? phi_create(merge, consumer->type, length) : NULL;
     Inst *branch = build_words(&header, SpvOpSwitch, NULL, WORDS(ID(index), ID(merge->label)));
     block_set_selection_merge(header.block, merge);
     header.before = branch;

@@ -2,14 +2,7 @@
 
 #include "ir/core/constants.h"
 
-bool rewrite_each_inst(Module *module, bool (*rewrite)(Inst *inst)) {
-    bool changed = false;
-    FOR_EACH_MODULE_INST (inst, module)
-        changed |= rewrite(inst);
-    return changed;
-}
-
-Inst *type_with_lanes_of(Inst *scalar, const Inst *shape) {
+static Inst *type_with_lanes_of(Inst *scalar, const Inst *shape) {
     return type_vector(inst_module(scalar), scalar, type_lane_count(shape));
 }
 

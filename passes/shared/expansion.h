@@ -8,12 +8,6 @@
 #define FLOAT_EXPONENT_BITS 0x7F800000U
 enum { FLOAT_FRACTION_WIDTH = 23 };
 
-// Calls `rewrite` on each instruction in a function, and returns whether any call did.
-bool rewrite_each_inst(Module *module, bool (*rewrite)(Inst *inst));
-
-// A scalar type, or a vector of it, with as many lanes as `shape`.
-Inst *type_with_lanes_of(Inst *scalar, const Inst *shape);
-
 // The result has the type of `a`.
 Inst *build_binary(Builder *builder, SpvOp op, Inst *a, Inst *b);
 Inst *build_with_constant(Builder *builder, SpvOp op, Inst *a, uint64_t bits);

@@ -4,72 +4,6 @@
 #include "ir/core/ir.h"
 #include "ir/host/host_changes.h"
 
-InstVector globals_where(Module *module, bool (*is_wanted)(const Inst *global)) {
-    InstVector found = {0};
-    FOR_EACH_GLOBAL (global, module)
-        if (is_wanted(global))
-            PUSH(module->scratch, &found, global);
-    return found;
-}
-
-static bool is_handle(const Inst *inst) {
-    return inst->type && type_contains(inst->type, CONTAINS_HANDLE) &&
-           !type_is_aggregate(inst->type);
-}
-
-static bool is_handle_load(const Inst *inst) {
-    return inst->op == SpvOpLoad && is_handle(inst) &&
-           pointer_storage_class(access_pointer(inst)) == SpvStorageClassUniformConstant;
-}
-
-// An OpImage of an OpSampledImage is none, so that steps never nest more than three deep.
-static bool is_step(const Inst *inst) {
-    if (inst->op == SpvOpImage)
-        return is_handle_load(operand(inst, 0));
-    return is_access_chain(inst) || is_handle_load(inst) || inst->op == SpvOpSampledImage ||
-           inst->op == SpvOpImageTexelPointer;
-}
-
-// The variable and its steps, each after one that it is made from.
-static InstVector steps_from(const Inst *variable) {
-    Arena *scratch = inst_module(variable)->scratch;
-    InstVector steps = {0};
-    PUSH(scratch, &steps, (Inst *)variable);
-    FOR_EACH (Inst, step, &steps)
-        FOR_EACH_USE (use, step)
-            if (is_step(use->user))
-                PUSH(scratch, &steps, use->user);
-    return steps;
-}
-
-UseVector descriptor_consumers(const Inst *variable) {
-    InstVector steps = steps_from(variable);
-    UseVector uses = {0};
-    FOR_EACH (Inst, step, &steps)
-        FOR_EACH_USE (use, step)
-            if (!is_step(use->user))
-                PUSH(inst_module(variable)->scratch, &uses, use);
-    return uses;
-}
-
-static bool consumes_directly(const Operand *use) {
-    const Inst *user = use->user;
-    if (!use_is_direct_access(use) || (user->type && type_contains(user->type, CONTAINS_HANDLE)))
-        return false;
-    if (!type_is_pointer(use->def->type) || use->def->op == SpvOpImageTexelPointer)
-        return true;
-    PointerPath path = pointer_path(use->def);
-    return path.count >= descriptor_depth(path.root);
-}
-
-Inst *descriptor_obstacle(const Inst *variable) {
-    UseVector uses = descriptor_consumers(variable);
-    FOR_EACH (Operand, use, &uses)
-        if (!consumes_directly(use))
-            return use->user;
-    return NULL;
-}
-
 bool descriptor_can_be_rewritten(const Inst *variable) {
     Module *module = inst_module(variable);
     const Inst *obstacle = descriptor_obstacle(variable);
@@ -79,22 +13,6 @@ bool descriptor_can_be_rewritten(const Inst *variable) {
                     inst_describe(module, variable), opcode_name(obstacle->op));
     return !obstacle;
 }
-
-bool compares_depth(const Inst *consumer) {
-    switch (consumer->op) {
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSampleProjDrefExplicitLod:
-    case SpvOpImageDrefGather:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleDrefExplicitLod:
-    case SpvOpImageSparseDrefGather: return true;
-    default: return false;
-    }
-}
-
-// Exposing
 
 // Has an element of an array that was loaded whole be loaded on its own.
 static void load_element(Inst *extract, Inst *array) {
@@ -190,15 +108,6 @@ bool expose_descriptors(Module *module, const InstVector *variables) {
     return expose_accesses(module, variables) || changed;
 }
 
-// Variables
-
-Inst *variable_image_type(const Inst *variable) {
-    if (!is_variable_in(variable, SpvStorageClassUniformConstant))
-        return NULL;
-    Inst *type = type_without_arrays(variable_store_type(variable));
-    return type->op == SpvOpTypeImage ? type : NULL;
-}
-
 ImageForm image_form(const Inst *image_type) {
     return (ImageForm){operand(image_type, IMAGE_SAMPLED_TYPE), literal(image_type, IMAGE_DIM),
                        literal(image_type, IMAGE_DEPTH),        literal(image_type, IMAGE_ARRAYED),
@@ -211,13 +120,6 @@ Inst *type_image(ImageForm form) {
                        WORDS(ID(form.texel), LITERAL(form.dim), LITERAL(form.depth),
                              LITERAL(form.arrayed), LITERAL(form.multisampled),
                              LITERAL(form.sampled), LITERAL(form.format)));
-}
-
-uint32_t descriptor_depth(const Inst *variable) {
-    uint32_t depth = 0;
-    for (const Inst *type = pointer_pointee(variable); type && type_is_array(type); depth++)
-        type = type_element(type, 0);
-    return depth;
 }
 
 static Inst *with_element(Module *module, const Inst *type, Inst *element) {
@@ -265,7 +167,7 @@ static uint32_t picking_index_count(PointerPath path) {
 }
 
 Inst *handle_dynamic_index(Inst *value, const Inst *variable, const Inst **array) {
-    if (!is_step(value))
+    if (!is_descriptor_step(value))
         return NULL;
     if (!is_access_chain(value)) {
         Inst *index = handle_dynamic_index(operand(value, 0), variable, array);
@@ -310,10 +212,10 @@ static Inst *build_step_copy(Builder *builder, Inst *step, HandleEdit edit) {
 }
 
 Inst *build_handle_copy(Builder *builder, Inst *value, HandleEdit edit) {
-    if (!is_step(value))
+    if (!is_descriptor_step(value))
         return value == edit.from && value->op == SpvOpVariable ? edit.to : value;
     Inst *copy = build_step_copy(builder, value, edit);
-    if (!is_step(copy))
+    if (!is_descriptor_step(copy))
         return copy;
     bool non_uniform = value->decorated & DECORATED_NON_UNIFORM;
     if (non_uniform && handle_dynamic_index(copy, NULL, NULL))
@@ -323,7 +225,7 @@ Inst *build_handle_copy(Builder *builder, Inst *value, HandleEdit edit) {
 }
 
 static void remove_if_unused(Inst *value) {
-    while (!inst_is_removed(value) && !value->uses && is_step(value)) {
+    while (!inst_is_removed(value) && !value->uses && is_descriptor_step(value)) {
         Inst *source = operand(value, 0);
         Inst *sampler = value->op == SpvOpSampledImage ? operand(value, 1) : NULL;
         inst_remove(value);
@@ -349,6 +251,6 @@ void consumer_remove(Inst *consumer) {
 }
 
 void remove_unused_steps(Inst *variable) {
-    for (InstVector steps = steps_from(variable); steps.count > 1;)
+    for (InstVector steps = derived_values(variable, is_descriptor_step); steps.count > 1;)
         remove_if_unused(POP(&steps));
 }

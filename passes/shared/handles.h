@@ -1,30 +1,20 @@
 // Follows a descriptor from its variable to the instructions that consume it, for passes that put
 // another in its place.
 //
-// The steps on the way are access chains, loads of images and samplers, OpSampledImage, OpImage and
-// OpImageTexelPointer. They are cheap and have no effects, so a pass gives each consumer its own
+// The steps on the way are cheap and have no effects, so a pass gives each consumer its own
 // copy of them, with whatever edit it needs, and never has to mind who else shared them.
 #pragma once
 
+#include "ir/analysis/resources.h"
 #include "passes/shared/accesses.h"
-
-InstVector globals_where(Module *module, bool (*is_wanted)(const Inst *global));
 
 // Has the steps from these variables stand in the function that consumes them: copies go, and
 // callees are specialized on the handles and pointers that they are passed. All below needs that.
 // Returns whether anything changed.
 bool expose_descriptors(Module *module, const InstVector *variables);
 
-// The operands through which instructions consume a descriptor.
-UseVector descriptor_consumers(const Inst *variable);
-// The first consumer through which a descriptor escapes, or NULL.
-Inst *descriptor_obstacle(const Inst *variable);
 // Warns that the variable "is left as it is", and why, if it has an obstacle.
 bool descriptor_can_be_rewritten(const Inst *variable);
-bool compares_depth(const Inst *consumer);
-
-// The OpTypeImage of a variable that holds images, arrays of them too; otherwise NULL.
-Inst *variable_image_type(const Inst *variable);
 
 // The operands of a shader's OpTypeImage.
 typedef struct ImageForm {
@@ -34,9 +24,6 @@ typedef struct ImageForm {
 
 ImageForm image_form(const Inst *image_type);
 Inst *type_image(ImageForm form);
-
-// The dimensions of a variable's array of descriptors.
-uint32_t descriptor_depth(const Inst *variable);
 
 // A variable in the same slot, with the same decorations and dimensions, that holds `element`.
 Inst *descriptor_twin_create(Inst *variable, Inst *element, const char *name_suffix);

@@ -1,7 +1,6 @@
 #include "passes/shared/local_constants.h"
 
 #include "ir/core/ir.h"
-#include "passes/shared/image_operations.h"
 
 typedef struct Mover {
     Module *module;

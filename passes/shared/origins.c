@@ -75,17 +75,11 @@ Inst *build_path(Builder *builder, PointerPath path) {
     return pointer;
 }
 
-bool indices_equal(const Inst *a, const Inst *b) {
-    uint32_t first = 0;
-    uint32_t second = 0;
-    return a == b || (constant_index(a, &first) && constant_index(b, &second) && first == second);
-}
-
-bool paths_equal(PointerPath a, PointerPath b) {
-    if (a.root != b.root || a.count != b.count)
-        return false;
-    for (uint32_t i = 0; i < a.count; i++)
-        if (!indices_equal(a.indices[i], b.indices[i]))
-            return false;
-    return true;
+void remove_unused_chains(Inst *variable) {
+    InstVector pointers = derived_values(variable, is_access_chain);
+    while (pointers.count > 1) {
+        Inst *chain = POP(&pointers);
+        if (!chain->uses)
+            inst_remove(chain);
+    }
 }

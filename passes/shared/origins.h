@@ -1,7 +1,8 @@
 // Ties loaded values to the places that they came from.
 #pragma once
 
-#include "passes/shared/accesses.h"
+#include "ir/analysis/pointers.h"
+#include "ir/core/builder.h"
 
 // The place that a value was loaded from, through extracts and copies. No root if it was not.
 PointerPath value_origin(Inst *value);
@@ -13,9 +14,8 @@ void load_split_by_extracts(Inst *load);
 // A pointer along a path, marked NonUniform if the path is.
 Inst *build_path(Builder *builder, PointerPath path);
 
-// Whether two indices are one value, or equal constants of any types.
-bool indices_equal(const Inst *a, const Inst *b);
-bool paths_equal(PointerPath a, PointerPath b);
-
 // The indices of `tail` after those of `head`.
 PointerPath path_append(PointerPath head, PointerPath tail);
+
+// Removes the chains from a variable that nothing uses.
+void remove_unused_chains(Inst *variable);

@@ -1,61 +1,44 @@
-// What a pass is. Each is one function in one file, and one row in its folder's passes.def:
-//
-//   PASS(flag, function, help)
-//   PASS_WITH(flag, function, argument_use, argument_help, check_argument, help)
-//   PIPELINE(flag, function, argument_use, argument_help, check_argument, help)
-//   ALIAS(flag, function, help)
-//   ALIAS_WITH(flag, function, argument_use, argument_help, check_argument, help)
-//
-// An alias is a second flag for a pass or pipeline that has a row of its own.
+// What a pass is: one function in one file, declared in its folder's passes.h, with one row in
+// passes/pipeline/passes.def.
 //
 // A pass returns whether it changed the module. It may leave unused types and constants behind,
-// and blocks, globals and interface lists out of order: the runner and the writer see to those.
+// and blocks, globals and interface lists out of order: the runner settles those.
 #pragma once
 
+#include "ir/analysis/call_graph.h"
+#include "ir/analysis/cfg.h"
+#include "ir/analysis/effects.h"
+#include "ir/analysis/stages.h"
+#include "ir/base/parse.h"
 #include "ir/core/ir.h"
+#include "ir/edit/cfg_edit.h"
+#include "ir/host/host_changes.h"
+#include "passes/shared/rewrites.h"
 
-typedef struct Runner Runner;
-
-// A required argument follows `=` or is the next word; an optional one only follows `=`.
-typedef enum ArgumentUse { ARGUMENT_NONE, ARGUMENT_OPTIONAL, ARGUMENT_REQUIRED } ArgumentUse;
-
-typedef enum PassGroup {
-    GROUP_OPTIMIZE,
-    GROUP_LOWER,
-    GROUP_PORTABILITY,
-    GROUP_INTERFACE,
-    GROUP_COMPATIBILITY,
-} PassGroup;
-
+// What holds for a whole run, or within a pipeline.
 typedef struct PassOptions {
-    const char *argument; // what followed this pass's flag, or NULL
     bool preserve_bindings;
     bool preserve_interface;
     bool preserve_spec_constants;
     bool fast_math;
     bool for_size;                  // within -Os
-    uint32_t features, assumptions; // bits from portability/target_options.h
+    uint32_t features, assumptions; // FEATURE_* and ASSUME_* bits
 } PassOptions;
 
-typedef bool PassFunction(Module *module, const PassOptions *options);
-typedef bool PipelineFunction(Runner *runner, const char *argument);
-// NULL for a good argument; otherwise what is wrong with it.
-typedef const char *ArgumentCheck(const char *argument);
+// What follows a flag. Its parser runs once, and fills in the pass's own type of argument, which
+// starts as zeros: those stand for no argument. It returns NULL, or what is wrong with the text.
+typedef struct FlagText {
+    const char *text;
+    Arena *arena; // for what the argument must keep
+} FlagText;
 
-#define PASS(flag, function, help) PassFunction function;
-#define PASS_WITH(flag, function, use, argument_help, check, help)                                 \
-    PassFunction function;                                                                         \
-    ArgumentCheck check;
-#define PIPELINE(flag, function, use, argument_help, check, help)                                  \
-    PipelineFunction function;                                                                     \
-    ArgumentCheck check;
-#define ALIAS(flag, function, help)
-#define ALIAS_WITH(flag, function, use, argument_help, check, help) ArgumentCheck check;
-#define GROUP(group)
-#include "passes/pipeline/passes.def"
-#undef PASS
-#undef PASS_WITH
-#undef PIPELINE
-#undef ALIAS
-#undef ALIAS_WITH
-#undef GROUP
+// Arguments that passes of several folders take.
+
+typedef struct NumberArgument {
+    uint32_t number; // above 0
+} NumberArgument;
+
+const char *parse_number_argument(FlagText flag, NumberArgument *argument);
+
+// SET:BINDING, in the manner of ir/base/parse.h.
+const char *parse_slot(const char *text, Slot *slot);

@@ -11,11 +11,7 @@ typedef struct Converter {
 
 Retyper retyper_create(Module *module) {
     InstMap empty = inst_map_create(module);
-    return (Retyper){.module = module,
-                     .bare_types = empty,
-                     .constants = empty,
-                     .converters = empty,
-                     .logical_matches = empty};
+    return (Retyper){module, empty, empty, empty, {empty, .by_identity = true}};
 }
 
 // Types and constants
@@ -121,42 +117,12 @@ void build_element_store(Retyper *retyper, Builder *builder, Inst *local, Inst *
     build_store(builder, pointer, build_convert(retyper, builder, pointer_pointee(pointer), value));
 }
 
-Inst *build_index_u32(Builder *builder, Inst *integer) {
-    Inst *u32 = type_u32(builder->module);
-    uint32_t value = 0;
-    if (constant_index(integer, &value))
-        return constant_u32(builder->module, value);
-    return type_width(integer->type) == 32 ? build_bitcast(builder, u32, integer)
-                                           : BUILD(builder, SpvOpSConvert, u32, integer);
-}
-
-Inst *build_length_u32(Builder *builder, Inst *length) {
-    if (is_spec_constant(length) && type_width(length->type) < 32)
-        return BUILD(builder, SpvOpUConvert, type_u32(builder->module), length);
-    return build_index_u32(builder, length);
-}
-
 // Values
 
 CountedLoop build_element_loop(Builder *builder, const Inst *array_type) {
     Inst *length = build_length_u32(builder, array_length(array_type));
     Inst *zero = constant_u32(builder->module, 0);
     return build_counted_loop(builder, zero, length, constant_u32(builder->module, 1));
-}
-
-// Whether OpCopyLogical can convert between two types of the same shape.
-static bool types_match_logically(Retyper *retyper, Inst *a, Inst *b) {
-    if (a == b || inst_map_get(&retyper->logical_matches, a) == b)
-        return true;
-    if (a->op != b->op || !type_is_aggregate(a))
-        return false;
-    if (a->op == SpvOpTypeArray && array_length(a) != array_length(b))
-        return false;
-    for (uint32_t index = 0; index < (type_is_array(a) ? 1 : a->operand_count); index++)
-        if (!types_match_logically(retyper, type_element(a, index), type_element(b, index)))
-            return false;
-    inst_map_set(&retyper->logical_matches, a, b);
-    return true;
 }
 
 Builder helper_function_create(Module *module, const char *name, Inst *result_type,
@@ -210,7 +176,7 @@ Inst *build_convert(Retyper *retyper, Builder *builder, Inst *type, Inst *value)
     if (!type_is_aggregate(type) || !type_is_aggregate(value->type))
         return build_convert_parts(retyper, builder, type, value);
     if (retyper->module->version >= SPIRV_VERSION(1, 4) &&
-        types_match_logically(retyper, type, value->type))
+        types_match_logically(&retyper->logical_types, type, value->type))
         return BUILD(builder, SpvOpCopyLogical, type, value);
     if (is_pointer_array(type) && type_element_count(type))
         return build_convert_parts(retyper, builder, type, value);

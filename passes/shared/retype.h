@@ -5,13 +5,14 @@
 // change, rewrite the accesses that passes/shared/accesses.h lists.
 #pragma once
 
-#include "ir/core/inst_map.h"
+#include "ir/analysis/logical_types.h"
 #include "ir/edit/cfg_edit.h"
 
 // Remembers the types, constants and functions that it has made. Make one per pass.
 typedef struct Retyper {
     Module *module;
-    InstMap bare_types, constants, converters, logical_matches;
+    InstMap bare_types, constants, converters;
+    LogicalTypes logical_types;
 } Retyper;
 
 Retyper retyper_create(Module *module);
@@ -55,11 +56,6 @@ static inline bool array_needs_loop(const Inst *type) {
 }
 
 CountedLoop build_element_loop(Builder *builder, const Inst *array_type);
-
-// Any integer as a 32-bit unsigned one. An index is signed whatever its type, so it is extended so.
-Inst *build_index_u32(Builder *builder, Inst *integer);
-// The same for an array's length, which is never negative.
-Inst *build_length_u32(Builder *builder, Inst *length);
 
 // Adds a function, and returns a cursor in its one block, which has no terminator yet.
 Builder helper_function_create(Module *module, const char *name, Inst *result_type,

@@ -15,25 +15,6 @@ enum {
     PUSH_CONSTANTS_BINDING = 999,
 };
 
-// Each takes NULL for `text`, and returns what follows the number or SET:BINDING; NULL if it is
-// not there.
-const char *parse_number(const char *text, uint32_t *number);
-const char *parse_slot(const char *text, Slot *slot);
-// The same for one character.
-const char *parse_character(const char *text, char expected);
-
-// An ArgumentCheck for each.
-const char *check_positive_number(const char *argument);
-const char *check_slot(const char *argument);
-
-// What a flag's checked argument says, or `absent` for NULL.
-uint32_t number_argument(const char *argument, uint32_t absent);
-Slot slot_argument(const char *argument, Slot absent);
-
-static inline bool slots_equal(Slot a, Slot b) {
-    return a.set == b.set && a.binding == b.binding;
-}
-
 typedef VECTOR(Slot) SlotSet; // sorted
 
 SlotSet slot_set_of(Module *module, bool (*is_wanted)(const Inst *global));

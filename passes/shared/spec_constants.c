@@ -1,15 +1,8 @@
 #include "passes/shared/spec_constants.h"
 
-#include "ir/base/limits.h"
-#include "ir/core/constants.h"
 #include "ir/core/intern.h"
 #include "ir/core/ir.h"
-#include "ir/eval/eval.h"
 #include "ir/host/host_changes.h"
-
-// OpSpecConstantOp holds an opcode, then that operation's operands.
-enum { SPEC_OPCODE, SPEC_FIRST_OPERAND };
-enum { MAX_SPEC_OPERANDS = 3, MAX_CONSTITUENTS = MAX_INSTRUCTION_WORDS - 3 };
 
 void spec_constant_freeze(Inst *constant) {
     host_changes_note_frozen(constant);
@@ -25,108 +18,21 @@ static bool is_known(const Inst *inst) {
     return inst && (is_constant(inst) || is_undef(inst));
 }
 
-static Inst *spec_operand(const Inst *inst, uint32_t index) {
-    return operand(inst, SPEC_FIRST_OPERAND + index);
-}
-
-// Also sees into a composite of which only some elements are open.
-static Inst *element_of(Module *module, const Inst *composite, uint32_t index) {
-    if (composite->op == SpvOpSpecConstantComposite || composite->op == SpvOpConstantComposite)
-        return index < composite->operand_count ? operand(composite, index) : NULL;
-    return type_is_composite(composite->type) ? constant_element(module, composite, index) : NULL;
-}
-
-static Inst *fold_extract(Module *module, const Inst *inst) {
-    Inst *part = spec_operand(inst, EXTRACT_COMPOSITE);
-    for (uint32_t i = SPEC_FIRST_OPERAND + EXTRACT_FIRST_INDEX; part && i < inst->operand_count;
-         i++)
-        part = element_of(module, part, literal(inst, i));
-    return part;
-}
-
-static Inst *fold_insert(Module *module, const Inst *inst, const Inst *into, uint32_t at) {
-    if (at == inst->operand_count)
-        return spec_operand(inst, INSERT_OBJECT);
-    uint32_t count = type_element_count(into->type);
-    if (literal(inst, at) >= count || count > MAX_CONSTITUENTS)
-        return NULL;
-    Inst **elements = NEW_ARRAY(module->scratch, Inst *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        elements[i] = element_of(module, into, i);
-        if (elements[i] && i == literal(inst, at))
-            elements[i] = fold_insert(module, inst, elements[i], at + 1);
-        if (!is_known(elements[i]))
+// NULL if it is open, or is a composite that would have an open part.
+static Inst *constant_with(Module *module, Inst *type, const ConstantValue *value) {
+    if (value->constant || value->is_open)
+        return inst_resolve(value->constant);
+    if (type_is_scalar(type))
+        return constant_scalar(module, type, value->bits);
+    if (!value->parts)
+        return value->is_undefined ? constant_undef(module, type) : constant_null(module, type);
+    Inst **parts = NEW_ARRAY(module->scratch, Inst *, value->part_count);
+    for (uint32_t i = 0; i < value->part_count; i++) {
+        parts[i] = constant_with(module, type_element(type, i), value->parts[i]);
+        if (!is_known(parts[i]))
             return NULL;
     }
-    return constant_composite(module, into->type, elements, count);
-}
-
-static Inst *fold_shuffle(Module *module, const Inst *inst) {
-    if (inst->type->op != SpvOpTypeVector)
-        return NULL;
-    uint32_t count = type_lane_count(inst->type);
-    uint32_t first_count = type_lane_count(spec_operand(inst, 0)->type);
-    Inst **lanes = NEW_ARRAY(module->scratch, Inst *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t lane = literal(inst, SPEC_FIRST_OPERAND + SHUFFLE_FIRST_LANE + i);
-        if (lane == UNDEFINED_LANE)
-            lanes[i] = constant_scalar(module, type_scalar(inst->type), 0);
-        else if (lane < first_count)
-            lanes[i] = element_of(module, spec_operand(inst, 0), lane);
-        else
-            lanes[i] = element_of(module, spec_operand(inst, 1), lane - first_count);
-        if (!is_known(lanes[i]))
-            return NULL;
-    }
-    return constant_composite(module, inst->type, lanes, count);
-}
-
-static bool read_lanes(Module *module, Inst *constant, Numeric *value) {
-    if (!is_known(constant) || !numeric_shape(constant->type, value) || value->columns > 1)
-        return false;
-    for (uint32_t i = 0; i < value->rows; i++) {
-        Inst *lane = type_is_scalar(constant->type) ? constant : element_of(module, constant, i);
-        value->lanes[i] = 0;
-        if (!is_known(lane) || (!is_undef(lane) && !constant_bits(lane, &value->lanes[i])))
-            return false;
-    }
-    return true;
-}
-
-// What SPIR-V leaves undefined, such as a division by zero, becomes zero.
-static Inst *fold_arithmetic(Module *module, const Inst *inst) {
-    Numeric operands[MAX_SPEC_OPERANDS];
-    Numeric result;
-    uint32_t count = inst->operand_count - SPEC_FIRST_OPERAND;
-    if (count > MAX_SPEC_OPERANDS || !numeric_shape(inst->type, &result) || result.columns > 1)
-        return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        if (!read_lanes(module, spec_operand(inst, i), &operands[i]))
-            return NULL;
-    if (!eval_op((SpvOp)literal(inst, SPEC_OPCODE), operands, count, &result))
-        return NULL;
-    Inst *lanes[MAX_LANES] = {0};
-    for (uint32_t i = 0; i < result.rows; i++)
-        lanes[i] = constant_scalar(module, type_scalar(inst->type),
-                                   result.undefined >> i & 1 ? 0 : result.lanes[i]);
-    return type_is_scalar(inst->type) ? lanes[0]
-                                      : constant_composite(module, inst->type, lanes, result.rows);
-}
-
-static Inst *fold_operation(Module *module, const Inst *inst) {
-    uint64_t condition = 0;
-    switch (literal(inst, SPEC_OPCODE)) {
-    case SpvOpCompositeExtract: return fold_extract(module, inst);
-    case SpvOpCompositeInsert:
-        return fold_insert(module, inst, spec_operand(inst, INSERT_COMPOSITE),
-                           SPEC_FIRST_OPERAND + INSERT_FIRST_INDEX);
-    case SpvOpVectorShuffle: return fold_shuffle(module, inst);
-    case SpvOpSelect:
-        if (constant_splat_bits(spec_operand(inst, 0), &condition))
-            return spec_operand(inst, condition ? 1 : 2);
-        return fold_arithmetic(module, inst);
-    default: return fold_arithmetic(module, inst);
-    }
+    return constant_composite(module, type, parts, value->part_count);
 }
 
 // A decoration must stay on its own constant, and types other than arrays must stay distinct.
@@ -138,7 +44,8 @@ static bool needs_its_identity(const Inst *inst) {
 }
 
 static bool replace_by_constant(Module *module, Inst *inst, Inst *value) {
-    if (!value || value->type != inst->type || !(is_known(value) || is_spec_constant(value)))
+    if (!value || value == inst || value->type != inst->type ||
+        !(is_known(value) || is_spec_constant(value)))
         return false;
     if (is_undef(value))
         value = type_is_scalar(value->type) ? constant_scalar(module, value->type, 0) : NULL;
@@ -163,10 +70,12 @@ static bool fold_composite(Inst *inst, SpvOp fixed_op) {
     return true;
 }
 
-static bool fold(Module *module, Inst *inst) {
+static bool fold(ConstantEvaluator *evaluator, Inst *inst) {
+    Module *module = inst_module(inst);
     switch (inst->op) {
     case SpvOpSpecConstantOp:
-        return replace_by_constant(module, inst, fold_operation(module, inst));
+        return replace_by_constant(
+            module, inst, constant_with(module, inst->type, constant_value(evaluator, inst)));
     case SpvOpSpecConstantComposite: return fold_composite(inst, SpvOpConstantComposite);
     case SpvOpSpecConstantCompositeReplicateEXT:
         return fold_composite(inst, SpvOpConstantCompositeReplicateEXT);
@@ -244,9 +153,10 @@ static void settle_arrays(Module *module) {
 
 bool spec_constants_fold(Module *module) {
     intern_forget_all(module);
+    ConstantEvaluator evaluator = {.values = inst_map_create(module), .leaves_open = true};
     bool changed = false;
     FOR_EACH_GLOBAL (inst, module)
-        changed |= fold(module, inst);
+        changed |= fold(&evaluator, inst);
     intern_forget_all(module);
     settle_arrays(module);
     return changed;

@@ -67,12 +67,6 @@ Route thread_route(Threader *threader, Inst *global, uint32_t max_parameters) {
     return route;
 }
 
-Inst *parameter_append(Function *function, Inst *type) {
-    Inst *parameter = inst_create(function->module, SpvOpFunctionParameter, type, 0);
-    inst_insert(&function->signature, NULL, parameter);
-    return parameter;
-}
-
 static Inst *extend(Threader *threader, Function *helper, Inst *type) {
     Carrier *carrier = carrier_of(threader, helper);
     if (!carrier->is_extended)

@@ -49,6 +49,3 @@ InstVector thread_along(Threader *threader, const Route *route, Inst *type, Thre
 
 // Gives the functions their new types, once for all the parameters that each has gained.
 void threader_finish(Threader *threader);
-
-// Unlike function_add_parameter, this leaves function_update_type to the caller.
-Inst *parameter_append(Function *function, Inst *type);

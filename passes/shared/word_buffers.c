@@ -1,35 +1,12 @@
 #include "passes/shared/word_buffers.h"
 
 #include "ir/core/ir.h"
-#include "passes/shared/built_ins.h"
-#include "passes/shared/word_values.h"
 
 BufferLowerer buffer_lowerer_create(Module *module) {
     return (BufferLowerer){.module = module,
                            .layouts = layouts_create(module),
                            .retyper = retyper_create(module),
-                           .helpers = inst_map_create(module),
-                           .qualifiers = inst_map_create(module)};
-}
-
-static uint32_t descriptor_depth(const Inst *variable) {
-    uint32_t depth = 0;
-    for (const Inst *type = variable_store_type(variable); type_is_array(type); depth++)
-        type = type_element(type, 0);
-    return depth;
-}
-
-Inst *buffer_block_type(const Inst *variable) {
-    if (!is_variable_in(variable, SpvStorageClassUniform) &&
-        !is_variable_in(variable, SpvStorageClassStorageBuffer))
-        return NULL;
-    Inst *type = type_without_arrays(variable_store_type(variable));
-    return type->op == SpvOpTypeStruct ? type : NULL;
-}
-
-bool buffer_is_storage(const Inst *variable) {
-    return is_variable_in(variable, SpvStorageClassStorageBuffer) ||
-           has_decoration(buffer_block_type(variable), SpvDecorationBufferBlock);
+                           .helpers = inst_map_create(module)};
 }
 
 static uint32_t element_bytes(const Inst *variable) {
@@ -103,30 +80,6 @@ const char *buffer_obstacle(BufferLowerer *lowerer, const Inst *variable, const 
 
 // The new type
 
-// What the members of a struct say about access, as the one member that stands for them must.
-typedef struct Qualifiers {
-    bool is_coherent, is_volatile; // any member, at any depth
-} Qualifiers;
-
-static Qualifiers qualifiers_within(BufferLowerer *lowerer, const Inst *type) {
-    type = type_without_arrays(type);
-    if (type->op != SpvOpTypeStruct)
-        return (Qualifiers){0};
-    Qualifiers *found = inst_map_get(&lowerer->qualifiers, type);
-    if (found)
-        return *found;
-    found = NEW(lowerer->module->scratch, Qualifiers);
-    found->is_coherent = any_member_has_decoration(type, SpvDecorationCoherent);
-    found->is_volatile = any_member_has_decoration(type, SpvDecorationVolatile);
-    for (uint32_t member = 0; member < type->operand_count; member++) {
-        Qualifiers inner = qualifiers_within(lowerer, type_element(type, member));
-        found->is_coherent |= inner.is_coherent;
-        found->is_volatile |= inner.is_volatile;
-    }
-    inst_map_set(&lowerer->qualifiers, type, found);
-    return *found;
-}
-
 static bool all_members_have(Module *module, const Inst *type, SpvDecoration kind) {
     bool *has = NEW_ARRAY(module->scratch, bool, type->operand_count);
     FOR_EACH_ANNOTATION (annotation, type)
@@ -195,10 +148,9 @@ static Inst *words_block(BufferLowerer *lowerer, const Inst *variable) {
         set_member_name(block, 0, "words");
     decorate_member_with(block, 0, SpvDecorationOffset, 0);
 
-    Qualifiers qualifiers = qualifiers_within(lowerer, old);
-    if (qualifiers.is_coherent)
+    if (type_contains(old, CONTAINS_COHERENT))
         decorate_member(block, 0, SpvDecorationCoherent);
-    if (qualifiers.is_volatile)
+    if (type_contains(old, CONTAINS_VOLATILE))
         decorate_member(block, 0, SpvDecorationVolatile);
     const SpvDecoration promises[] = {SpvDecorationNonWritable, SpvDecorationNonReadable,
                                       SpvDecorationRestrict};

@@ -4,23 +4,11 @@
 // }`. Arrays of buffers stay arrays. Call expose_accesses on the variables first.
 #pragma once
 
-#include "ir/analysis/layout.h"
-#include "passes/shared/retype.h"
-
-typedef struct BufferLowerer {
-    Module *module;
-    Layouts layouts;
-    Retyper retyper;
-    InstMap helpers; // of each aggregate type, for the current buffer
-    InstMap qualifiers;
-    Inst *words; // the runtime array that storage buffers share
-} BufferLowerer;
+#include "ir/analysis/resources.h"
+#include "passes/shared/word_values.h"
 
 BufferLowerer buffer_lowerer_create(Module *module);
 
-// The struct of a uniform or storage buffer, or of an array of them; NULL for anything else.
-Inst *buffer_block_type(const Inst *variable);
-bool buffer_is_storage(const Inst *variable);
 bool buffer_is_words(BufferLowerer *lowerer, const Inst *variable);
 
 // Why a buffer cannot be lowered, to follow "as"; NULL if it can. `where` may get an instruction.

@@ -4,8 +4,17 @@
 // grows with the number of types and not with their size.
 #pragma once
 
-#include "passes/shared/word_buffers.h"
+#include "ir/analysis/layout.h"
+#include "passes/shared/retype.h"
 #include "passes/shared/words.h"
+
+typedef struct BufferLowerer {
+    Module *module;
+    Layouts layouts;
+    Retyper retyper;
+    InstMap helpers; // of each aggregate type, for the current buffer
+    Inst *words;     // the runtime array that storage buffers share
+} BufferLowerer;
 
 Inst *build_value_load(BufferLowerer *lowerer, Builder *builder, const WordBuffer *buffer,
                        Address address, Placed placed);

@@ -1,8 +1,6 @@
 #include "passes/shared/words.h"
 
 #include "ir/core/ir.h"
-#include "passes/shared/built_ins.h"
-#include "passes/shared/retype.h"
 
 enum { MAX_COMPONENTS = 16 };
 

@@ -1,11 +1,9 @@
 // Reports, all at once, what a target cannot express. It changes nothing.
 
-#include "passes/shared/pass.h"
-
 #include "ir/analysis/uniformity.h"
 #include "passes/shared/descriptors.h"
 #include "passes/target/obstacles.h"
-#include "passes/target/targets.h"
+#include "passes/target/passes.h"
 
 static const char *const languages[] = {"WebGPU", "MSL", "HLSL", "GLSL", "ESSL"};
 
@@ -77,8 +75,7 @@ static void check_cross_value(Obstacles *obstacles, unsigned language, const Ins
         add_obstacle(obstacles, inst, NULL, "ray queries");
     if (language & (MSL | HLSL | ESSL) && inst->op == SpvOpImageSparseTexelsResident)
         add_obstacle(obstacles, inst, "--assume=resident-texels", "sparse residency");
-    if (language & (GLSL | ESSL) &&
-        decoration_value(inst, SpvDecorationBuiltIn, SpvBuiltInMax) == SpvBuiltInShadingRateKHR)
+    if (language & (GLSL | ESSL) && built_in_of(inst) == SpvBuiltInShadingRateKHR)
         add_obstacle(obstacles, inst, "--assume=full-shading-rate", "the shading rate");
     if (language & (GLSL | ESSL) && inst->op == SpvOpVariable &&
         type->op == SpvOpTypeRuntimeArray && variable_is_descriptor_array(inst) &&
@@ -121,8 +118,14 @@ static void report(Module *module, Target target, const Obstacle *obstacle) {
                  place, help);
 }
 
-bool check_target(Module *module, const PassOptions *options) {
-    Target target = target_named(options->argument);
+const char *parse_target_argument(FlagText flag, TargetArgument *argument) {
+    uint32_t bit = strchr(flag.text, ',') ? 0 : names_to_bits(TARGET_NAMES, flag.text);
+    argument->target = bit ? (Target)__builtin_ctz(bit) : TARGET_WEBGPU;
+    return bit ? NULL : "the targets are " TARGET_NAMES;
+}
+
+bool check_target(Module *module, const PassOptions *options, const TargetArgument *argument) {
+    Target target = argument->target;
     Obstacles obstacles = {.module = module, .features = options->features};
     if (target == TARGET_WEBGPU) {
         find_webgpu_obstacles(&obstacles);
@@ -138,10 +141,4 @@ bool check_target(Module *module, const PassOptions *options) {
     for (uint32_t at = 0; at < obstacles.others.count; at++)
         report(module, target, &obstacles.others.items[at]);
     return false;
-}
-
-const char *check_target_name(const char *argument) {
-    return !strchr(argument, ',') && names_to_bits(TARGET_NAMES, argument)
-               ? NULL
-               : "the targets are " TARGET_NAMES;
 }

@@ -1,6 +1,5 @@
-#include "passes/target/language_layout.h"
-
-#include "passes/shared/word_buffers.h"
+// The layouts of GLSL, ESSL and HLSL.
+#include "passes/target/layouts.h"
 
 enum { REGISTER_BYTES = 16 };
 
@@ -8,7 +7,8 @@ static Placed block_of(const Inst *variable) {
     return (Placed){.type = buffer_block_type(variable)};
 }
 
-bool buffer_suits_essl(Layouts *layouts, const Inst *variable) {
+bool buffer_suits_essl(TargetLayouts *known, const Inst *variable) {
+    Layouts *layouts = known->layouts;
     return placed_follows_rules(layouts, RULES_STD140, block_of(variable)) ||
            (buffer_is_storage(variable) &&
             placed_follows_rules(layouts, RULES_STD430, block_of(variable)));
@@ -27,7 +27,8 @@ static bool members_are_aligned(Layouts *layouts, LayoutRules rules, const Inst 
     return true;
 }
 
-bool buffer_suits_glsl(Layouts *layouts, const Inst *variable) {
+bool buffer_suits_glsl(TargetLayouts *known, const Inst *variable) {
+    Layouts *layouts = known->layouts;
     const Inst *block = buffer_block_type(variable);
     return members_are_aligned(layouts, RULES_STD140, block) ||
            (buffer_is_storage(variable) && members_are_aligned(layouts, RULES_STD430, block));
@@ -43,9 +44,10 @@ static uint64_t cbuffer_offset(Layouts *layouts, Placed member, uint64_t end) {
     return straddles ? round_up(offset, REGISTER_BYTES) : offset;
 }
 
-static bool is_cbuffer_struct(Layouts *layouts, const Inst *type, bool may_have_gaps);
+static bool is_cbuffer_struct(TargetLayouts *known, const Inst *type, bool may_have_gaps);
 
-static bool is_cbuffer_member(Layouts *layouts, Placed placed) {
+static bool is_cbuffer_member(TargetLayouts *known, Placed placed) {
+    Layouts *layouts = known->layouts;
     while (type_is_array(placed.type) || placed.type->op == SpvOpTypeMatrix) {
         if (placed.type->op == SpvOpTypeMatrix)
             return placed.matrix_stride % REGISTER_BYTES == 0;
@@ -54,21 +56,22 @@ static bool is_cbuffer_member(Layouts *layouts, Placed placed) {
             return false;
         placed = element;
     }
-    if (placed.type->op != SpvOpTypeStruct || inst_map_get(&layouts->cbuffer_structs, placed.type))
+    if (placed.type->op != SpvOpTypeStruct || inst_map_get(&known->cbuffer_structs, placed.type))
         return true;
-    if (!is_cbuffer_struct(layouts, placed.type, false))
+    if (!is_cbuffer_struct(known, placed.type, false))
         return false;
-    inst_map_set(&layouts->cbuffer_structs, placed.type, placed.type);
+    inst_map_set(&known->cbuffer_structs, placed.type, placed.type);
     return true;
 }
 
-static bool is_cbuffer_struct(Layouts *layouts, const Inst *type, bool may_have_gaps) {
+static bool is_cbuffer_struct(TargetLayouts *known, const Inst *type, bool may_have_gaps) {
+    Layouts *layouts = known->layouts;
     uint64_t end = 0;
     for (uint32_t at = 0; at < type->operand_count; at++) {
         Placed member = placed_member(layouts, type, at);
         uint64_t earliest = may_have_gaps && member.offset > end ? member.offset : end;
         if (member.offset != cbuffer_offset(layouts, member, earliest) ||
-            !is_cbuffer_member(layouts, member))
+            !is_cbuffer_member(known, member))
             return false;
         end = member.offset + placed_size(layouts, member);
         if (type_without_arrays(member.type)->op == SpvOpTypeStruct)
@@ -77,7 +80,7 @@ static bool is_cbuffer_struct(Layouts *layouts, const Inst *type, bool may_have_
     return true;
 }
 
-bool buffer_suits_hlsl(Layouts *layouts, const Inst *variable) {
+bool buffer_suits_hlsl(TargetLayouts *known, const Inst *variable) {
     return buffer_is_storage(variable) ||
-           is_cbuffer_struct(layouts, buffer_block_type(variable), true);
+           is_cbuffer_struct(known, buffer_block_type(variable), true);
 }

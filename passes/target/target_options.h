@@ -22,9 +22,6 @@ enum {
     "texture-formats-tier1, "                                                                      \
     "more-bind-groups"
 
-// In the order of the pipelines.
-#define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"
+typedef enum Target { TARGET_WEBGPU, TARGET_MSL, TARGET_HLSL, TARGET_GLSL, TARGET_ESSL } Target;
 
-// A bit for each name in a user's comma-separated `list`, by its place in `names`, which is one of
-// the *_NAMES lists. 0 if any is unknown.
-uint32_t names_to_bits(const char *names, const char *list);
+#define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"

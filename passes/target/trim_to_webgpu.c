@@ -1,9 +1,8 @@
 // Removes every capability and extension that WebGPU lacks, from a module that uses nothing that
 // WebGPU lacks. Any other module is left as it is.
 
-#include "passes/shared/pass.h"
-
 #include "passes/target/obstacles.h"
+#include "passes/target/passes.h"
 
 // A capability may have been standing in for those that it implies.
 static void declare_implied(Module *module, SpvCapability capability) {

@@ -1,7 +1,10 @@
-#include "passes/target/webgpu_layout.h"
-
+// Which buffer layouts WGSL can declare, and both of WebGPU's SPIR-V readers therefore get right.
+//
+// WGSL can put padding between members, but fixes every alignment and stride, and has no row-major
+// matrices. The readers transpose a square one where it is loaded, but naga does not in a store,
+// within an aggregate or an array of arrays, or where a variable picks the column.
 #include "ir/core/ir.h"
-#include "passes/shared/accesses.h"
+#include "passes/target/layouts.h"
 
 enum { UNIFORM_ALIGN = 16 };
 
@@ -15,14 +18,14 @@ typedef struct Extent {
 
 typedef struct Measurer {
     Layouts *layouts;
+    InstMap *measured;
     bool is_uniform;
 } Measurer;
 
 static Extent measure(Measurer *measurer, Placed placed);
 
 static Extent measure_struct(Measurer *measurer, const Inst *type) {
-    InstMap *measured = &measurer->layouts->webgpu[measurer->is_uniform];
-    Extent *whole = inst_map_get(measured, type);
+    Extent *whole = inst_map_get(measurer->measured, type);
     if (whole)
         return *whole;
     whole = NEW(measurer->layouts->module->scratch, Extent);
@@ -42,7 +45,7 @@ static Extent measure_struct(Measurer *measurer, const Inst *type) {
             whole->align = member.align;
     }
     whole->size = round_up(whole->size, whole->align);
-    inst_map_set(measured, type, whole);
+    inst_map_set(measurer->measured, type, whole);
     return *whole;
 }
 
@@ -71,8 +74,8 @@ static Extent measure(Measurer *measurer, Placed placed) {
     return extent;
 }
 
-static Measurer measurer_for(Layouts *layouts, const Inst *variable) {
-    return (Measurer){layouts, !buffer_is_storage(variable)};
+static Measurer measurer_for(TargetLayouts *known, bool is_uniform) {
+    return (Measurer){known->layouts, &known->wgsl_extents[is_uniform], is_uniform};
 }
 
 static bool readers_transpose(Measurer *measurer, const Operand *use) {
@@ -96,14 +99,14 @@ static bool readers_transpose(Measurer *measurer, const Operand *use) {
     return !placed.row_major || use->user->op == SpvOpLoad;
 }
 
-bool buffer_type_suits_webgpu(Layouts *layouts, const Inst *variable) {
-    Measurer measurer = measurer_for(layouts, variable);
+bool buffer_type_suits_webgpu(TargetLayouts *known, const Inst *variable) {
+    Measurer measurer = measurer_for(known, !buffer_is_storage(variable));
     Extent extent = measure_struct(&measurer, buffer_block_type(variable));
     return extent.suits && !extent.has_row_major;
 }
 
-bool buffer_suits_webgpu(Layouts *layouts, const Inst *variable) {
-    Measurer measurer = measurer_for(layouts, variable);
+bool buffer_suits_webgpu(TargetLayouts *known, const Inst *variable) {
+    Measurer measurer = measurer_for(known, !buffer_is_storage(variable));
     Extent extent = measure_struct(&measurer, buffer_block_type(variable));
     if (!extent.suits || !extent.has_row_major)
         return extent.suits;
@@ -114,7 +117,7 @@ bool buffer_suits_webgpu(Layouts *layouts, const Inst *variable) {
     return true;
 }
 
-uint64_t webgpu_binding_size(Layouts *layouts, const Inst *block) {
-    Measurer measurer = {layouts, false};
+uint64_t webgpu_binding_size(TargetLayouts *known, const Inst *block) {
+    Measurer measurer = measurer_for(known, false);
     return measure_struct(&measurer, block).size;
 }

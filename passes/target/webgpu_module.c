@@ -1,12 +1,9 @@
 // What WebGPU asks of a module as a whole. Here and in the other webgpu_*.c, something is allowed
 // only if both naga and Tint read it.
 
-#include "passes/target/obstacles.h"
-
 #include "ir/analysis/call_graph.h"
 #include "ir/host/host_changes.h"
-
-#include <stdlib.h>
+#include "passes/target/obstacles.h"
 
 static const uint32_t capabilities[] = {
     SpvCapabilityMatrix,
@@ -61,24 +58,13 @@ static void check_mode(Obstacles *obstacles, const Inst *mode) {
                  enumerant_name(OPERAND_KIND_EXECUTION_MODE, literal(mode, MODE_KIND)));
 }
 
-static int compare_slots(const void *a, const void *b) {
-    const Inst *variables[] = {*(Inst *const *)a, *(Inst *const *)b};
-    Slot slots[] = {variable_slot(variables[0]), variable_slot(variables[1])};
-    if (slots[0].set != slots[1].set)
-        return slots[0].set < slots[1].set ? -1 : 1;
-    if (slots[0].binding != slots[1].binding)
-        return slots[0].binding < slots[1].binding ? -1 : 1;
-    return variables[0]->index < variables[1]->index ? -1 : 1;
-}
-
 static void check_bindings(Obstacles *obstacles, const Inst *entry) {
     InstVector used = entry_point_used_variables(entry);
     InstVector bound = {0};
     FOR_EACH (Inst, variable, &used)
         if (variable_has_slot(variable))
             PUSH(obstacles->module->scratch, &bound, variable);
-    if (bound.count)
-        qsort((void *)bound.items, bound.count, sizeof *bound.items, compare_slots);
+    SORT(&bound, compare_variables_by_slot);
     for (uint32_t at = 1; at < bound.count; at++) {
         Slot slot = variable_slot(bound.items[at]);
         Slot before = variable_slot(bound.items[at - 1]);
@@ -91,7 +77,7 @@ static void check_bindings(Obstacles *obstacles, const Inst *entry) {
 static bool uses_subgroups(const Inst *entry) {
     InstVector interface = entry_point_interface(entry);
     FOR_EACH (Inst, variable, &interface) {
-        uint32_t built_in = decoration_value(variable, SpvDecorationBuiltIn, SpvBuiltInMax);
+        SpvBuiltIn built_in = built_in_of(variable);
         if (built_in == SpvBuiltInSubgroupSize || built_in == SpvBuiltInSubgroupLocalInvocationId)
             return true;
     }
@@ -175,7 +161,7 @@ static void check_leftovers(Obstacles *obstacles) {
     FOR_EACH_GLOBAL (inst, obstacles->module)
         if (inst_has(inst, TRAIT_TYPE) && inst->op != SpvOpTypeFunction)
             check_webgpu_type(obstacles, inst, inst);
-    for (const Annotation *at = obstacles->module->decorations.first; at; at = at->next_written) {
+    FOR_EACH_DECORATION (at, obstacles->module) {
         const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_DECORATION, at->kind);
         if (at->target && entry && !has_what_enables(entry))
             add_obstacle(obstacles, NULL, NULL, "the decoration %s", grammar_name(entry));

@@ -1,8 +1,6 @@
 // The instructions that WebGPU has.
 
 #include "passes/target/obstacles.h"
-
-#include "passes/shared/image_operations.h"
 #include "passes/target/target_options.h"
 
 typedef struct OpRange {
@@ -53,17 +51,6 @@ static void check_extended(Obstacles *obstacles, const Inst *inst) {
         op == GLSLstd450FrexpStruct || op == GLSLstd450IMix ||
         (op >= GLSLstd450InterpolateAtCentroid && op <= GLSLstd450InterpolateAtOffset))
         add_obstacle(obstacles, inst, NULL, "%s", grammar_name(grammar_ext_inst(EXT_SET_GLSL, op)));
-}
-
-static bool is_zero(const Inst *value) {
-    uint64_t bits = 0;
-    return constant_bits(value, &bits) && !bits;
-}
-
-static bool compares_depth(SpvOp op) {
-    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
-           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
-           op == SpvOpImageDrefGather;
 }
 
 static bool offset_is_in_range(Module *module, const Inst *offset) {
@@ -117,15 +104,15 @@ static void check_image_access(Obstacles *obstacles, const Inst *inst) {
     if (operands.flags)
         add_obstacle(obstacles, inst, NULL, "the image operand %s",
                      enumerant_name(OPERAND_KIND_IMAGE_OPERANDS, operands.flags & -operands.flags));
-    if (compares_depth(inst->op) && picks_level && !(operands.lod && is_zero(operands.lod)))
+    if (compares_depth(inst) && picks_level && !(operands.lod && is_splat_of(operands.lod, 0)))
         add_obstacle(obstacles, inst, NULL,
                      "a depth comparison with a bias, gradients or a level other than 0");
-    if (compares_depth(inst->op) && (is_1d || literal(image, IMAGE_DIM) == SpvDim3D))
+    if (compares_depth(inst) && (is_1d || literal(image, IMAGE_DIM) == SpvDim3D))
         add_obstacle(obstacles, inst, NULL, "a depth comparison in a 1D or 3D image");
     if (is_sample && is_1d && (operands.bias || operands.grad_x || operands.const_offset))
         add_obstacle(obstacles, inst, NULL,
                      "sampling a 1D image with a bias, gradients or an offset");
-    if ((is_sample || compares_depth(inst->op)) && type_is_int(inst->type))
+    if ((is_sample || compares_depth(inst)) && type_is_int(inst->type))
         add_obstacle(obstacles, inst, NULL, "sampling an integer image");
     if (is_gather && picks_level)
         add_obstacle(obstacles, inst, NULL, "a gather with a bias or a level");

@@ -1,7 +1,6 @@
 // The types and global variables that WebGPU has.
 
 #include "passes/target/obstacles.h"
-
 #include "passes/target/target_options.h"
 
 void check_webgpu_type(Obstacles *obstacles, const Inst *where, const Inst *type) {

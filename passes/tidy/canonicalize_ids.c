@@ -1,7 +1,7 @@
 // Derives each id from a hash of what it names, so that alike modules have alike bytes and compress
 // well together. The ids that the module came with have no bearing on the result.
-#include "ir/binary/writer.h"
-#include "passes/shared/pass.h"
+#include "ir/edit/settle.h"
+#include "passes/tidy/passes.h"
 
 enum { SMALLEST_RANGE = 1 << 14, NEIGHBOURS = 2 };
 
@@ -103,8 +103,7 @@ static void assign_ids(Canonicalizer *state) {
     }
 }
 
-bool canonicalize_ids(Module *module, const PassOptions *options) {
-    (void)options;
+bool canonicalize_ids(Module *module) {
     module_compact_ids(module);
     Canonicalizer state = {.module = module,
                            .hashes = NEW_ARRAY(module->scratch, uint32_t, module->inst_count)};

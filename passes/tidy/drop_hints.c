@@ -1,9 +1,7 @@
 // Removes the decorations and execution modes that only promise, advise or state a default, and
 // that WebGPU's readers refuse.
 
-#include "passes/shared/pass.h"
-
-#include "passes/shared/expansion.h"
+#include "passes/tidy/passes.h"
 
 // What makes a decoration more than a hint.
 typedef struct Needs {
@@ -38,7 +36,7 @@ static bool is_hint(const Annotation *decoration, Needs needs) {
     case SpvDecorationNonUniform: return !needs.descriptor_arrays;
     case SpvDecorationIndex: return !needs.second_blend_source;
     case SpvDecorationCentroid:
-        return member_has_decoration(decoration->target, decoration->member, SpvDecorationFlat);
+        return annotation_find(decoration->target, decoration->member, SpvDecorationFlat);
     case SpvDecorationAliased: // WebGPU itself refuses writable bindings that overlap
         return has_decoration(decoration->target, SpvDecorationBinding);
     case SpvDecorationRelaxedPrecision:
@@ -50,8 +48,8 @@ static bool is_hint(const Annotation *decoration, Needs needs) {
 static bool drop_decorations(Module *module) {
     Needs needs = find_needs(module);
     bool changed = false;
-    for (Annotation *at = module->decorations.first; at; at = at->next_written) {
-        if (at->target && is_hint(at, needs)) {
+    FOR_EACH_DECORATION (at, module) {
+        if (is_hint(at, needs)) {
             annotation_remove(at);
             changed = true;
         }
@@ -78,8 +76,7 @@ static bool drop_mode(const Inst *entry, SpvExecutionMode kind) {
     return mode != NULL;
 }
 
-bool drop_hints(Module *module, const PassOptions *options) {
-    (void)options;
+bool drop_hints(Module *module) {
     bool changed = drop_decorations(module);
     changed |= rewrite_each_inst(module, drop_alignment);
     FOR_EACH_ENTRY_POINT (entry, module) {

@@ -1,6 +1,6 @@
 // Keeps one of each capability, extension, import, decoration and type. Types are the same if
 // their operands and decorations are; names do not count.
-#include "passes/shared/pass.h"
+#include "passes/tidy/passes.h"
 
 typedef struct Entry {
     struct Entry *next;
@@ -53,8 +53,7 @@ static bool same_decoration(const void *left, const void *right) {
 static bool remove_duplicate_decorations(Module *module) {
     Set seen = set_create(module, same_decoration);
     bool changed = false;
-    for (Annotation *decoration = module->decorations.first; decoration;
-         decoration = decoration->next_written) {
+    FOR_EACH_DECORATION (decoration, module) {
         if (decoration->target &&
             first_like(&seen, decoration,
                        hash_decoration(decoration) + decoration->target->index) != decoration) {
@@ -114,8 +113,7 @@ static void follow_types(Module *module) {
     }
 }
 
-bool remove_duplicates(Module *module, const PassOptions *options) {
-    (void)options;
+bool remove_duplicates(Module *module) {
     bool changed = remove_duplicate_decorations(module);
     Set seen = set_create(module, same_inst);
     for (Section section = SECTION_CAPABILITIES; section <= SECTION_IMPORTS; section++)

@@ -1,7 +1,7 @@
 // Removes names, source text, lines and the debug instruction sets. A string stays if something
 // else needs it, as DebugPrintf does.
 #include "ir/core/debug_info.h"
-#include "passes/shared/pass.h"
+#include "passes/tidy/passes.h"
 
 static bool remove_names(Module *module) {
     bool changed = false;
@@ -26,8 +26,7 @@ static bool remove_unused(Block *section) {
     return changed;
 }
 
-bool strip_debug(Module *module, const PassOptions *options) {
-    (void)options;
+bool strip_debug(Module *module) {
     bool changed = debug_info_strip(module);
     changed |= remove_names(module);
     changed |= remove_unused(&module->sections[SECTION_SOURCES]);

@@ -1,16 +1,13 @@
 // Removes DebugPrintf, which only Vulkan's validation layer runs. Other debug information stays.
 
-#include "passes/shared/pass.h"
+#include "passes/tidy/passes.h"
 
-bool strip_debug_printf(Module *module, const PassOptions *options) {
-    (void)options;
+bool strip_debug_printf(Module *module) {
     bool changed = false;
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
-        if (!inst_string_equals(import, 0, "NonSemantic.DebugPrintf"))
+        if (!is_print_import(import))
             continue;
-        while (import->uses)
-            inst_remove(import->uses->user);
-        inst_remove(import);
+        import_remove(import);
         changed = true;
     }
     return changed;

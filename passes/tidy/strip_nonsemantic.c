@@ -1,7 +1,7 @@
 // Removes the NonSemantic instruction sets, DebugPrintf among them, the decorations that carry
 // HLSL's reflection data, and the extensions that those need.
 #include "ir/core/debug_info.h"
-#include "passes/shared/pass.h"
+#include "passes/tidy/passes.h"
 
 static bool is_reflection(const Annotation *decoration) {
     return decoration->kind == SpvDecorationUserSemantic ||
@@ -12,10 +12,7 @@ static bool is_reflection(const Annotation *decoration) {
 static bool strip_reflection(Module *module) {
     bool changed = false;
     bool has_other_strings = false;
-    for (Annotation *decoration = module->decorations.first; decoration;
-         decoration = decoration->next_written) {
-        if (!decoration->target)
-            continue;
+    FOR_EACH_DECORATION (decoration, module) {
         if (is_reflection(decoration)) {
             annotation_remove(decoration);
             changed = true;
@@ -31,17 +28,14 @@ static bool strip_reflection(Module *module) {
     return changed;
 }
 
-bool strip_nonsemantic(Module *module, const PassOptions *options) {
-    (void)options;
+bool strip_nonsemantic(Module *module) {
     bool changed = strip_reflection(module);
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
         if (import->ext_set == EXT_SET_SHADER_DEBUG)
             debug_info_strip(module);
         else if (import->ext_set != EXT_SET_NON_SEMANTIC)
             continue;
-        while (import->uses)
-            inst_remove(import->uses->user);
-        inst_remove(import);
+        import_remove(import);
         changed = true;
     }
 

@@ -1,7 +1,7 @@
 // Removes offsets, strides and matrix orders from the types that no buffer holds. They mean nothing
 // on a value or a local variable, but naga checks them there, and transposes by them.
 
-#include "passes/shared/pass.h"
+#include "passes/tidy/passes.h"
 
 static bool is_layout(SpvDecoration kind) {
     return kind == SpvDecorationOffset || kind == SpvDecorationArrayStride ||
@@ -34,8 +34,7 @@ static bool mark_laid_out(Module *module, uint32_t is_laid_out) {
     return true;
 }
 
-bool strip_unused_layouts(Module *module, const PassOptions *options) {
-    (void)options;
+bool strip_unused_layouts(Module *module) {
     uint32_t is_laid_out = module_new_mark(module);
     if (!mark_laid_out(module, is_laid_out))
         return false;

@@ -1,6 +1,7 @@
 // Removes the capabilities that nothing in the module needs, with the extensions that only they
 // needed. It judges only those for which the grammar and the rules below name every use.
-#include "passes/shared/pass.h"
+#include "ir/grammar/cursor.h"
+#include "passes/tidy/passes.h"
 
 static const SpvCapability trimmable[] = {
     SpvCapabilityClipDistance,
@@ -96,23 +97,20 @@ static void need_feature(Needs *needs, const GrammarEntry *feature) {
         need(needs, grammar_capability(feature, i));
 }
 
-// Finds the enumerants among an entry's operands, which start at `at`, and returns where they end.
-static uint32_t scan_operands(Needs *needs, const GrammarEntry *entry, const Inst *inst,
-                              uint32_t at) {
-    need_feature(needs, entry);
-    for (uint32_t i = 0; entry && i < entry->operand_count && at < inst->operand_count; i++) {
-        GrammarOperand expected = grammar_operands[entry->first_operand + i];
-        uint32_t word = operand(inst, at) ? 0 : literal(inst, at);
-        at = expected.form == FORM_STRING ? inst_string_end(inst, at) : at + 1;
-        if (expected.form == FORM_VALUE_ENUM)
-            at = scan_operands(needs, grammar_enumerant(expected.kind, word), inst, at);
-        else if (expected.form == FORM_EMBEDDED_OPCODE)
-            need_feature(needs, grammar_opcode(word));
-        else if (expected.form == FORM_BIT_ENUM)
-            for (; word; word &= word - 1)
-                at = scan_operands(needs, grammar_enumerant(expected.kind, word & -word), inst, at);
+static void scan_operands(Needs *needs, const Inst *inst) {
+    GrammarCursor cursor;
+    cursor.depth = 0;
+    grammar_cursor_enter(&cursor, grammar_opcode(inst->op), 0);
+    need_feature(needs, grammar_opcode(inst->op));
+    const GrammarOperand *expected = NULL;
+    for (uint32_t at = 0;
+         at < inst->operand_count && (expected = grammar_cursor_next(&cursor, true));
+         at = expected->form == FORM_STRING ? inst_string_end(inst, at) : at + 1) {
+        const GrammarEntry *named[MAX_NAMED_ENTRIES];
+        for (uint32_t i = grammar_cursor_follow(&cursor, expected, literal(inst, at), named);
+             i-- > 0;)
+            need_feature(needs, named[i]);
     }
-    return at;
 }
 
 static void scan_decoration(Needs *needs, const Annotation *decoration) {
@@ -189,9 +187,8 @@ static bool lacks_format(const Inst *image) {
 // The grammar tables do not tell a scope from another id, so this errs on the side of keeping.
 static bool may_have_device_scope(const Inst *inst) {
     // OpPtrDiff is the last opcode of the core.
-    bool has_many_scopes = inst_has(inst, TRAIT_UNLISTED) || inst->op > SpvOpPtrDiff ||
-                           inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier ||
-                           inst->op == SpvOpMemoryNamedBarrier;
+    bool has_many_scopes = (inst_has(inst, TRAIT_CLOBBERS) && !inst_has(inst, TRAIT_ATOMIC)) ||
+                           inst->op > SpvOpPtrDiff;
     bool is_after_mask = false;
     bool has_mask = inst_has(inst, TRAIT_READS | TRAIT_WRITES) && inst->op != SpvOpExtInst;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -209,7 +206,7 @@ static bool may_have_device_scope(const Inst *inst) {
 static void scan(Needs *needs, const Inst *inst) {
     if (may_have_device_scope(inst))
         need(needs, SpvCapabilityVulkanMemoryModelDeviceScope);
-    scan_operands(needs, grammar_opcode(inst->op), inst, 0);
+    scan_operands(needs, inst);
     switch (inst->op) {
     case SpvOpTypeInt:
     case SpvOpTypeFloat: scan_number_type(needs, inst); break;
@@ -250,10 +247,8 @@ static void scan_module(Needs *needs) {
     for (Section section = SECTION_MEMORY_MODEL; section < SECTION_COUNT; section++)
         FOR_EACH_INST (inst, &module->sections[section])
             scan(needs, inst);
-    for (Annotation *decoration = module->decorations.first; decoration;
-         decoration = decoration->next_written)
-        if (decoration->target)
-            scan_decoration(needs, decoration);
+    FOR_EACH_DECORATION (decoration, module)
+        scan_decoration(needs, decoration);
     FOR_EACH_MODULE_INST (inst, module)
         scan(needs, inst);
     if (!module->sections[SECTION_ENTRY_POINTS].first)
@@ -293,8 +288,7 @@ static void keep_implied(Needs *needs, const GrammarEntry *removed) {
     }
 }
 
-bool trim_capabilities(Module *module, const PassOptions *options) {
-    (void)options;
+bool trim_capabilities(Module *module) {
     Needs needs = {.module = module};
     scan_module(&needs);
     VECTOR(const GrammarEntry *) removed = {0};

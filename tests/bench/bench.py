@@ -62,12 +62,10 @@ class Benchmark:
                             *flags, name, "-o", module.name], cwd=path.parent, check=True)
         return module
 
-    def both(self, flag: str, modules: Sequence[Path],
-             back_to_back: bool = False) -> dict[Path, tuple[Run, Run]]:
+    def both(self, flag: str, modules: Sequence[Path]) -> dict[Path, tuple[Run, Run]]:
         """Our run and the peer's, of each module that both manage."""
         ours, theirs = best_of(self.options.rounds, [
-            Trial(optimizer, [flag], modules, back_to_back=back_to_back)
-            for optimizer in (self.ours, self.peer)])
+            Trial(optimizer, [flag], modules) for optimizer in (self.ours, self.peer)])
         return {module: (ours[module], theirs[module]) for module in ours if module in theirs}
 
     def outputs(self, flag: str, modules: Sequence[Path]) -> list[tuple[Path, Path, Path]]:
@@ -85,31 +83,20 @@ class Benchmark:
                 if is_current(module)]
 
     def speed(self) -> None:
-        folders = self.folders()
-        # The first table finds the modules that end a process, which would take a batch along.
-        managed = self.speed_table("with files read and written in between", folders, False)
-        self.speed_table("back to back", managed, True)
-
-    def speed_table(self, manner: str, folders: dict[str, list[Path]],
-                    back_to_back: bool) -> dict[str, list[Path]]:
-        """Returns the modules that both optimizers manage."""
-        start_table(f"Optimizer alone, {manner}", ["Folder", "Modules", *(
+        start_table("Optimizer alone", ["Folder", "Modules", *(
             f"`{flag}` {column}" for flag in PIPELINES
             for column in ("ours, ms", "spirv-opt, ms", "speed-up"))])
-        managed = {}
-        for name, modules in folders.items():
+        for name, modules in self.folders().items():
             cells, compared = [], modules
             for flag in PIPELINES:
-                pairs = self.both(flag, modules, back_to_back)
+                pairs = self.both(flag, modules)
                 ours, theirs = (sum(pair[side].seconds for pair in pairs.values())
                                 for side in (0, 1))
                 compared = [module for module in compared if module in pairs]
                 cells += [milliseconds(ours), milliseconds(theirs), _speedup(ours, theirs)]
                 if flag == "-O" and pairs:
-                    self.speedups.setdefault(f"optimizer alone, {manner}", {})[name] = theirs / ours
+                    self.speedups.setdefault("optimizer alone", {})[name] = theirs / ours
             row(name, _share(len(compared), len(modules)), *cells)
-            managed[name] = compared
-        return managed
 
     def command(self) -> None:
         start_table("One process per file, `-O`",

@@ -34,7 +34,6 @@ class Trial:
     flags: Sequence[str]
     modules: Sequence[Path]
     limit_seconds: float = 600
-    back_to_back: bool = False  # No file is read or written between modules.
 
 
 @dataclass(frozen=True, order=True)
@@ -65,9 +64,9 @@ def _limit_memory() -> None:
 
 
 def _timer_answers(trial: Trial, jobs: str) -> list[bytes]:
-    timer, batch = trial.optimizer.timer, len(trial.modules) if trial.back_to_back else 1
+    timer = trial.optimizer.timer
     try:
-        done = subprocess.run([str(timer), str(batch), *trial.flags], input=jobs.encode(),
+        done = subprocess.run([str(timer), *trial.flags], input=jobs.encode(),
                               capture_output=True, timeout=trial.limit_seconds,
                               preexec_fn=_limit_memory)
     except subprocess.TimeoutExpired as expired:

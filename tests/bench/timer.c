@@ -107,19 +107,8 @@ static void answer_job(Job *job) {
 }
 
 int main(int argc, char **argv) {
-    size_t batch = argc > 1 ? strtoul(argv[1], NULL, 10) : 0;
-    Job *jobs = batch ? calloc(batch, sizeof *jobs) : NULL;
-    if (!jobs)
-        return EXIT_FAILURE;
-    for (size_t count = batch; count == batch;) {
-        for (count = 0; count < batch && read_job(&jobs[count]);)
-            count++;
-        for (size_t i = 0; i < count; i++)
-            if (jobs[i].words)
-                run_job(&jobs[i], argv + 2, argc - 2);
-        for (size_t i = 0; i < count; i++)
-            answer_job(&jobs[i]);
-    }
-    free(jobs);
+    for (Job job; read_job(&job); answer_job(&job))
+        if (job.words)
+            run_job(&job, argv + 1, argc - 1);
     return EXIT_SUCCESS;
 }

@@ -4,8 +4,10 @@
 //     mutation-score MUTANTS_PER_MODULE LEAST_PERCENT FILE...
 #include "ir/binary/reader.h"
 #include "ir/binary/writer.h"
+#include "ir/edit/settle.h"
 #include "ir/interpret/compare.h"
 #include "ir/validate/structure/verifier.h"
+#include "passes/pipeline/runner.h"
 #include "tests/compare/mutations.h"
 #include "tools/common/files.h"
 
@@ -43,7 +45,7 @@ static void compare_with_mutant(void *argument) {
     if (!attempt->change)
         return;
     module_order_blocks(mutant);
-    Binary binary = write_module(mutant);
+    Binary binary = write_settled(mutant);
     mutant = read_verified(context, binary.words, binary.word_count);
     Module *original = read_verified(context, attempt->words, attempt->word_count);
     attempt->verdict = compare_modules(original, mutant, &(CompareOptions){0}).verdict;

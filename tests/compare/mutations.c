@@ -115,9 +115,9 @@ static bool change_operand(Site *site) {
         return false;
     InstVector candidates = {0};
     for (Block *block = site->inst->block; block; block = block->dominator)
-        FOR_EACH_INST_WHILE(other, block, other != site->inst)
-    if (other != use->def && other->type == use->def->type)
-        PUSH(site->module->scratch, &candidates, other);
+        FOR_EACH_INST_WHILE (other, block, other != site->inst)
+            if (other != use->def && other->type == use->def->type)
+                PUSH(site->module->scratch, &candidates, other);
     if (candidates.count)
         use_set(use, candidates.items[choose(site, candidates.count)]);
     return candidates.count != 0;

@@ -1,4 +1,4 @@
-# Runs spirv-opt's flags through both tools, and legalizes HLSL. docs/migrating.md describes them.
+# Runs spirv-opt's flags through both tools, and legalizes HLSL. docs/testing.md describes them.
 
 COMPATIBILITY_PYTHON := HONE_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests/execution $(PYTHON)
 

@@ -1,14 +1,45 @@
-"""spirv-opt's flags, as the tables of docs/migrating.md list them."""
+"""The flags of spirv-opt 2026.4, and how to try each."""
 
 import re
 import subprocess
 from dataclasses import dataclass
 
-from toolchain import ROOT
-
-UNLISTED = {"--code-sink", "--eliminate-dead-members", "--fix-storage-class",
-            "--inline-entry-points-opaque", "--interpolate-fixup", "--remove-dont-inline",
-            "--fix-opextinst-opcodes"}
+WITHOUT_CONTRACT = """
+    --before-hlsl-legalization --ccp --cfg-cleanup --code-sink --combine-access-chains
+    --convert-local-access-chains --copy-propagate-arrays --eliminate-dead-branches
+    --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
+    --eliminate-dead-inserts --eliminate-dead-members --eliminate-dead-variables
+    --eliminate-insert-extract --eliminate-local-multi-store
+    --eliminate-local-single-block --eliminate-local-single-store
+    --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class --help
+    --if-conversion --inline-entry-points-exhaustive --inline-entry-points-opaque
+    --interpolate-fixup --legalize-hlsl --local-redundancy-elimination
+    --loop-invariant-code-motion --loop-unroll --loop-unroll-partial --loop-unswitch
+    --max-id-bound --merge-blocks --merge-return --preserve-bindings
+    --preserve-interface --preserve-spec-constants --print-all --private-to-local
+    --reduce-load-size --redundancy-elimination --relax-block-layout
+    --relax-logical-pointer --relax-struct-store --remove-dont-inline
+    --scalar-block-layout --scalar-replacement --simplify-instructions
+    --skip-block-layout --skip-validation --ssa-rewrite --strength-reduction
+    --target-env --time-report --unify-const --validate-after-all --vector-dce
+    --version --workgroup-scalar-block-layout --wrap-opkill -O -Oconfig -Os -h""".split()
+# For these, the interface of the result must be that of spirv-opt's.
+WITH_CONTRACT = """
+    --canonicalize-ids --compact-ids --convert-relaxed-to-half
+    --convert-to-sampled-image --descriptor-array-scalar-replacement
+    --descriptor-composite-scalar-replacement --descriptor-scalar-replacement
+    --eliminate-dead-input-components --flatten-decorations
+    --fold-spec-const-op-composite --freeze-spec-const --graphics-robust-access
+    --legalize-multidim-array --modify-maximal-reconvergence --relax-float-ops
+    --remove-duplicates --remove-unused-interface-variables
+    --replace-desc-array-access-using-var-index --replace-invalid-opcode
+    --resolve-binding-conflicts --set-spec-const-default-value
+    --split-combined-image-sampler --spread-volatile-semantics --strip-debug
+    --strip-nonsemantic --strip-reflect --struct-packing --switch-descriptorset
+    --trim-capabilities --upgrade-memory-model""".split()
+REFUSED = """
+    --amd-ext-to-khr --convert-to-untyped --loop-fission --loop-fusion --loop-peeling
+    --loop-peeling-threshold --workaround-1209""".split()
 ARGUMENTS = {
     "--convert-to-sampled-image": ["=0:1 0:2"],
     "--loop-unroll-partial": ["=2", "=3"],
@@ -35,15 +66,13 @@ AFTER_PROMOTION = {"--loop-invariant-code-motion", "--loop-unswitch", "--loop-un
 @dataclass(frozen=True)
 class Flag:
     name: str
-    section: str
-    verdict: str
 
     @property
     def has_contract(self):
-        return self.section == "Flags with a contract"
+        return self.name in WITH_CONTRACT
 
     def command_lines(self):
-        if self.verdict == "refused" or self.name in NOT_ABOUT_MODULES:
+        if self.name in REFUSED or self.name in NOT_ABOUT_MODULES:
             return []
         lines = [[self.name + argument] if argument[:1] in ("", "=") else [self.name, argument]
                  for argument in ARGUMENTS.get(self.name, [""])]
@@ -52,15 +81,8 @@ class Flag:
         return lines
 
 
-def documented_flags():
-    flags, section = [], ""
-    for line in (ROOT / "docs" / "migrating.md").read_text().splitlines():
-        if line.startswith("## "):
-            section = line[3:]
-        row = re.match(r"\| (`-.*?) \| (same|stronger|refused) \|", line)
-        if row:
-            flags += [Flag(name, section, row[2]) for name in re.findall(r"`(-[-\w]+)", row[1])]
-    return flags
+def known_flags():
+    return [Flag(name) for name in WITHOUT_CONTRACT + WITH_CONTRACT + REFUSED]
 
 
 def flags_in_help(program):

@@ -11,7 +11,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from flags import CHANGE_MEANING, UNLISTED, documented_flags, flags_in_help
+from flags import CHANGE_MEANING, flags_in_help, known_flags
 from interface import lacking
 from toolchain import BUILD, ToolFailed, optimize, run_tool
 
@@ -50,14 +50,14 @@ def compare(peer, flag, line, module):
     return None, ours, theirs
 
 
-def undocumented_flags(peer):
-    return sorted((flags_in_help(peer) | UNLISTED) - {flag.name for flag in documented_flags()})
+def unknown_flags(peer):
+    return sorted(flags_in_help(peer) - {flag.name for flag in known_flags()})
 
 
 def run_all(peer, modules, only=None):
     """Yields a command line, its faults by module, and the bytes of both tools' outputs."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for flag in documented_flags():
+        for flag in known_flags():
             for line in flag.command_lines() if not only or flag.name in only else []:
                 results = list(pool.map(lambda module: compare(peer, flag, line, module),
                                         modules.values()))
@@ -83,9 +83,9 @@ def main():
     parser.add_argument("--only", help="flags without their dashes, separated by commas")
     options = parser.parse_args()
 
-    missing = undocumented_flags(options.peer)
+    missing = unknown_flags(options.peer)
     if missing:
-        sys.exit(f"docs/migrating.md lacks {' '.join(missing)}")
+        sys.exit(f"flags.py lacks {' '.join(missing)}")
     modules = spread(options.corpus, options.count, options.start)
     if not modules:
         sys.exit("no module that spirv-hone takes is in those folders")

@@ -5,9 +5,9 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from flags import documented_flags, flags_in_help
+from flags import REFUSED, flags_in_help, known_flags
 from interface import lacking
-from side_by_side import run_all, undocumented_flags
+from side_by_side import run_all, unknown_flags
 from toolchain import BUILD, compile_file, optimize
 
 PEER = "spirv-opt"
@@ -15,17 +15,17 @@ SHADERS = Path(__file__).parent / "shaders"
 
 
 class Flags(unittest.TestCase):
-    def test_the_manual_lists_every_flag_of_spirv_opt(self):
-        self.assertEqual(undocumented_flags(PEER), [])
+    def test_every_flag_of_spirv_opt_is_tried(self):
+        self.assertEqual(unknown_flags(PEER), [])
 
-    def test_help_lists_every_flag_of_the_manual(self):
-        names = [flag.name for flag in documented_flags()]
-        self.assertEqual(len(names), len(set(names)), "a flag has two rows")
+    def test_help_lists_every_flag_of_spirv_opt(self):
+        names = [flag.name for flag in known_flags()]
+        self.assertEqual(len(names), len(set(names)), "a flag is listed twice")
         self.assertEqual(set(names) - flags_in_help(BUILD / "spirv-hone"), set())
 
     def test_refused_flags_are_refused_by_name(self):
-        for flag in documented_flags():
-            if flag.verdict == "refused":
+        for flag in known_flags():
+            if flag.name in REFUSED:
                 done = subprocess.run([BUILD / "spirv-hone", flag.name, "-", "-o", "-"], input="",
                                       capture_output=True, text=True)
                 self.assertEqual(done.returncode, 2, flag.name)

@@ -10,19 +10,12 @@ from toolchain import pass_flags
 
 Flags = list[str]
 
-# The passes outside optimize/ and lower/ that can change one of these programs, and that leave its
-# results and bindings as they were.
-OTHER_PASSES = """
-    --add-loop-exits --canonicalize-ids --code-sink --compact-ids --drop-hints
-    --eliminate-dead-branches --eliminate-dead-code-aggressive --expand-extended-arithmetic
-    --expand-geometry --expand-signed-modulo --expand-vector-logic --fix-func-call-param
-    --fold-spec-const-op-composite --graphics-robust-access --infer-storage-access
-    --inline-entry-points-exhaustive --legalize-hlsl --loop-invariant-code-motion
-    --loop-unroll-partial=2 --loop-unswitch --lower-barriers --lower-spec-operations
-    --lower-version --match-signedness --reduce-load-size --remove-duplicates --remove-fallthrough
-    --remove-unused-interface-variables --repack-buffers --scalar-replacement
-    --simplify-instructions --strength-reduction --strip-debug --strip-lines --strip-nonsemantic
-    --trim-capabilities --upgrade-buffer-blocks --zero-undefs""".split()
+# Pipelines, passes with an argument, and others that keep the meaning of just these programs.
+OTHER_FLAGS = """
+    --eliminate-dead-branches --eliminate-dead-code-aggressive --graphics-robust-access
+    --infer-storage-access --inline-entry-points-exhaustive --legalize-hlsl --loop-unroll-partial=2
+    --remove-unused-interface-variables --scalar-replacement --simplify-instructions
+    --strip-nonsemantic""".split()
 
 
 def pipelines(case: Case, random: Random) -> list[Flags]:
@@ -31,25 +24,26 @@ def pipelines(case: Case, random: Random) -> list[Flags]:
 
 def shuffled(case: Case, random: Random) -> list[Flags]:
     """Any passes in any order, so that none relies on what another leaves."""
-    pool = (pass_flags("optimize") + ["-O", "-Os"]) * 3
-    return [random.choices(pool + pass_flags("lower"), k=random.randint(2, 10))]
+    pool = (pass_flags("OPTIMIZES") + ["-O", "-Os"]) * 3
+    return [random.choices(pool + pass_flags("KEEPS_BEHAVIOUR"), k=random.randint(2, 10))]
 
 
 def other_passes(case: Case, random: Random) -> list[Flags]:
     start = random.choice(([], ["--promote-variables"], ["-O"]))
-    return [start + random.sample(OTHER_PASSES, 10) + random.choice(([], ["-O"]))]
+    pool = OTHER_FLAGS * 2 + pass_flags("KEEPS_BEHAVIOUR")
+    return [start + random.sample(pool, 10) + random.choice(([], ["-O"]))]
 
 
 def each_optimization(case: Case, random: Random) -> list[Flags]:
-    return [[flag] for flag in pass_flags("optimize")]
+    return [[flag] for flag in pass_flags("OPTIMIZES")]
 
 
 def each_lowering(case: Case, random: Random) -> list[Flags]:
-    return [[flag] for flag in pass_flags("lower")]
+    return [[flag] for flag in pass_flags("KEEPS_BEHAVIOUR")]
 
 
 def all_lowering(case: Case, random: Random) -> list[Flags]:
-    flags = pass_flags("lower") + random.choice(([], ["-O"], ["-Os"]))
+    flags = pass_flags("KEEPS_BEHAVIOUR") + random.choice(([], ["-O"], ["-Os"]))
     return [random.sample(flags, len(flags))]
 
 
@@ -77,4 +71,7 @@ DEFAULT_PLANS = ("pipelines", "shuffled", "all-lowering", "specialized")
 
 
 def planned_flags(case: Case, plans: list[str]) -> list[Flags]:
-    return [flags for name in plans for flags in PLANS[name](case, Random(f"{name} {case.seed}"))]
+    # That model needs a later version of SPIR-V than Vulkan 1.0 has.
+    beyond = {"--upgrade-memory-model"} if case.environment == "vulkan1.0" else set()
+    return [[flag for flag in flags if flag not in beyond]
+            for name in plans for flags in PLANS[name](case, Random(f"{name} {case.seed}"))]

@@ -14,7 +14,7 @@ TOLERANCE = 1e-4
 
 class Drawings(unittest.TestCase):
     def test_passes_keep_pixels(self):
-        runner, scene, lowering = Runner(VULKAN_RUNNER), make_scene(), pass_flags("lower")
+        runner, scene, lowering = Runner(VULKAN_RUNNER), make_scene(), pass_flags("KEEPS_BEHAVIOUR")
         self.addCleanup(runner.close)
         for vertex in sorted(DRAWINGS.glob("*.vert")):
             modules = [compile_file(path) for path in (vertex, vertex.with_suffix(".frag"))]

@@ -28,7 +28,7 @@ class Lowering(unittest.TestCase):
         self.addCleanup(self.runner.close)
 
     def test_buffers_keep_every_byte(self):
-        lowering = pass_flags("lower")
+        lowering = pass_flags("KEEPS_BEHAVIOUR")
         for name, kinds in SHADERS.items():
             random = Random(name)
             job = Job(tuple(Resource(kind, ordinary_numbers(random, 2048), binding)

@@ -58,8 +58,9 @@ def optimize(module: bytes, flags: Sequence[str]) -> bytes:
     return run_tool([BUILD / "spirv-hone", *flags, "-", "-o", "-"], module)
 
 
-def pass_flags(group: str) -> list[str]:
-    """The flags of one folder's passes that need no argument, from its table."""
-    table = (ROOT / "passes" / group / "passes.def").read_text()
-    rows = re.findall(r'^PASS(?:_WITH)?\(\s*"(--[a-z0-9-]+)",\s*\w+,\s*(\w*)', table, re.M)
-    return [flag for flag, argument_use in rows if argument_use != "ARGUMENT_REQUIRED"]
+def pass_flags(has: str, lacks: str = "REBINDS") -> list[str]:
+    """The flags of the passes that need no argument, by the properties of their rows."""
+    table = (ROOT / "passes" / "pipeline" / "passes.def").read_text()
+    rows = re.findall(r'^PASS(?:_WITH)?\([^"]*"(--[\w-]+)",([^"]*)', table, re.M)
+    return [flag for flag, rest in rows
+            if has in rest and lacks not in rest and "ARGUMENT_REQUIRED" not in rest]

@@ -1,4 +1,4 @@
-# docs/fuzzing.md describes these targets.
+# docs/testing.md describes these targets.
 
 FUZZ_SAMPLES = $(sort $(shell find tests/passes -name '*.spvasm'))
 FUZZ_SUPPORT := $(call objects_of,tests/fuzz/mutate.c tests/fuzz/trial.c)
@@ -8,12 +8,12 @@ $(BUILD)/damaged-modules: $(BUILD)/tests/fuzz/damaged_modules.o $(SAMPLE_SUPPORT
 	$(LINK) $(LIBS)
 
 # With no chunks, each allocation from an arena is one that can fail.
-$(BUILD)/tests/fuzz/unchunked_arena.o: ir/base/arena.c $(BUILD)/settings | $(GENERATED)/grammar_names.h
+$(BUILD)/tests/fuzz/unchunked_arena.o: ir/base/context.c $(BUILD)/settings | $(GENERATED)/grammar_names.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -DCHUNK_BYTES=0 -MMD -MP -c $< -o $@
 
 $(BUILD)/out-of-memory: $(BUILD)/tests/fuzz/out_of_memory.o $(BUILD)/tests/fuzz/unchunked_arena.o \
-		$(SAMPLE_SUPPORT) $(filter-out %/ir/base/arena.o,$(LIBRARY_OBJECTS))
+		$(SAMPLE_SUPPORT) $(filter-out %/ir/base/context.o,$(LIBRARY_OBJECTS))
 	$(LINK) $(LTO) $(patsubst %,-Wl$(comma)--wrap=%,malloc calloc free) $(LIBS)
 
 DAMAGED_COPIES ?= 1000

@@ -90,11 +90,11 @@ static bool survives_every_flag(Binary sample, size_t *tried) {
     // The first half of a plain run is in the reader, which is the same under any flag.
     size_t first = count_allocations(sample, plain) / 2;
     uint64_t random = 1;
-    for (const PassRow *row = pass_table; row != pass_table + pass_table_size; row++) {
-        if (!row->flag || row->is_alias)
+    for (const CatalogEntry *entry = catalog; entry != catalog + catalog_size; entry++) {
+        if (!entry->flag || entry->is_alias)
             continue;
         char flag[FLAGS_BYTES];
-        spell_flag(row, &random, flag, sizeof flag);
+        spell_flag(entry->row, &random, flag, sizeof flag);
         passed &= survives(sample, (const char *[]){"--skip-validation", flag}, first, tried);
     }
     return passed;

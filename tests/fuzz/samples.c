@@ -16,7 +16,7 @@ static void load(void *argument) {
     Loading *loading = argument;
     Context *context = loading->context;
     PUSH(&context->arena, &loading->samples,
-         decode_file(context, SPV_ENV_UNIVERSAL_1_3, loading->file.data, loading->file.size));
+         decode_file(context, "spv1.3", loading->file.data, loading->file.size));
 }
 
 BinaryVector load_samples(Context *context, char **paths, int count) {

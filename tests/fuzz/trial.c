@@ -18,21 +18,25 @@ void spell_flag(const PassRow *row, uint64_t *random, char *text, size_t size) {
     if (row->argument_use == ARGUMENT_NONE ||
         (row->argument_use == ARGUMENT_OPTIONAL && random_below(random, 2)))
         return;
+    Context context;
+    context_init(&context);
+    const void *parsed = NULL;
     size_t first = random_below(random, COUNT_OF(arguments));
     for (size_t i = 0; i < COUNT_OF(arguments); i++) {
         const char *argument = arguments[(first + i) % COUNT_OF(arguments)];
-        if (!row->check_argument(argument)) {
+        if (!row->parse((FlagText){argument, &context.arena}, &parsed)) {
             (void)snprintf(text, size, "%s=%s", row->flag, argument);
-            return;
+            break;
         }
     }
+    context_destroy(&context);
 }
 
 static bool is_allowed(const char *flag) {
-    size_t length = strcspn(flag, "=");
-    for (const PassRow *row = pass_table; row != pass_table + pass_table_size; row++)
-        if (row->flag && strlen(row->flag) == length && !strncmp(row->flag, flag, length))
-            return true;
+    char name[FLAGS_BYTES + 1];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(flag, "="), flag);
+    if (catalog_find(name))
+        return true;
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!strcmp(options[i], flag))
             return true;
@@ -61,16 +65,16 @@ hone_result *run_trial(const uint8_t *data, size_t size, const char *validation)
 }
 
 static void draw_flag(uint64_t *random, char *text, size_t size) {
-    const PassRow *row = NULL;
+    const CatalogEntry *entry = NULL;
     do
-        row = &pass_table[random_below(random, pass_table_size)];
-    while (!row->flag || row->is_alias);
+        entry = &catalog[random_below(random, catalog_size)];
+    while (!entry->flag || entry->is_alias);
     switch (random_below(random, 8)) {
     case 0: (void)snprintf(text, size, "-O"); break;
     case 1:
         (void)snprintf(text, size, "%s", options[random_below(random, COUNT_OF(options))]);
         break;
-    default: spell_flag(row, random, text, size);
+    default: spell_flag(entry->row, random, text, size);
     }
 }
 

@@ -2,7 +2,7 @@
 // then a module.
 #pragma once
 
-#include "passes/pipeline/table.h"
+#include "passes/pipeline/catalog.h"
 
 #include <hone.h>
 

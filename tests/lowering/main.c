@@ -7,7 +7,9 @@
 
 #include "ir/binary/reader.h"
 #include "ir/binary/writer.h"
+#include "ir/edit/settle.h"
 #include "ir/validate/structure/verifier.h"
+#include "passes/pipeline/catalog.h"
 #include "passes/pipeline/runner.h"
 #include "tools/common/files.h"
 
@@ -33,10 +35,10 @@ static void check_output(void *argument) {
     verify_module(module);
     module_begin_editing(module);
 
-    Binary before = write_module(module);
-    if (run_pass(&(Runner){.module = module}, check->promise->pass, NULL))
+    Binary before = write_settled(module);
+    if (run_row(&(Runner){.module = module}, catalog_find(check->promise->flag), NULL))
         context_fail(&check->context, "a second run reports a change");
-    Binary after = write_module(module);
+    Binary after = write_settled(module);
     if (before.word_count != after.word_count ||
         memcmp(before.words, after.words, after.word_count * sizeof(uint32_t)) != 0)
         context_fail(&check->context, "a second run changes the module and does not say so");

@@ -160,16 +160,16 @@ static bool is_beyond_glsl(const Inst *inst) {
 }
 
 const Promise promises[PROMISE_COUNT] = {
-    {"--generate-webgpu-initializers", generate_webgpu_initializers, lacks_initializer},
-    {"--decompose-initialized-variables", decompose_initialized_variables, has_initializer},
-    {"--zero-init-workgroup-memory", zero_init_workgroup_memory, uses_uncleared_memory},
-    {"--sink-lets", sink_lets, needs_temporary},
-    {"--hoist-entry-point-io", hoist_entry_point_io, has_signature},
-    {"--hoist-output-variables", hoist_output_variables, uses_output_early},
-    {"--decompose-memory-access", decompose_memory_access, is_typed_buffer},
-    {"--module-vars-to-params", module_vars_to_params, is_module_variable},
-    {"--lower-workgroup-matrices", lower_workgroup_matrices, is_workgroup_matrix},
-    {"--polyfill-builtins", polyfill_builtins, is_beyond_glsl},
+    {"--generate-webgpu-initializers", lacks_initializer},
+    {"--decompose-initialized-variables", has_initializer},
+    {"--zero-init-workgroup-memory", uses_uncleared_memory},
+    {"--sink-lets", needs_temporary},
+    {"--hoist-entry-point-io", has_signature},
+    {"--hoist-output-variables", uses_output_early},
+    {"--decompose-memory-access", is_typed_buffer},
+    {"--module-vars-to-params", is_module_variable},
+    {"--lower-workgroup-matrices", is_workgroup_matrix},
+    {"--polyfill-builtins", is_beyond_glsl},
 };
 
 const Inst *find_breach(Module *module, const Promise *promise) {

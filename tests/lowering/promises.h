@@ -5,7 +5,6 @@
 
 typedef struct Promise {
     const char *flag;
-    PassFunction *pass;
     // Whether this global, parameter or instruction breaks the promise.
     bool (*is_broken_by)(const Inst *inst);
 } Promise;

@@ -1,6 +1,7 @@
 #include "tests/passes/case.h"
 
 #include "tests/passes/names.h"
+#include "tools/libhone/spirv_tools/api.h"
 #include "tools/libhone/text.h"
 #include "tools/libhone/words.h"
 
@@ -48,9 +49,9 @@ static const char *remark_lines(Arena *arena, const char *text, size_t dropped, 
     return result;
 }
 
-static Binary assemble(Case *self, const char *assembly, Names *names) {
+static Binary assemble_named(Case *self, const char *assembly, Names *names) {
     const char *text = number_names(self->arena, assembly, self->has_numeric_ids, names);
-    Binary binary = decode_file(self->context, SPV_ENV_UNIVERSAL_1_6, text, strlen(text));
+    Binary binary = decode_file(self->context, "spv1.6", text, strlen(text));
     binary.words[HEADER_VERSION] = self->version;
     return binary;
 }
@@ -133,8 +134,8 @@ typedef struct Respelling {
 static void compare_as_words(void *argument) {
     Respelling *texts = argument;
     Names expected_names = {0}, actual_names = {0};
-    Binary expected = assemble(texts->self, texts->expected, &expected_names);
-    Binary actual = assemble(texts->self, texts->actual, &actual_names);
+    Binary expected = assemble_named(texts->self, texts->expected, &expected_names);
+    Binary actual = assemble_named(texts->self, texts->actual, &actual_names);
     texts->same = expected.word_count == actual.word_count &&
                   !memcmp(expected.words, actual.words, actual.word_count * sizeof(uint32_t));
 }
@@ -171,7 +172,7 @@ CaseOutcome run_case(Context *context, const char *text) {
                  find_line(outcome.input, "; ids: numeric") != NULL,
                  {0}};
 
-    Binary input = assemble(&self, outcome.input, &self.names);
+    Binary input = assemble_named(&self, outcome.input, &self.names);
     hone_result *result = optimize(&self, flags, input);
     outcome.actual = describe(&self, result, input);
     hone_result_destroy(result);

@@ -1,4 +1,4 @@
-# Tests of --target against real consumers. docs/targets.md describes them.
+# Tests of --target against real consumers. docs/testing.md describes them.
 
 # Where wgpu-native and its headers are installed. Without them, the tests that need them skip.
 WGPU_PREFIX ?= $(CONDA_PREFIX)

@@ -79,8 +79,8 @@ TEST(each_flag_is_listed_once_with_its_help) {
             ck_assert_str_ne(hone_flag_name(other), hone_flag_name(count));
     }
     size_t rows = 0;
-    for (size_t i = 0; i < pass_table_size; i++)
-        rows += pass_table[i].flag != NULL;
+    for (size_t i = 0; i < catalog_size; i++)
+        rows += catalog[i].flag != NULL;
     ck_assert_uint_eq(count, rows + option_table_size);
 }
 
@@ -134,22 +134,22 @@ static Inst *the_sum(Module *module) {
 }
 
 static bool damage_between_passes(Runner *runner, SpvOp wrong_op) {
-    run_pass(runner, sink_lets, NULL);
+    RUN(runner, sink_lets);
     inst_set_op(the_sum(runner->module), wrong_op);
-    return run_pass(runner, strip_debug, NULL);
+    return RUN(runner, strip_debug);
 }
 
-static bool make_invalid(Runner *runner, const char *argument) {
+static bool make_invalid(Runner *runner, const void *argument) {
     (void)argument;
     return damage_between_passes(runner, SpvOpIAdd);
 }
 
-static bool change_meaning(Runner *runner, const char *argument) {
+static bool change_meaning(Runner *runner, const void *argument) {
     (void)argument;
     return damage_between_passes(runner, SpvOpFSub);
 }
 
-static hone_result *run_faulty(const char *flags, PipelineFunction *pipeline) {
+static hone_result *run_faulty(const char *flags, bool (*pipeline)(Runner *, const void *)) {
     hone_optimizer *optimizer = optimizer_with(flags);
     PassRow row = {.flag = "--faulty", .pipeline = pipeline};
     PUSH(&optimizer->context.arena, &optimizer->settings.steps, (Step){&row, NULL});

@@ -4,8 +4,6 @@
 #include "ir/base/limits.h"
 #include "ir/binary/reader.h"
 
-enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
-
 // Encodings that the module's own form has no place for.
 static const char awkward[] =
     "OpCapability Shader OpCapability Shader OpCapability Int64\n"
@@ -78,7 +76,7 @@ static void read_binary(void *argument) {
 
 TEST(does_not_allocate_by_the_id_bound) {
     start();
-    binary.words[BOUND_WORD] = UINT32_MAX;
+    binary.words[HEADER_BOUND] = UINT32_MAX;
     ck_assert(context_try(&context, read_binary, NULL));
     ck_assert_uint_lt(context.bytes_held, 4 << 20);
     expect_words(binary.words);
@@ -86,7 +84,7 @@ TEST(does_not_allocate_by_the_id_bound) {
 
 TEST(refuses_an_id_past_the_bound) {
     start();
-    binary.words[BOUND_WORD] = 3;
+    binary.words[HEADER_BOUND] = 3;
     expect_error("bound");
 }
 
@@ -123,7 +121,7 @@ TEST(refuses_an_instruction_of_no_words) {
 
 TEST(refuses_an_unknown_version) {
     start();
-    binary.words[VERSION_WORD] = SPIRV_VERSION(2, 0);
+    binary.words[HEADER_VERSION] = SPIRV_VERSION(2, 0);
     expect_error("version");
 }
 

@@ -13,10 +13,10 @@ typedef struct Loading {
     Module *module;
 } Loading;
 
-static void assemble(void *argument) {
+static void decode(void *argument) {
     Loading *loading = argument;
-    loading->binary = decode_file(loading->context, SPV_ENV_UNIVERSAL_1_3, loading->assembly,
-                                  strlen(loading->assembly));
+    loading->binary =
+        decode_file(loading->context, "spv1.3", loading->assembly, strlen(loading->assembly));
 }
 
 static void read_and_verify(void *argument) {
@@ -33,7 +33,7 @@ static void must_succeed(void (*step)(void *), Loading *loading) {
 
 Binary assemble_text(Context *context, const char *assembly) {
     Loading loading = {.context = context, .assembly = assembly};
-    must_succeed(assemble, &loading);
+    must_succeed(decode, &loading);
     return loading.binary;
 }
 

@@ -16,6 +16,7 @@ GLSLANG_LIBS := $(foreach part,$(GLSLANG_PARTS),\
 GLSLANG_LIBS += $(if $(wildcard $(TOOLS_LIBDIR)/libglslang.so),,-lSPIRV-Tools-opt -lstdc++)
 
 DRIVER_OBJECTS := $(call objects_of,$(wildcard tools/glslang-hone/*.c))
+PROGRAM_OBJECTS += $(DRIVER_OBJECTS)
 $(DRIVER_OBJECTS): private OBJECT_FLAGS := $(GLSLANG_FLAGS)
 
 $(BUILD)/glslang-hone: $(DRIVER_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/libhone.a

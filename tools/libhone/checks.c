@@ -1,6 +1,7 @@
 // The validator takes most of a default run, so the input's turn overlaps the passes and the
 // output's turn. That is safe because the passes rely on our own verifier alone.
 #include "ir/binary/reader.h"
+#include "ir/validate/consistency.h"
 #include "ir/validate/structure/verifier.h"
 #include "tools/libhone/flags.h"
 #include "tools/libhone/run.h"
@@ -14,7 +15,7 @@ static const char *flags_that_would_help(Run *run) {
     Arena *arena = &run->context->arena;
     ValidatorRules rules = run->input_rules;
     const char *flags = "";
-    uint32_t id_bound = run->input.words[HEADER_ID_BOUND];
+    uint32_t id_bound = run->input.words[HEADER_BOUND];
     if (id_bound > rules.max_id_bound) // not tried: the validator allocates by the bound
         return arena_format(arena, " --max-id-bound=%u", id_bound);
     uint32_t needed = relaxations_needed(rules, run->input);
@@ -47,8 +48,7 @@ void check_input_start(Run *run) {
     if (!settings_have(settings, SWITCH_VALIDATE_INPUT))
         return;
     // HLSL front ends break more rules than the validator can be told to overlook.
-    if (settings_have(settings, SWITCH_ACCEPT_HLSL) &&
-        settings_have(settings, SWITCH_VALIDATE_OUTPUT))
+    if (any_step(settings, ACCEPTS_ILLEGAL_HLSL) && settings_have(settings, SWITCH_VALIDATE_OUTPUT))
         return;
     run->input_validated = true;
     if (is_worth_a_thread(run) &&
@@ -67,8 +67,7 @@ void check_input_finish(Run *run) {
     observe_stage(run, "wait for the input's validation");
 }
 
-// Before a pass is blamed, the input must be known to be sound.
-static void check_input_now(Run *run) {
+void check_input_now(Run *run) {
     check_input_finish(run);
     if (!run->input_validated && !is_valid(run->input_rules, run->input))
         fail_for_input(run);
@@ -87,10 +86,16 @@ static void reread(void *argument) {
     verify_module(read_module(&rereading->context, binary.words, binary.word_count));
 }
 
-static const char *blame(Run *run, const char *flag) {
+const char *blame(Run *run, const char *flag) {
     return arena_format(&run->context->arena,
                         "a fault in spirv-hone, not in the input: %s made the module invalid",
                         flag);
+}
+
+void check_in_memory(Run *run, const char *flag) {
+    const char *problem = module_find_inconsistency(run->module);
+    if (problem)
+        context_fail(run->context, "%s: in memory, %s", blame(run, flag), problem);
 }
 
 void check_after_pass(Run *run, const char *flag, Binary binary) {
@@ -112,38 +117,6 @@ void check_after_pass(Run *run, const char *flag, Binary binary) {
 }
 
 // The output
-
-void find_pass_at_fault(Run *run, uint32_t checking_switch) {
-    check_input_now(run);
-    Settings settings = *run->settings;
-    settings.switches &= ~(uint32_t)(SWITCH_PRINT_ALL | SWITCH_PRINT_CHANGED | SWITCH_TIME_REPORT);
-    settings.switches |= checking_switch;
-    Run again = run_create(&settings, run->result);
-    again.input = run->input;
-    again.input_validated = true;
-    run->context->first_diagnostic = run->context->last_diagnostic = NULL; // they will come again
-    run_read(&again);
-    run_passes(&again);
-}
-
-static bool is_known_valid(const Run *run, Binary output) {
-    return run->input_validated && (output.words == run->input.words || !run->module->edited) &&
-           run->input_rules.relaxations == run->output_rules.relaxations;
-}
-
-void check_output(Run *run, Binary output) {
-    if (!settings_have(run->settings, SWITCH_VALIDATE_OUTPUT) || is_known_valid(run, output))
-        return;
-    if (is_valid(run->output_rules, output)) {
-        observe_stage(run, "validate output");
-        return;
-    }
-    find_pass_at_fault(run, SWITCH_VALIDATE_EACH_PASS);
-    bool is_illegal_hlsl = settings_have(run->settings, SWITCH_ACCEPT_HLSL);
-    report_invalid(run->context, run->output_rules, output,
-                   is_illegal_hlsl ? "the module could not be made legal" : blame(run, "the run"));
-    context_stop(run->context);
-}
 
 static void check_budget(Run *run, const char *unit, size_t size, uint64_t budget) {
     if (size > budget)

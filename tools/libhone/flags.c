@@ -23,33 +23,14 @@ static const Option *find_option(const char *name) {
     return NULL;
 }
 
-static const PassRow *find_row(const char *name) {
-    for (size_t i = 0; i < pass_table_size; i++)
-        if (pass_table[i].flag && !strcmp(pass_table[i].flag, name))
-            return &pass_table[i];
-    return NULL;
-}
-
 static _Noreturn void fail_for_unknown(const FlagParser *parser, const char *name) {
     Suggestion nearest = suggestion_for(name);
-    for (size_t i = 0; i < pass_table_size; i++)
-        if (pass_table[i].flag)
-            suggestion_consider(&nearest, pass_table[i].flag);
+    for (size_t i = 0; i < catalog_size; i++)
+        if (catalog[i].flag)
+            suggestion_consider(&nearest, catalog[i].flag);
     for (size_t i = 0; i < option_table_size; i++)
         suggestion_consider(&nearest, option_table[i].flag);
     flag_fail(parser, "unknown flag '%.200s'; the nearest known one is %s", name, nearest.best);
-}
-
-// Some passes exist to take input that the validator refuses.
-static uint32_t input_accepted_by(const PassRow *row) {
-    if (row->pass == hoist_output_variables || row->pass == hoist_entry_point_io)
-        return SWITCH_ACCEPT_SIGNATURES;
-    return !strcmp(row->flag, "--legalize-hlsl") ? SWITCH_ACCEPT_HLSL : 0;
-}
-
-static bool may_follow_target(const PassRow *row) {
-    return row->pass == remap_bindings || row->pass == remap_locations ||
-           row->pass == compact_ids || row->pass == canonicalize_ids || row->pass == check_target;
 }
 
 // Other passes, such as those of -O, would bring back what a target has removed.
@@ -57,28 +38,28 @@ static void keep_target_last(FlagParser *parser) {
     Step *steps = parser->settings->steps.items;
     uint32_t last = parser->settings->steps.count - 1;
     Step newest = steps[last];
-    if (may_follow_target(newest.row))
+    if (newest.row->properties & MAY_FOLLOW_TARGET)
         return;
     uint32_t at = last;
-    while (at && may_follow_target(steps[at - 1].row))
+    while (at && (steps[at - 1].row->properties & MAY_FOLLOW_TARGET))
         at--;
-    if (!at || steps[--at].row->pipeline != port_to_target)
+    if (!at || !(steps[--at].row->properties & RUNS_LAST))
         return;
-    if (newest.row == steps[at].row)
-        flag_fail(parser, "--target may be given only once");
+    if (newest.row->properties & RUNS_LAST)
+        flag_fail(parser, "%s may be given only once", newest.row->flag);
     memmove(steps + at + 1, steps + at, (last - at) * sizeof *steps);
     steps[at] = newest;
 }
 
-static void add_step(FlagParser *parser, const PassRow *row, const char *argument) {
-    const char *fault = argument ? row->check_argument(argument) : NULL;
-    if (fault)
-        flag_fail(parser, "%s=%.200s: %s", row->flag, argument, fault);
+static void add_step(FlagParser *parser, const PassRow *row, const char *text) {
     Arena *arena = &parser->context->arena;
-    Step step = {row, argument ? arena_format(arena, "%s", argument) : NULL};
+    Step step = {row, NULL};
+    const char *fault = text ? row->parse((FlagText){text, arena}, &step.argument) : NULL;
+    if (fault)
+        flag_fail(parser, "%s=%.200s: %s", row->flag, text, fault);
     PUSH(arena, &parser->settings->steps, step);
     keep_target_last(parser);
-    parser->settings->switches |= input_accepted_by(row);
+    parser->settings->step_properties |= row->properties;
 }
 
 static ArgumentUse option_argument_use(const Option *option) {
@@ -95,7 +76,7 @@ size_t parse_flag(FlagParser *parser, const char *const *words, size_t count) {
     const char *name = arena_format(&parser->context->arena, "%.*s", (int)length, word);
     const char *argument = word[length] ? word + length + 1 : NULL;
 
-    const PassRow *row = find_row(name);
+    const PassRow *row = catalog_find(name);
     const Option *option = row ? NULL : find_option(name);
     if (!row && !option)
         fail_for_unknown(parser, name);

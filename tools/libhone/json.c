@@ -1,6 +1,6 @@
 #include "tools/libhone/json.h"
 
-#include "tools/common/utf8.h"
+#include "tools/common/escape.h"
 
 #include <inttypes.h>
 
@@ -15,17 +15,8 @@ static void put(Json *json, const char *text) {
 
 static void put_quoted(Json *json, const char *text) {
     put(json, "\"");
-    while (*text) {
-        unsigned char first = (unsigned char)*text;
-        size_t length = first < 0x80 ? 1 : utf8_character_length((const unsigned char *)text);
-        if (first < ' ' || first == '"' || first == '\\')
-            put(json, arena_format(json->arena, "\\u%04x", first));
-        else if (length)
-            put_bytes(json, text, length);
-        else
-            put(json, REPLACEMENT_CHARACTER);
-        text += length ? length : 1;
-    }
+    for (char spelled[ESCAPED_CHARACTER_BYTES]; *text; put(json, spelled))
+        text = escape_character(text, ESCAPE_JSON, spelled);
     put(json, "\"");
 }
 

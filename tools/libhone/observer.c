@@ -58,10 +58,13 @@ static void note_change(Run *run, const char *flag, Binary binary) {
 static void after_pass(Runner *runner, const char *flag, bool changed) {
     Run *run = runner->observer;
     observe_stage(run, flag);
-    // A pass that has reported an error need not leave a valid module.
-    if (!changed || run->context->error_count || !settings_have(run->settings, PRINTING | CHECKING))
+    if (run->context->error_count) // such a pass need not leave a valid module
         return;
-    Binary binary = write_module(run->module);
+    if (settings_have(run->settings, SWITCH_VALIDATE_EACH_PASS))
+        check_in_memory(run, flag);
+    if (!changed || !settings_have(run->settings, PRINTING | CHECKING))
+        return;
+    Binary binary = write_settled(run->module);
     if (settings_have(run->settings, PRINTING))
         note_change(run, flag, binary);
     if (settings_have(run->settings, SWITCH_VALIDATE_EACH_PASS))

@@ -9,10 +9,6 @@ const char *hone_version(void) {
     return HONE_VERSION;
 }
 
-const char *hone_validator_version(void) {
-    return spvSoftwareVersionString();
-}
-
 hone_optimizer *hone_optimizer_create(void) {
     hone_optimizer *optimizer = malloc(sizeof *optimizer);
     if (!optimizer)
@@ -21,7 +17,7 @@ hone_optimizer *hone_optimizer_create(void) {
     optimizer->error = NULL;
     optimizer->settings = (Settings){
         .switches = SWITCH_VALIDATE_INPUT | SWITCH_VALIDATE_OUTPUT,
-        .rules = {.environment = SPV_ENV_UNIVERSAL_1_6, .max_id_bound = DEFAULT_MAX_ID_BOUND},
+        .rules = {.environment = "spv1.6", .max_id_bound = DEFAULT_MAX_ID_BOUND},
         .max_rewrites = UNLIMITED,
         .max_bytes = UNLIMITED,
         .max_instructions = UNLIMITED,

@@ -1,9 +1,9 @@
 // What an optimizer's flags add up to.
 #pragma once
 
-#include "passes/pipeline/table.h"
+#include "passes/pipeline/catalog.h"
 #include "tools/libhone/hone.h"
-#include "tools/libhone/validator.h"
+#include "tools/libhone/spirv_tools/validator.h"
 
 enum {
     SWITCH_VALIDATE_INPUT = 1 << 0,
@@ -21,21 +21,19 @@ enum {
     SWITCH_PRESERVE_SPEC_CONSTANTS = 1 << 12,
     SWITCH_FAST_MATH = 1 << 13,
     SWITCH_REFLECT = 1 << 14,
-    // These two come with the passes that make such input valid.
-    SWITCH_ACCEPT_SIGNATURES = 1 << 15,
-    SWITCH_ACCEPT_HLSL = 1 << 16,
-    SWITCH_COMPARE_EACH_PASS = 1 << 17, // only to find the pass at fault
+    SWITCH_COMPARE_EACH_PASS = 1 << 15, // only to find the pass at fault
 };
 
 #define UNLIMITED UINT64_MAX
 
 typedef struct Step {
     const PassRow *row;
-    const char *argument;
+    const void *argument;
 } Step;
 
 typedef struct Settings {
     VECTOR(Step) steps;
+    uint32_t step_properties; // of any of them
     uint32_t switches;
     uint32_t features, assumptions;
     ValidatorRules rules;
@@ -53,4 +51,8 @@ struct hone_optimizer {
 
 static inline bool settings_have(const Settings *settings, uint32_t any_of_switches) {
     return (settings->switches & any_of_switches) != 0;
+}
+
+static inline bool any_step(const Settings *settings, uint32_t property) {
+    return (settings->step_properties & property) != 0;
 }

@@ -2,22 +2,15 @@
 #include "tools/libhone/flags.h"
 
 #include "ir/base/limits.h"
-#include "passes/target/target_options.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { MAX_TRIALS = 1000000 };
 
 static uint64_t number(const FlagParser *parser, const Option *option, const char *argument,
                        uint64_t least, uint64_t most) {
-    char *end = NULL;
-    errno = 0;
-    bool is_hexadecimal = argument[0] == '0' && tolower((unsigned char)argument[1]) == 'x';
-    uint64_t value = strtoull(argument, &end, is_hexadecimal ? 16 : 10);
-    if (!isdigit((unsigned char)argument[0]) || *end || errno || value < least || value > most)
+    uint64_t value = 0;
+    if (!is_end(parse_u64(argument, &value)) || value < least || value > most)
         flag_fail(parser, "%s=%.200s: expected a whole number from %" PRIu64 " to %" PRIu64,
                   option->flag, argument, least, most);
     return value;
@@ -95,9 +88,8 @@ static void set_trials(FlagParser *parser, const Option *option, const char *arg
 }
 
 static void set_tolerance(FlagParser *parser, const Option *option, const char *argument) {
-    char *end = NULL;
-    double tolerance = strtod(argument, &end);
-    if (end == argument || *end || !(tolerance >= 0 && tolerance <= 1))
+    double tolerance = 0;
+    if (!parse_float(argument, false, &tolerance) || !(tolerance >= 0 && tolerance <= 1))
         flag_fail(parser, "%s=%.200s: expected a number from 0 to 1", option->flag, argument);
     parser->settings->verify_tolerance = tolerance;
 }
@@ -169,7 +161,7 @@ const Option option_table[] = {
     {"--skip-validation", NULL, switch_off, VALIDATE_BOTH, OPTIONS_CHECKING,
      "The same as --validate=none."},
     {"--validate-after-all", NULL, switch_on, SWITCH_VALIDATE_EACH_PASS, OPTIONS_CHECKING,
-     "Validate after each pass that changes the module."},
+     "After each pass, check the module in memory, and validate it if it has changed."},
     {"--max-bytes", "N", set_max_bytes, 0, OPTIONS_CHECKING,
      "Fail if the resulting module has more than N bytes."},
     {"--max-instructions", "N", set_max_instructions, 0, OPTIONS_CHECKING,

@@ -1,14 +1,15 @@
 // What the files that write a reflection share.
 #pragma once
 
-#include "ir/analysis/layout.h"
 #include "ir/host/host_changes.h"
+#include "passes/target/layouts.h"
 #include "tools/libhone/json.h"
 
 typedef struct Reflector {
     Module *module;
     Json json;
     Layouts layouts;
+    TargetLayouts target_layouts;
 } Reflector;
 
 // reflect_values.c

@@ -2,9 +2,6 @@
 #include "tools/libhone/reflect_parts.h"
 
 #include "ir/core/ir.h"
-#include "passes/shared/handles.h"
-#include "passes/shared/slots.h"
-#include "passes/target/webgpu_layout.h"
 
 #include <stdlib.h>
 
@@ -58,7 +55,7 @@ static void reflect_access(Json *json, const Inst *variable) {
 
 static void reflect_buffer(Reflector *reflector, const Inst *variable, const Inst *block) {
     Json *json = &reflector->json;
-    json_number(json, "min_binding_size", webgpu_binding_size(&reflector->layouts, block));
+    json_number(json, "min_binding_size", webgpu_binding_size(&reflector->target_layouts, block));
     const Inst *last = block->operand_count ? type_element(block, block->operand_count - 1) : block;
     if (last->op == SpvOpTypeRuntimeArray)
         json_number(json, "array_stride", decoration_value(last, SpvDecorationArrayStride, 0));
@@ -160,8 +157,7 @@ static InstVector sorted_resources(Module *module, const InstVector *variables) 
         if (variable_has_slot(variable) ||
             pointer_storage_class(variable) == SpvStorageClassPushConstant)
             PUSH(module->scratch, &resources, variable);
-    if (resources.count)
-        qsort(resources.items, resources.count, sizeof(Inst *), compare_resources);
+    SORT(&resources, compare_resources);
     return resources;
 }
 
@@ -208,7 +204,7 @@ static void reflect_added(Reflector *reflector, const ResourceOrigin *origin) {
     json_string(json, "holds",
                 origin->source == SOURCE_PUSH_CONSTANTS ? "push_constants" : "draw_parameters");
     json_number(json, "min_binding_size",
-                webgpu_binding_size(&reflector->layouts, element_type(origin->variable)));
+                webgpu_binding_size(&reflector->target_layouts, element_type(origin->variable)));
     json_open(json, "members", '[');
     for (uint32_t at = 0; at < origin->members.count; at++) {
         AddedMember member = origin->members.items[at];

@@ -1,8 +1,6 @@
 // How a reflection spells names, types and numbers.
 #include "tools/libhone/reflect_parts.h"
 
-#include "ir/eval/eval.h"
-
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "tools/libhone/reflection.h"
 
+#include "ir/analysis/call_graph.h"
+#include "ir/analysis/stages.h"
 #include "ir/core/ir.h"
-#include "passes/shared/built_ins.h"
-#include "passes/shared/handles.h"
-#include "passes/shared/spec_constants.h"
+#include "ir/edit/settle.h"
 #include "tools/libhone/reflect_parts.h"
 
 enum { FORMAT_VERSION = 1, METAL_ALLOCATION_UNIT = 16 };
@@ -25,42 +25,29 @@ Reflection *reflection_begin(Module *module) {
 
 // Inputs and outputs
 
-// A variable, or a member of its block.
-typedef struct Port {
-    const Inst *variable, *block, *type;
-    uint32_t member;
-    uint32_t location; // or UINT32_MAX
-} Port;
-
-static const Annotation *port_decoration(Port port, SpvDecoration kind) {
-    const Annotation *own = port.block ? annotation_find(port.block, port.member, kind) : NULL;
-    return own ? own : annotation_find(port.variable, NO_MEMBER, kind);
-}
-
-static uint32_t port_value(Port port, SpvDecoration kind, uint32_t absent) {
+static uint32_t port_value(const Port *port, SpvDecoration kind, uint32_t absent) {
     const Annotation *annotation = port_decoration(port, kind);
     return annotation ? annotation->words[0] : absent;
 }
 
-static const char *port_choice(Port port, SpvDecoration first, SpvDecoration second,
+static const char *port_choice(const Port *port, SpvDecoration first, SpvDecoration second,
                                const char *const names[3]) {
     return names[port_decoration(port, first) ? 0 : port_decoration(port, second) ? 1 : 2];
 }
 
-static void reflect_port(Reflector *reflector, Port port) {
+static void reflect_port(Reflector *reflector, const Port *port) {
     static const char *const interpolations[] = {"flat", "linear", "perspective"};
     static const char *const samplings[] = {"sample", "centroid", "center"};
     Json *json = &reflector->json;
     json_open(json, NULL, '{');
-    json_string(json, "name",
-                port.block ? member_name(port.block, port.member) : inst_name(port.variable));
-    json_string(json, "type", port.type ? reflected_type_name(reflector, port.type) : "other");
+    json_string(json, "name", member_name(port->holder, port->member));
+    json_string(json, "type", port->type ? reflected_type_name(reflector, port->type) : "other");
     if (port_decoration(port, SpvDecorationBuiltIn)) {
         reflect_enumerant(reflector, "built_in", OPERAND_KIND_BUILT_IN,
                           port_value(port, SpvDecorationBuiltIn, 0));
         json_number(json, "built_in_id", port_value(port, SpvDecorationBuiltIn, 0));
-    } else if (port.location != UINT32_MAX) {
-        json_number(json, "location", port.location);
+    } else if (port->location != NO_LOCATION) {
+        json_number(json, "location", port->location);
         json_number(json, "component", port_value(port, SpvDecorationComponent, 0));
         if (port_decoration(port, SpvDecorationIndex))
             json_number(json, "index", port_value(port, SpvDecorationIndex, 0));
@@ -74,22 +61,16 @@ static void reflect_port(Reflector *reflector, Port port) {
 }
 
 static void reflect_ports_of(Reflector *reflector, const Inst *variable) {
-    Port port = {.variable = variable,
-                 .type = variable_store_type(variable),
-                 .location = decoration_value(variable, SpvDecorationLocation, UINT32_MAX)};
-    const Inst *block = port.type ? type_without_arrays(port.type) : NULL;
+    Port whole = variable_port(variable), member;
+    Inst *block = whole.type ? type_without_arrays(whole.type) : NULL;
     if (!block || !has_decoration(block, SpvDecorationBlock)) {
-        reflect_port(reflector, port);
+        reflect_port(reflector, &whole);
         return;
     }
-    port.block = block;
-    for (port.member = 0; port.member < block->operand_count; port.member++) {
-        port.type = type_element(block, port.member);
-        port.location =
-            member_decoration_value(block, port.member, SpvDecorationLocation, port.location);
-        reflect_port(reflector, port);
-        if (port.location != UINT32_MAX)
-            port.location += (uint32_t)type_location_count(&reflector->layouts, port.type);
+    whole.type = block;
+    for (uint32_t index = 0; index < block->operand_count; index++) {
+        member = port_part(&reflector->layouts, &whole, index ? &member : NULL, index);
+        reflect_port(reflector, &member);
     }
 }
 
@@ -107,11 +88,8 @@ static void reflect_ports(Reflector *reflector, const char *key, const Inst *ent
 
 static void reflect_workgroup_size(Reflector *reflector, const Inst *entry) {
     uint32_t size[3] = {0};
-    SpvExecutionModel model = entry_point_model(entry);
-    bool has_workgroups =
-        model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel ||
-        (stage_shares_outputs(model) && model != SpvExecutionModelTessellationControl);
-    bool is_known = has_workgroups && workgroup_default_size(&reflector->layouts, entry, size);
+    bool is_known = stage_has_workgroups(entry_point_model(entry)) &&
+                    workgroup_size(&reflector->layouts.constants, entry, size);
     json_token(&reflector->json, "workgroup_size",
                is_known ? arena_format(reflector->module->scratch, "[%u, %u, %u]", size[0], size[1],
                                        size[2])
@@ -154,10 +132,8 @@ static void reflect_workgroup_variables(Reflector *reflector, const InstVector *
 // In the order of their declarations, which optimization disturbs less than that of their uses.
 static InstVector used_variables(const Inst *entry, const InstVector *all) {
     Module *module = inst_module(entry);
-    InstVector used = entry_point_used_variables(entry);
     InstMap is_used = inst_map_create(module);
-    FOR_EACH (Inst, variable, &used)
-        inst_map_set(&is_used, variable, variable);
+    entry_point_unseen_variables(entry, &is_used);
     InstVector ordered = {0};
     FOR_EACH (Inst, variable, all)
         if (inst_map_get(&is_used, variable))
@@ -165,23 +141,23 @@ static InstVector used_variables(const Inst *entry, const InstVector *all) {
     return ordered;
 }
 
-static bool is_variable(const Inst *inst) {
-    return inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR;
-}
-
 static bool is_open_constant(const Inst *inst) {
     return is_spec_scalar(inst) && has_decoration(inst, SpvDecorationSpecId);
 }
 
+static void forget_layouts(Reflector *reflector) {
+    reflector->layouts = layouts_create(reflector->module);
+    reflector->target_layouts = target_layouts_create(&reflector->layouts);
+}
+
 const char *reflection_finish(Reflection *reflection) {
     Module *module = reflection->module;
-    if (!module->edited)
-        module_begin_editing(module);
+    module_begin_editing(module);
     uint32_t had_matrix = module_new_mark(module);
     FOR_EACH (Inst, variable, &reflection->had_matrix)
         if (inst_resolve(variable))
             inst_mark(inst_resolve(variable), had_matrix, NULL);
-    InstVector variables = globals_where(module, is_variable);
+    InstVector variables = globals_where(module, is_any_variable);
     InstVector constants = globals_where(module, is_open_constant);
 
     Reflector reflector = {.module = module, .json = {.arena = module->arena}};
@@ -191,7 +167,7 @@ const char *reflection_finish(Reflection *reflection) {
     json_open(json, "entry_points", '[');
     FOR_EACH_ENTRY_POINT (entry, module) {
         ArenaMark mark = arena_mark(module->scratch);
-        reflector.layouts = layouts_create(module);
+        forget_layouts(&reflector);
         InstVector used = used_variables(entry, &variables);
         json_open(json, NULL, '{');
         json_string(json, "name", entry_point_name(entry));
@@ -210,7 +186,7 @@ const char *reflection_finish(Reflection *reflection) {
         arena_release(module->scratch, mark);
     }
     json_close(json, ']');
-    reflector.layouts = layouts_create(module);
+    forget_layouts(&reflector);
     reflect_host_changes(&reflector);
     json_close(json, '}');
     return json_finish(json);

@@ -1,6 +1,7 @@
 // One module's way through an optimizer.
 #pragma once
 
+#include "ir/interpret/compare.h"
 #include "passes/pipeline/runner.h"
 #include "tools/libhone/optimizer.h"
 #include "tools/libhone/result.h"
@@ -16,7 +17,6 @@ typedef struct Run {
     Validation input_validation;
     bool input_validated;
     Module *module;
-    uint32_t steps_begun;
 
     // For the observer.
     const char *listing; // the module as the latest pass left it, once asked for
@@ -44,14 +44,22 @@ void observe_end(Run *run);
 void check_input_start(Run *run);
 // Waits for the input's validation. If it has failed, what the passes reported is dropped.
 void check_input_finish(Run *run);
-void check_output(Run *run, Binary output);
+// Before a pass is blamed, the input must be known to be sound.
+void check_input_now(Run *run);
+// "a fault in spirv-hone", and that the flag made the module invalid.
+const char *blame(Run *run, const char *flag);
+void check_in_memory(Run *run, const char *flag);
 void check_after_pass(Run *run, const char *flag, Binary binary);
 void check_budgets(Run *run, Binary output);
-// Runs the passes again with a switch that checks each, and so fails the context at the first bad
-// one.
-void find_pass_at_fault(Run *run, uint32_t checking_switch);
 
-// comparison.c: --verify. Each fails the context on a difference.
+// comparison.c: --verify.
 
-void compare_output(Run *run, Binary output);
+Comparison compare_with_input(Run *run, Binary binary);
+_Noreturn void fail_for_difference(Run *run, const char *culprit, Comparison comparison);
+
 void compare_after_pass(Run *run, const char *flag, Binary binary);
+
+// output_checks.c. Each fails the context on a fault.
+
+void check_output(Run *run, Binary output);
+void compare_output(Run *run, Binary output);

@@ -3,8 +3,6 @@
 
 #include "ir/binary/writer.h"
 
-enum { HEADER_VERSION = 1, HEADER_ID_BOUND = 3, HEADER_WORD_COUNT = 5 };
-
 typedef struct ModuleSize {
     size_t bytes, instructions, function_instructions;
 } ModuleSize;

@@ -1,4 +1,4 @@
-"""Turns a program's --help, on standard input, into a manual page or a shell completion.
+"""Turns a program's --help, on standard input, into a reference or a shell completion.
 
 The help lists the table of passes, so these can never fall behind it.
 """
@@ -59,6 +59,17 @@ def manual(page: Help) -> list[str]:
     return lines
 
 
+def markdown(page: Help) -> list[str]:
+    lines = ["# Flags", "", f"Every flag of `{page.program}`, from its tables of passes and options."
+             " `make docs` writes this page."]
+    for heading, flags in page.groups.items():
+        lines += ["", f"## {heading}", "", "| Flag | Does |", "|---|---|"]
+        for flag in flags:
+            cells = [f"`{flag.spelling}`", re.sub(r"(?<![\w-])(-[\w-]*\w)", r"`\1`", flag.help)]
+            lines.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    return lines
+
+
 def bash(page: Help) -> list[str]:
     function = "_" + page.program.replace("-", "_")
     names = " ".join(name for flag in page.flags() for name in flag.names())
@@ -83,5 +94,5 @@ def zsh(page: Help) -> list[str]:
 
 
 if __name__ == "__main__":
-    writer = {"1": manual, "bash": bash, "zsh": zsh}[sys.argv[1]]
+    writer = {"1": manual, "md": markdown, "bash": bash, "zsh": zsh}[sys.argv[1]]
     print("\n".join(writer(parse(sys.stdin.read()))))

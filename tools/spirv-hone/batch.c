@@ -99,7 +99,7 @@ static void record(Batch *batch, size_t index, const Outcome *outcome) {
     pthread_mutex_unlock(&batch->lock);
 }
 
-static void write_module(Batch *batch, const Input *input, Outcome *outcome) {
+static void write_settled(Batch *batch, const Input *input, Outcome *outcome) {
     char *path = output_path(batch->command, input);
     const char *folder = batch->command->reflection;
     char *reflection_path = folder ? format_string("%s/%s.json", folder, input->relative) : NULL;
@@ -116,7 +116,7 @@ static void *work(void *argument) {
         const Input *input = &batch->inputs.items[i];
         Outcome outcome = process_file(batch->command->optimizer, input->path);
         if (batch->command->mode == MODE_BATCH)
-            write_module(batch, input, &outcome);
+            write_settled(batch, input, &outcome);
         record(batch, i, &outcome);
         outcome_destroy(&outcome);
     }

@@ -1,8 +1,13 @@
 #include "tools/spirv-hone/report.h"
 
-#include "tools/spirv-hone/escape.h"
+#include "tools/common/escape.h"
 
 // Text
+
+static void print_escaped(FILE *stream, const char *text, Escape escape) {
+    for (char spelled[ESCAPED_CHARACTER_BYTES]; *text; fputs(spelled, stream))
+        text = escape_character(text, escape, spelled);
+}
 
 static void text_entry(FILE *stream, const Outcome *outcome, bool is_first) {
     (void)is_first;

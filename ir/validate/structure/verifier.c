@@ -6,31 +6,6 @@
 #include "ir/core/ir.h"
 #include "ir/validate/structure/verify_rules.h"
 
-static const char *describe_place(Module *module, const Inst *inst) {
-    const char *place = opcode_name(inst->op);
-    if (inst->id)
-        place = arena_format(module->scratch, "%s %s", place, inst_describe(module, inst));
-    const Block *block = inst->block;
-    if (!block || !block->function || inst->op == SpvOpFunction)
-        return place;
-    if (block->label && block->label != inst)
-        place = arena_format(module->scratch, "%s in block %s", place,
-                             inst_describe(module, block->label));
-    return arena_format(module->scratch, "%s of function %s", place,
-                        inst_describe(module, block->function->def));
-}
-
-void verify_fail(const Verifier *verifier, const Inst *inst, Problem problem) {
-    Module *module = verifier->module;
-    context_fail(module->context, "%s: %s", describe_place(module, inst), problem);
-}
-
-Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint) {
-    Module *module = verifier->module;
-    return arena_format(module->scratch, "its operand %s %s", inst_describe(module, def),
-                        complaint);
-}
-
 // Whether an operand may be a type, a function, a string or the like.
 static bool may_be_no_value(const Inst *inst, uint32_t index) {
     const Inst *def = operand(inst, index);
@@ -171,6 +146,7 @@ void verify_module(Module *module) {
     ArenaMark scratch = arena_mark(module->scratch);
     Verifier verifier = {
         .module = module,
+        .logical_types.shapes = inst_map_create(module),
         .is_shader = module_has_capability(module, SpvCapabilityShader),
     };
     verifier.defined_value = module_new_mark(module);

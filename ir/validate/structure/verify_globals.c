@@ -202,35 +202,3 @@ void verify_globals(Verifier *verifier, const Block *section) {
         note_defined(verifier, inst);
     }
 }
-
-static uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
-
-// A hash that is kept, since comparing types that share parts member by member is exponential.
-static uint64_t logical_shape(uint64_t *shapes, const Inst *type) {
-    if (shapes[type->index])
-        return shapes[type->index];
-    uint64_t shape = mix(1, type->op);
-    if (type->op == SpvOpTypeStruct) {
-        for (uint32_t i = 0; i < type->operand_count; i++)
-            shape = mix(shape, logical_shape(shapes, type_element(type, i)));
-    } else if (type_is_array(type)) {
-        shape =
-            mix(mix(shape, type_element_count(type)), logical_shape(shapes, type_element(type, 0)));
-    } else {
-        shape = mix(shape, type->index);
-    }
-    shapes[type->index] = shape | 1;
-    return shape | 1;
-}
-
-bool types_match_logically(Verifier *verifier, const Inst *a, const Inst *b) {
-    if (a == b)
-        return true;
-    Module *module = verifier->module;
-    if (!verifier->shapes)
-        verifier->shapes = NEW_ARRAY(module->scratch, uint64_t, module->inst_count);
-    return logical_shape(verifier->shapes, a) == logical_shape(verifier->shapes, b);
-}

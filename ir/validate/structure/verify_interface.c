@@ -112,8 +112,7 @@ static void verify_group_targets(const Verifier *verifier, const Annotation *app
 }
 
 static void verify_decorations(const Verifier *verifier) {
-    for (const Annotation *annotation = verifier->module->decorations.first; annotation;
-         annotation = annotation->next_written) {
+    FOR_EACH_DECORATION (annotation, verifier->module) {
         const Inst *target = annotation->target;
         if (annotation->op == SpvOpGroupDecorate || annotation->op == SpvOpGroupMemberDecorate) {
             verify_group_targets(verifier, annotation);

@@ -20,9 +20,9 @@ static bool is_open_type(const Inst *type) {
 
 // Until HLSL is legalized, a pointer may have the wrong storage class or layout.
 static bool stands_for(Verifier *verifier, const Inst *type, const Inst *wanted) {
-    return type == wanted ||
-           (type->op == SpvOpTypePointer && wanted->op == SpvOpTypePointer &&
-            types_match_logically(verifier, type_pointee(type), type_pointee(wanted)));
+    return type == wanted || (type->op == SpvOpTypePointer && wanted->op == SpvOpTypePointer &&
+                              types_match_logically(&verifier->logical_types, type_pointee(type),
+                                                    type_pointee(wanted)));
 }
 
 static bool is_copy_of(const Inst *type, const Inst *wanted) {
@@ -232,10 +232,10 @@ static Problem check_chain(const Verifier *verifier, const Inst *chain, uint32_t
 // --relax-struct-store allows a struct that is another type with the same members.
 static Problem check_store(Verifier *verifier, const Inst *pointer, const Inst *stored) {
     const Inst *pointee = pointer_pointee(pointer);
-    return unless(
-        !pointee || !stored || pointee == stored ||
-            (pointee->op == SpvOpTypeStruct && types_match_logically(verifier, pointee, stored)),
-        "the value does not have the type that the pointer points to");
+    return unless(!pointee || !stored || pointee == stored ||
+                      (pointee->op == SpvOpTypeStruct &&
+                       types_match_logically(&verifier->logical_types, pointee, stored)),
+                  "the value does not have the type that the pointer points to");
 }
 
 static Problem check_array_length(const Inst *inst) {
@@ -320,8 +320,9 @@ static Problem check_particulars(Verifier *verifier, const Inst *inst) {
         return unless(is_copy_of(operand_type(inst, 0), inst->type),
                       "its operand must have the result's type");
     case SpvOpCopyLogical:
-        return unless(types_match_logically(verifier, operand_type(inst, 0), inst->type),
-                      "its operand's type must logically match the result's");
+        return unless(
+            types_match_logically(&verifier->logical_types, operand_type(inst, 0), inst->type),
+            "its operand's type must logically match the result's");
     case SpvOpSelect: return check_select(inst);
     case SpvOpPhi: return check_phi_types(verifier, inst);
 

@@ -1,16 +1,17 @@
 // What the verifier's files share. A check returns NULL, or what is wrong with its instruction.
 #pragma once
 
+#include "ir/analysis/logical_types.h"
 #include "ir/core/operands.h"
 
 typedef const char *Problem;
 
 typedef struct Verifier {
     Module *module;
-    uint32_t defined_value;     // the mark of each value that has been checked
-    uint32_t defined_other;     // and that of each other instruction
-    bool is_shader;             // so its control flow is structured
-    uint64_t *shapes;           // by Inst.index, once types_match_logically needs them
+    uint32_t defined_value; // the mark of each value that has been checked
+    uint32_t defined_other; // and that of each other instruction
+    bool is_shader;         // so its control flow is structured
+    LogicalTypes logical_types;
     const Location *last_place; // the last location that was checked
 } Verifier;
 
@@ -26,8 +27,7 @@ static inline bool is_non_semantic(const Inst *inst) {
 }
 
 static inline bool is_value(const Inst *inst) {
-    return inst->type && inst->op != SpvOpFunction && inst->type->op != SpvOpTypeVoid &&
-           !is_non_semantic(inst);
+    return has_value(inst) && !is_non_semantic(inst);
 }
 
 static inline void note_defined(const Verifier *verifier, Inst *inst) {
@@ -39,11 +39,7 @@ static inline bool is_defined(const Verifier *verifier, const Inst *inst) {
            inst_is_marked(inst, verifier->defined_other);
 }
 
-static inline bool is_any_variable(const Inst *inst) {
-    return inst->op == SpvOpVariable || inst->op == SpvOpUntypedVariableKHR;
-}
-
-// verifier.c
+// problems.c
 _Noreturn void verify_fail(const Verifier *verifier, const Inst *inst, Problem problem);
 // "its operand %5 " and then the complaint.
 Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint)
@@ -56,8 +52,6 @@ static inline void verify_that(const Verifier *verifier, const Inst *inst, Probl
 
 // verify_globals.c
 void verify_globals(Verifier *verifier, const Block *section);
-// Whether two types are the same but for the identity and decorations of arrays and structs.
-bool types_match_logically(Verifier *verifier, const Inst *a, const Inst *b);
 
 // verify_interface.c
 void verify_entry_points(Verifier *verifier);

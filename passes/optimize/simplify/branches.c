@@ -1,8 +1,5 @@
-#include "passes/optimize/simplify/branches.h"
-
-#include "ir/analysis/cfg.h"
-#include "ir/core/ir.h"
-#include "ir/edit/cfg_edit.h"
+// Folds branches.
+#include "passes/optimize/simplify/rules.h"
 
 // Whether some branch to the merge block is valid only as a break.
 static bool has_breaks(const Block *header) {

@@ -101,8 +101,8 @@ Inst *simplify_extract(const Rules *rules, Inst *inst) {
     return inst;
 }
 
-static bool paths_equal(const Inst *a, uint32_t first_a, const Inst *b, uint32_t first_b,
-                        uint32_t count) {
+static bool literals_equal(const Inst *a, uint32_t first_a, const Inst *b, uint32_t first_b,
+                           uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
         if (literal(a, first_a + i) != literal(b, first_b + i))
             return false;
@@ -117,10 +117,10 @@ Inst *simplify_insert(const Rules *rules, Inst *inst) {
     uint32_t length = inst->operand_count - INSERT_FIRST_INDEX;
     if (object->op == SpvOpCompositeExtract && operand(object, EXTRACT_COMPOSITE) == composite &&
         object->operand_count - EXTRACT_FIRST_INDEX == length &&
-        paths_equal(object, EXTRACT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length))
+        literals_equal(object, EXTRACT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length))
         return composite;
     if (composite->op == SpvOpCompositeInsert && composite->operand_count == inst->operand_count &&
-        paths_equal(composite, INSERT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length)) {
+        literals_equal(composite, INSERT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length)) {
         inst_set_operand(inst, INSERT_COMPOSITE, operand(composite, INSERT_COMPOSITE));
         return inst;
     }
@@ -164,7 +164,7 @@ static Inst *construct_source(Inst *construct) {
         if (part->op != SpvOpCompositeExtract || part->operand_count != first->operand_count ||
             operand(part, EXTRACT_COMPOSITE) != operand(first, EXTRACT_COMPOSITE) ||
             literal(part, EXTRACT_FIRST_INDEX + prefix) != use_index(use) ||
-            !paths_equal(part, EXTRACT_FIRST_INDEX, first, EXTRACT_FIRST_INDEX, prefix))
+            !literals_equal(part, EXTRACT_FIRST_INDEX, first, EXTRACT_FIRST_INDEX, prefix))
             return NULL;
     }
     Word words[MAX_PATH] = {ID(operand(first, EXTRACT_COMPOSITE))};
@@ -214,4 +214,16 @@ Inst *simplify_any_lane(const Rules *rules, Inst *inst) {
         inst_rewrite(inst, SpvOpCompositeInsert,
                      WORDS(ID(operand(inst, 1)), ID(vector), LITERAL(index)));
     return inst;
+}
+
+Inst *simplify_copy(const Rules *rules, Inst *inst) {
+    (void)rules;
+    // A variable cannot carry NonUniform for one use alone.
+    Inst *source = operand(inst, 0);
+    bool is_carrier = (inst->decorated & DECORATED_NON_UNIFORM) && source->op == SpvOpVariable;
+    return source->type == inst->type && !is_carrier ? source : NULL;
+}
+
+Inst *simplify_undef(const Rules *rules, Inst *inst) {
+    return constant_undef(rules->module, inst->type);
 }

@@ -1,6 +1,5 @@
 // Operations whose operands are all constants.
 
-#include "ir/analysis/effects.h"
 #include "ir/eval/fold.h"
 #include "passes/optimize/simplify/rules.h"
 

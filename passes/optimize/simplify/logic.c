@@ -1,5 +1,6 @@
 // Booleans, comparisons and selects.
 
+#include "ir/eval/eval.h"
 #include "passes/optimize/simplify/rules.h"
 
 static SpvOp opposite(SpvOp op) {

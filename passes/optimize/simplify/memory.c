@@ -22,7 +22,8 @@ static void log_write(KnownMemory *memory, Regions regions, const Inst *pointer)
 }
 
 void memory_note_write(KnownMemory *memory, const Inst *inst) {
-    log_write(memory, regions_written(inst), inst->op == SpvOpStore ? access_pointer(inst) : NULL);
+    log_write(memory, regions_written(&memory->aliasing, inst),
+              inst->op == SpvOpStore ? access_pointer(inst) : NULL);
 }
 
 // The entry block heads no loop, so its place holds the writes of the whole function.
@@ -33,7 +34,7 @@ static void sum_loop_writes(KnownMemory *memory) {
         const Block *block = cfg->blocks[i];
         FOR_EACH_INST (inst, block)
             if (inst_has(inst, TRAIT_WRITES))
-                memory->loop_writes[i] |= regions_written(inst);
+                memory->loop_writes[i] |= regions_written(&memory->aliasing, inst);
         memory->loop_writes[block->loop ? block->loop->order : 0] |= memory->loop_writes[i];
     }
 }
@@ -82,7 +83,7 @@ void memory_remember(KnownMemory *memory, Inst *pointer, Inst *value, const Bloc
     Known *known = inst_scratch(pointer, memory->mark);
     if (!known) {
         known = NEW(block->module->scratch, Known);
-        known->regions = pointer_regions(pointer);
+        known->regions = pointer_regions(&memory->aliasing, pointer);
         inst_mark(pointer, memory->mark, known);
     }
     known->value = value;

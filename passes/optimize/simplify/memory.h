@@ -15,6 +15,7 @@ typedef struct Write {
 typedef struct KnownMemory {
     Function *function;
     uint32_t mark; // each pointer has what is known of it as its scratch
+    Aliasing aliasing;
     VECTOR(Write) writes;
     uint32_t last_write[64]; // by region: how many writes there had been with its latest
     Regions *loop_writes;    // by a header's order; made when first needed

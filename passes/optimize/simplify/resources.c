@@ -23,26 +23,10 @@ Inst *simplify_chain(const Rules *rules, Inst *inst) {
     return inst;
 }
 
-// ConstOffset needs no capability, and is all that Vulkan allows outside gathers.
-static Inst *make_offset_constant(Inst *inst) {
-    uint32_t at = 0;
-    while (at < inst->operand_count && operand(inst, at))
-        at++;
-    uint32_t mask = at < inst->operand_count ? literal(inst, at) : 0;
-    if (!(mask & SpvImageOperandsOffsetMask) || (mask & SpvImageOperandsConstOffsetMask))
-        return NULL;
-    uint32_t offset = at + 1 + !!(mask & SpvImageOperandsBiasMask) +
-                      !!(mask & SpvImageOperandsLodMask) + 2 * !!(mask & SpvImageOperandsGradMask);
-    if (!is_constant(operand(inst, offset)))
-        return NULL;
-    inst_set_literal(inst, at, mask ^ SpvImageOperandsOffsetMask ^ SpvImageOperandsConstOffsetMask);
-    return inst;
-}
-
 Inst *simplify_image(const Rules *rules, Inst *inst) {
     (void)rules;
     if (inst->op != SpvOpImage)
-        return make_offset_constant(inst);
+        return make_offset_constant(inst, TRAIT_CONSTANT) ? inst : NULL;
     const Inst *combined = operand(inst, 0);
     if (combined->op != SpvOpSampledImage || operand(combined, 0)->type != inst->type)
         return NULL;

@@ -7,7 +7,7 @@
 // of the function, or a cheaper operation on the same values. So applying them again ends.
 #pragma once
 
-#include "passes/shared/pass.h"
+#include "passes/optimize/passes.h"
 
 typedef struct Rules {
     Module *module;
@@ -16,13 +16,13 @@ typedef struct Rules {
 } Rules;
 
 Rules rules_for(Module *module, const PassOptions *options);
-Inst *apply_rules(const Rules *rules, Inst *inst);
 
 typedef Inst *Rule(const Rules *rules, Inst *inst);
 
 // One line for each file.
 Rule fold_constants;
 Rule simplify_extract, simplify_insert, simplify_construct, simplify_relayout, simplify_any_lane;
+Rule simplify_copy, simplify_undef;
 Rule simplify_vector;
 Rule simplify_integer, simplify_bitcast, simplify_conversion;
 Rule simplify_float, simplify_glsl;
@@ -38,11 +38,6 @@ typedef struct Lane {
 } Lane;
 
 Lane trace_lane(Module *module, Inst *vector, uint32_t index);
-
-static inline bool is_splat_of(const Inst *inst, uint64_t wanted) {
-    uint64_t bits;
-    return constant_splat_bits(inst, &bits) && bits == wanted;
-}
 
 static inline Inst *rewrite_unary(Inst *inst, SpvOp op, Inst *a) {
     inst_rewrite(inst, op, WORDS(ID(a)));
@@ -64,3 +59,6 @@ static inline bool split_constant(const Inst *inst, Inst **other, Inst **constan
 
 // A core operation on two constants, or NULL if its result is not defined.
 Inst *fold_pair(Module *module, SpvOp op, Inst *type, const Inst *a, const Inst *b);
+
+// Folds the block's terminator, or makes it plainer, as far as its construct allows.
+bool simplify_branch(Block *block);

@@ -2,7 +2,6 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/core/annotations.h"
-#include "ir/core/types.h"
 
 // Addresses save reading the operands. They decide where an entry lies, never whether it is found.
 static uint32_t address_bits(const Inst *inst) {

@@ -1,6 +1,7 @@
 // Constructs, inserts and shuffles only move lanes. This traces each lane of one to its origin,
 // and makes the vector from there with a single instruction where one will do.
 
+#include "ir/eval/eval.h"
 #include "passes/optimize/simplify/rules.h"
 
 enum { MAX_STEPS = 16 };

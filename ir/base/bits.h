@@ -1,0 +1,29 @@
+// Numbers as bit patterns.
+#pragma once
+
+#include <stdint.h>
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+// A mask of the low `width` bits, and those bits read as a signed number. `width` is not 0.
+static inline uint64_t width_mask(uint32_t width) {
+    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
+}
+
+static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
+    uint64_t sign = width_mask(width) ^ (width_mask(width) >> 1);
+    return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
+}
+
+// Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.
+// Every NaN becomes the positive quiet one, so that no result depends on the host.
+double float_from_bits(uint64_t bits, uint32_t width);
+uint64_t float_to_bits(double value, uint32_t width);
+
+static inline uint64_t hash_with(uint64_t hash, uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;
+    hash = (hash ^ hash >> 32) * 0xD6E8FEB86659FD93;
+    return hash ^ hash >> 29;
+}

@@ -1,0 +1,96 @@
+// A run from its input to its result.
+#include "tools/libhone/reflection.h"
+#include "tools/libhone/run.h"
+#include "tools/libhone/text.h"
+
+static bool has_entry_point_signature(Module *module) {
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        const Function *function = entry_point_function(entry);
+        if (entry_point_model(entry) != SpvExecutionModelKernel &&
+            (function->signature.first || function_has_result(function)))
+            return true;
+    }
+    return false;
+}
+
+// No validator takes an entry point with parameters or a result, so the module that stands as the
+// input is the one in which they have become variables.
+static void hoist_signatures(Run *run) {
+    if (!any_step(run->settings, ACCEPTS_SIGNATURES))
+        context_fail(run->context, "invalid module: an entry point has parameters or a result; "
+                                   "--hoist-entry-point-io turns them into variables");
+    Runner runner = {.module = run->module};
+    RUN(&runner, hoist_entry_point_io);
+    if (run->context->error_count)
+        context_stop(run->context);
+    run->input = write_settled(run->module);
+    run_read(run);
+}
+
+typedef struct Request {
+    Run run;
+    const void *data;
+    size_t size; // in bytes for a file, and otherwise in words
+    bool is_file;
+} Request;
+
+static void transform(void *argument) {
+    Run *run = argument;
+    Binary output = run_passes(run);
+    observe_output(run, output);
+    check_output(run, output);
+    compare_output(run, output);
+    run->result->output = output;
+}
+
+static void serve(void *argument) {
+    Request *request = argument;
+    Run *run = &request->run;
+    observe_start(run);
+    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment,
+                                                request->data, request->size)
+                                  : (Binary){(uint32_t *)request->data, request->size};
+    run_read(run);
+    run->given = run->input;
+    if (has_entry_point_signature(run->module))
+        hoist_signatures(run);
+
+    Reflection *reflection =
+        settings_have(run->settings, SWITCH_REFLECT) ? reflection_begin(run->module) : NULL;
+    check_input_start(run);
+    bool transformed = context_try(run->context, transform, run);
+    check_input_finish(run);
+    if (!transformed || run->context->error_count)
+        context_stop(run->context);
+
+    Binary *output = &run->result->output;
+    if (output->words == request->data)
+        output->words = arena_copy(&run->context->arena, output->words, output->word_count * 4);
+    observe_end(run);
+    check_budgets(run, *output);
+    if (settings_have(run->settings, SWITCH_ASSEMBLY))
+        run->result->assembly = disassemble(run->context, *output);
+    if (reflection)
+        run->result->reflection = reflection_finish(reflection);
+    run->result->status = HONE_STATUS_OK;
+}
+
+static hone_result *answer(const hone_optimizer *optimizer, const void *data, size_t size,
+                           bool is_file) {
+    hone_result *result = optimizer ? result_create() : NULL;
+    if (result) {
+        Request request = {run_create(&optimizer->settings, result), data, size, is_file};
+        context_try(&result->context, serve, &request);
+    }
+    return result;
+}
+
+hone_result *hone_optimizer_run(const hone_optimizer *optimizer, const uint32_t *words,
+                                size_t word_count) {
+    return answer(optimizer, words, words ? word_count : 0, false);
+}
+
+hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, const void *bytes,
+                                      size_t size) {
+    return answer(optimizer, bytes, bytes ? size : 0, true);
+}

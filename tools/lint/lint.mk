@@ -1,0 +1,38 @@
+# `make lint` checks every source file; `make lint FILES='a.c b.py'` checks those.
+
+FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py'))
+C_FILES = $(filter %.c %.h,$(FILES))
+PYTHON_FILES = $(filter %.py,$(FILES))
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
+# A folder's fragment adds the flags that its files need, or the files that cannot be compiled here.
+TIDY_FLAGS += $(SOURCE_FLAGS) $(WARNINGS)
+TIDY_FILES = $(filter-out $(TIDY_SKIPPED),$(filter %.c,$(FILES)))
+
+.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-tidy format
+lint: lint-docs lint-layers lint-format lint-python lint-tidy
+
+lint-layers: $(filter-out $(GENERATED)/%,$(LIBRARY_OBJECTS)) $(PROGRAM_OBJECTS)
+	@$(PYTHON) tools/lint/check_layers.py tools/lint/layers.txt $(BUILD) $^
+
+lint-format:
+	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
+
+lint-python:
+	@$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
+	@$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
+
+lint-tidy: $(GENERATED)/grammar_names.h
+	@printf '%s\n' $(TIDY_FILES) | xargs -r -P "$$(nproc)" -I{} \
+		clang-tidy --quiet {} -- -fno-caret-diagnostics $(TIDY_FLAGS)
+
+format:
+	clang-format -i $(C_FILES)
+
+FLAG_REFERENCE = $(BUILD)/spirv-hone --help | $(PYTHON) tools/packaging/generate_from_help.py md
+
+docs: $(BUILD)/spirv-hone
+	$(FLAG_REFERENCE) > docs/flags.md
+
+lint-docs: $(BUILD)/spirv-hone
+	@$(FLAG_REFERENCE) | cmp -s - docs/flags.md || { echo 'docs/flags.md is stale: run make docs' >&2; exit 1; }

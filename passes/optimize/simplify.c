@@ -291,7 +291,7 @@ bool simplify_body(Function *function, const PassOptions *options) {
         .values = {.arena = module->scratch, .anchored = module_new_mark(module)},
         .memory = {.function = function,
                    .mark = module_new_mark(module),
-                   .aliasing = {inst_map_create(module)}},
+                   .aliasing = {inst_map_create(module), 0}},
         .is_entered = NEW_ARRAY(module->scratch, bool, cfg->count),
     };
     simplifier.is_entered[0] = true;

@@ -1,4 +1,4 @@
-// What text cases cannot show of the passes in passes/interface.
+// What text cases cannot show of the passes that rename and rebind.
 #include "tests/unit/unit.h"
 
 #include "ir/grammar/grammar.h"

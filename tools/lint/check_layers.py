@@ -67,8 +67,8 @@ def include_faults(layers: Layers, source: str) -> Iterator[str]:
 
 def symbol_uses(build: Path, objects: list[str]) -> Iterator[tuple[str, str, list[str]]]:
     """Each source file, a symbol that it needs, and the source files that define that."""
-    listing = subprocess.run(["nm", "--portability", "--print-file-name", "--extern-only", *objects],
-                             check=True, capture_output=True, text=True).stdout
+    command = ["nm", "--portability", "--print-file-name", "--extern-only", *objects]
+    listing = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     definers: dict[str, list[str]] = {}
     needs = []
     for file, symbol, kind in re.findall(r"^(.*\.o): (\S+) (\w)", listing, flags=re.MULTILINE):

@@ -60,8 +60,7 @@ def manual(page: Help) -> list[str]:
 
 
 def markdown(page: Help) -> list[str]:
-    lines = ["# Flags", "", f"Every flag of `{page.program}`, from its tables of passes and options."
-             " `make docs` writes this page."]
+    lines = ["# Flags", "", f"Every flag of `{page.program}`. `make docs` writes this page."]
     for heading, flags in page.groups.items():
         lines += ["", f"## {heading}", "", "| Flag | Does |", "|---|---|"]
         for flag in flags:

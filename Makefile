@@ -50,8 +50,11 @@ endif
 GENERATED := $(BUILD)/generated
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-dangling-else \
 	$(if $(WERROR),-Werror)
+TOOLS_HEADER := $(shell $(PKG_CONFIG) --silence-errors --variable=includedir SPIRV-Tools)/spirv-tools/libspirv.h
+TOOLS_HAVE := $(addprefix -DHAVE_,$(shell grep -Eso \
+	'spvValidatorOptionsSetAllow(OffsetTextureOperand|Vulkan32BitBitwise)' $(TOOLS_HEADER)))
 SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -D_DEFAULT_SOURCE -DHONE_VERSION='"$(VERSION)"' \
-	-I. -Itools/libhone -I$(GENERATED) $(SPIRV_CFLAGS) $(CPPFLAGS)
+	-I. -Itools/libhone -I$(GENERATED) $(SPIRV_CFLAGS) $(TOOLS_HAVE) $(CPPFLAGS)
 # Folded floats must not depend on whether the compiler fuses a multiplication and an addition.
 ALL_CFLAGS := $(SOURCE_FLAGS) -ffp-contract=off -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)

@@ -5,7 +5,9 @@
 
 // One such member makes the whole block count. So does a root that is out of sight, such as a
 // parameter. What a handle's decorations say is about its texels.
-static bool pointer_is_volatile(const Inst *pointer) {
+bool pointer_is_volatile(const Inst *pointer) {
+    if (!inst_module(pointer)->has_volatile)
+        return false;
     const Inst *root = pointer_root(pointer);
     SpvStorageClass storage_class = pointer_storage_class(pointer);
     if (storage_class == SpvStorageClassUniformConstant)
@@ -18,27 +20,20 @@ static bool pointer_is_volatile(const Inst *pointer) {
            type_contains(variable_store_type(root), CONTAINS_QUALIFIER);
 }
 
-bool access_is_volatile(const Inst *access) {
-    const uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
-    return (access_mask(access) & ~harmless) ||
-           (inst_module(access)->has_volatile && pointer_is_volatile(access_pointer(access)));
-}
+enum { HARMLESS_ACCESS = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask };
 
-static bool image_read_is_volatile(const Inst *read) {
-    enum { IMAGE_OPERANDS = 2 };
-    const uint32_t ordered =
-        SpvImageOperandsVolatileTexelMask | SpvImageOperandsMakeTexelVisibleMask;
-    return inst_module(read)->has_volatile ||
-           (read->operand_count > IMAGE_OPERANDS && (literal(read, IMAGE_OPERANDS) & ordered));
+bool access_is_volatile(const Inst *access) {
+    return (access_mask(access) & ~(uint32_t)HARMLESS_ACCESS) ||
+           (inst_module(access)->has_volatile && pointer_is_volatile(access_pointer(access)));
 }
 
 bool inst_is_removable(const Inst *inst) {
     if (inst_has(inst, TRAIT_WRITES | TRAIT_OBSERVABLE | TRAIT_TERMINATOR))
         return false;
-    if (inst->op == SpvOpLoad)
+    if (inst->op == SpvOpLoad || is_matrix_load(inst))
         return !access_is_volatile(inst);
     if (inst->op == SpvOpImageRead || inst->op == SpvOpImageSparseRead)
-        return !image_read_is_volatile(inst);
+        return !inst_module(inst)->has_volatile;
     return true;
 }
 

@@ -1,11 +1,20 @@
 // What may be done with an instruction. Passes ask here, and never list opcodes for the purpose.
 #pragma once
 
+#include "ir/core/annotations.h"
 #include "ir/core/operands.h"
 
 // Whether a load or a store must happen exactly as written: it is Volatile, or takes part in the
 // memory model, or its variable or block is Volatile or Coherent.
 bool access_is_volatile(const Inst *access);
+
+// The same for all that is done through a pointer.
+bool pointer_is_volatile(const Inst *pointer);
+
+// Whether nothing but a store may use it, as for a conversion with a rounding mode in a shader.
+static inline bool value_is_store_only(const Inst *value) {
+    return value->decorated & DECORATED_OTHER && has_decoration(value, SpvDecorationFPRoundingMode);
+}
 
 // Whether it can go when nothing uses its result.
 bool inst_is_removable(const Inst *inst);

@@ -105,3 +105,19 @@ const Annotation *port_decoration(const Port *port, SpvDecoration kind) {
         found = annotation_find(port->holder, port->member, kind);
     return found;
 }
+
+static bool annotations_ask_for_samples(const Inst *inst) {
+    FOR_EACH_ANNOTATION (each, inst)
+        if (each->kind == SpvDecorationSample ||
+            (each->kind == SpvDecorationBuiltIn &&
+             (each->words[0] == SpvBuiltInSampleId || each->words[0] == SpvBuiltInSamplePosition)))
+            return true;
+    return false;
+}
+
+bool variable_asks_for_samples(const Inst *variable) {
+    if (!is_variable_in(variable, SpvStorageClassInput))
+        return false;
+    const Inst *type = type_without_arrays(variable_store_type(variable));
+    return annotations_ask_for_samples(variable) || annotations_ask_for_samples(type);
+}

@@ -19,6 +19,9 @@ bool workgroup_size(ConstantEvaluator *constants, const Inst *entry, uint32_t si
 // Whether the outermost array of an input or an output has an element for each vertex or primitive.
 bool variable_is_per_vertex(SpvExecutionModel model, const Inst *variable);
 
+// Whether it is an input that makes a fragment shader run for each sample, used or not.
+bool variable_asks_for_samples(const Inst *variable);
+
 #define NO_LOCATION UINT32_MAX
 
 // An input or an output, or a member, element or column of one.

@@ -15,6 +15,7 @@ typedef struct Slice {
     Numeric values[MAX_SLICE];
     Inst *phis[MAX_SLICE], *steps[MAX_SLICE]; // steps are in an order of evaluation
     uint32_t phi_count, step_count;
+    bool default_floats;
 } Slice;
 
 Block *loop_latch(const Block *header) {
@@ -61,7 +62,7 @@ static bool run_steps(const Slice *slice) {
         Numeric operands[MAX_EVAL_OPERANDS];
         for (uint32_t i = first_argument(step); i < step->operand_count; i++)
             operands[i - first_argument(step)] = *(Numeric *)operand(step, i)->scratch;
-        if (!eval_inst(step, operands, step->scratch))
+        if (!fold_inst(step, operands, slice->default_floats, step->scratch))
             return false;
     }
     return true;
@@ -78,6 +79,7 @@ static void advance_phis(const Slice *slice) {
 static bool count_trips(Block *header, Block *test, uint32_t max_trips, TripCount *count) {
     Slice slice;
     slice.header = header;
+    slice.default_floats = module_has_default_floats(header->module);
     slice.latch = loop_latch(header);
     slice.mark = module_new_mark(header->module);
     slice.count = slice.phi_count = slice.step_count = 0;

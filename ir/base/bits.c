@@ -19,11 +19,13 @@ static double half_from_bits(uint64_t bits) {
 static uint64_t half_to_bits(double value) {
     uint64_t sign = signbit(value) ? HALF_SIGN : 0;
     double magnitude = fabs(value);
-    if (magnitude >= 65520)
-        return sign | HALF_INFINITY;
+    // Rounding toward zero makes no infinity.
+    if (magnitude > 0x1.fffp15)
+        magnitude = isinf(value) ? 0x1p16 : 0x1.fffp15;
     int exponent = magnitude < 0x1p-14 ? -14 : ilogb(magnitude);
     // The significand's leading bit, and any carry out of it, add to the exponent field.
-    uint64_t significand = (uint64_t)nearbyint(ldexp(magnitude, 10 - exponent));
+    uint64_t significand =
+        (uint64_t)fabs(nearbyint(copysign(ldexp(magnitude, 10 - exponent), value)));
     return sign | (((uint64_t)(exponent + 14) << 10) + significand);
 }
 

@@ -17,7 +17,8 @@ static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
     return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
 }
 
-// Between a float's bits, 16, 32 or 64 of them, and its value; rounds to nearest even.
+// Between a float's bits, 16, 32 or 64 of them, and its value; rounds as the
+// floating-point environment says.
 // Every NaN becomes the positive quiet one, so that no result depends on the host.
 double float_from_bits(uint64_t bits, uint32_t width);
 uint64_t float_to_bits(double value, uint32_t width);

@@ -4,6 +4,7 @@
 #include "ir/base/limits.h"
 #include "ir/base/vector.h"
 
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -152,7 +153,7 @@ void context_destroy(Context *context) {
     arena_destroy(&context->arena);
 }
 
-bool context_try(Context *context, void (*work)(void *argument), void *argument) {
+static bool attempt(Context *context, void (*work)(void *argument), void *argument) {
     jmp_buf *outer = context->on_failure;
     jmp_buf here;
     if (setjmp(here)) {
@@ -163,6 +164,18 @@ bool context_try(Context *context, void (*work)(void *argument), void *argument)
     work(argument);
     context->on_failure = outer;
     return true;
+}
+
+// The host may round otherwise, flush denormals or trap. No result may depend on that.
+bool context_try(Context *context, void (*work)(void *argument), void *argument) {
+    if (context->on_failure)
+        return attempt(context, work, argument);
+    fenv_t hosts;
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    bool succeeded = attempt(context, work, argument);
+    fesetenv(&hosts);
+    return succeeded;
 }
 
 void context_stop(Context *context) {

@@ -19,11 +19,14 @@ typedef struct Diagnostic {
     uint32_t source_line;
 } Diagnostic;
 
+enum { MAX_RULES = 256 };
+
 // What a run's rewrites have used up.
 typedef struct Effort {
     uint64_t rewrites_left, rewrites_done;
-    const char *last_rewrite; // set when rewrites_left reaches zero
-    uint32_t growth;          // instructions added by copying code
+    const char *last_rewrite;    // set when rewrites_left reaches zero
+    uint32_t growth;             // instructions added by copying code
+    bool rules_fired[MAX_RULES]; // of the simplifier
 } Effort;
 
 struct Context {
@@ -41,7 +44,8 @@ void context_init(Context *context);
 void context_destroy(Context *context);
 
 // Calls `work`, and returns false if context_fail cut it short. Whatever `work` holds must
-// therefore be in an arena or be reachable from `argument`. Calls may nest.
+// therefore be in an arena or be reachable from `argument`. Calls may nest. `work` runs in the
+// default floating-point environment.
 bool context_try(Context *context, void (*work)(void *argument), void *argument);
 
 // Reports an error and leaves the innermost context_try.

@@ -69,8 +69,7 @@ void read_annotations(Reader *reader) {
          reader->start = reader->inst_end) {
         uint32_t op = *reader->start & SpvOpCodeMask;
         reader->inst_end = reader->start + (*reader->start >> SpvWordCountShift);
-        // The order of sections lets nothing else come between names and decorations.
-        if (op != SpvOpModuleProcessed)
+        if (grammar_opcode(op)->traits & TRAIT_ANNOTATION)
             read_annotation(reader, op, copy);
     }
 }

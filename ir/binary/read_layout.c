@@ -36,6 +36,7 @@ static Section section_of(uint32_t op) {
     case SpvOpMemoryModel:
     case SpvOpSamplerImageAddressingModeNV: return SECTION_MEMORY_MODEL;
     case SpvOpEntryPoint: return SECTION_ENTRY_POINTS;
+    case SpvOpConditionalEntryPointINTEL: return SECTION_CONDITIONAL_ENTRY_POINTS;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId: return SECTION_EXECUTION_MODES;
     case SpvOpString:
@@ -43,14 +44,26 @@ static Section section_of(uint32_t op) {
     case SpvOpSourceContinued:
     case SpvOpSourceExtension: return SECTION_SOURCES;
     case SpvOpModuleProcessed: return SECTION_PROCESSED;
+    case SpvOpAliasDomainDeclINTEL:
+    case SpvOpAliasScopeDeclINTEL:
+    case SpvOpAliasScopeListDeclINTEL: return SECTION_ALIAS_SCOPES;
     default: return SECTION_GLOBALS;
+    }
+}
+
+static uint32_t stage_of(Section section) {
+    switch (section) {
+    case SECTION_CONDITIONAL_ENTRY_POINTS: return SECTION_ENTRY_POINTS;
+    case SECTION_PROCESSED: return STAGE_PROCESSED;
+    case SECTION_ALIAS_SCOPES: return STAGE_DECORATIONS;
+    default: return section;
     }
 }
 
 static void place_in_front_section(Placer *placer, Inst *inst, Section section) {
     Reader *reader = placer->reader;
     Block *block = &reader->module->sections[section];
-    enter_stage(placer, section == SECTION_PROCESSED ? STAGE_PROCESSED : section);
+    enter_stage(placer, stage_of(section));
     if (section == SECTION_MEMORY_MODEL && (inst->op == SpvOpMemoryModel) == (block->first != NULL))
         reader_fail(reader, "a module has exactly one OpMemoryModel, first in its section");
     if (inst->op == SpvOpExtInstImport)
@@ -99,7 +112,8 @@ static bool place_as_debug_info(Placer *placer, Inst *inst) {
         return true;
     if (!placer->function)
         return false;
-    if (!placer->block || placer->block->merge)
+    // Notes on parameters may come before the first block, and then go to its start.
+    if (placer->block ? placer->block->merge != NULL : placer->function->first != NULL)
         reader_fail(placer->reader, "the instruction is not in the body of a block");
     inst->location = take_location(placer);
     note_append(&placer->pending, inst);
@@ -185,6 +199,8 @@ static uint32_t first_label_operand(const Inst *terminator) {
 
 static void end_function(Placer *placer, Inst *end) {
     Function *function = placer->function;
+    if (placer->pending.notes)
+        reader_fail(placer->reader, "a function with no body holds a debug instruction");
     FOR_EACH_BLOCK (block, function) {
         check_targets(placer, block->last, first_label_operand(block->last));
         if (block->merge)

@@ -149,7 +149,7 @@ void read_operands(Reader *reader, Inst *inst, const GrammarEntry *entry) {
     else
         read_listed(reader, entry, 0);
     expect_end(reader);
-    if (inst->op == SpvOpImageGather || inst->op == SpvOpImageSparseGather)
+    if (image_mask_index(inst->op))
         inst_refresh_traits(inst);
 }
 

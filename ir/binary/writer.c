@@ -210,6 +210,7 @@ Binary write_module(Module *module) {
         emit_list(&writer, &module->sections[section]);
     emit_annotations(&writer, &module->names);
     emit_list(&writer, &module->sections[SECTION_PROCESSED]);
+    emit_list(&writer, &module->sections[SECTION_ALIAS_SCOPES]);
     emit_annotations(&writer, &module->decorations);
     emit_list(&writer, module_globals(module));
     FOR_EACH_FUNCTION (function, module)

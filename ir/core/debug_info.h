@@ -17,6 +17,7 @@ struct Location {
 // Numbers that both debug instruction sets share, then those of NonSemantic.Shader alone.
 enum {
     DEBUG_INFO_NONE = 0,
+    DEBUG_TYPE_ARRAY = 5,
     DEBUG_GLOBAL_VARIABLE = 18,
     DEBUG_SCOPE = 23,
     DEBUG_NO_SCOPE = 24,

@@ -23,23 +23,12 @@ static Inst **field(ImageOperands *operands, size_t row) {
     return (Inst **)((char *)operands + fields[row].offset);
 }
 
-// Where the mask stands or would stand; 0 for an instruction that cannot have one.
-static uint32_t mask_index(const Inst *inst) {
-    const GrammarEntry *entry = grammar_opcode(inst->op);
-    if (!entry->operand_count)
-        return 0;
-    uint32_t last = entry->operand_count - 1U;
-    GrammarOperand expected = grammar_operands[entry->first_operand + last];
-    return expected.form == FORM_BIT_ENUM && expected.kind == OPERAND_KIND_IMAGE_OPERANDS ? last
-                                                                                          : 0;
-}
-
 bool takes_image_operands(const Inst *inst) {
-    return mask_index(inst) != 0;
+    return image_mask_index(inst->op) != 0;
 }
 
 ImageOperands image_operands(const Inst *inst) {
-    uint32_t at = mask_index(inst);
+    uint32_t at = image_mask_index(inst->op);
     uint32_t mask = at < inst->operand_count ? literal(inst, at) : 0;
     ImageOperands operands = {.flags = mask};
     for (size_t row = 0; row < COUNT_OF(fields); row++) {
@@ -52,7 +41,7 @@ ImageOperands image_operands(const Inst *inst) {
 
 void set_image_operands(Inst *inst, ImageOperands operands) {
     Module *module = inst_module(inst);
-    uint32_t at = mask_index(inst);
+    uint32_t at = image_mask_index(inst->op);
     uint32_t mask = operands.flags;
     for (size_t row = 0; row < COUNT_OF(fields); row++)
         mask |= *field(&operands, row) ? fields[row].bit : 0;
@@ -62,6 +51,7 @@ void set_image_operands(Inst *inst, ImageOperands operands) {
     for (size_t row = 0; row < COUNT_OF(fields); row++)
         if (*field(&operands, row))
             inst_append(module, inst, ID(*field(&operands, row)));
+    inst_refresh_traits(inst);
 }
 
 Inst *accessed_image_type(const Inst *inst) {
@@ -98,7 +88,7 @@ bool make_offset_constant(Inst *inst, uint32_t constant_traits) {
     if (!operands.offset || operands.const_offset || !inst_has(operands.offset, constant_traits))
         return false;
     // The two kinds of offset have the same place after the mask.
-    uint32_t at = mask_index(inst);
+    uint32_t at = image_mask_index(inst->op);
     inst_set_literal(
         inst, at, literal(inst, at) ^ SpvImageOperandsOffsetMask ^ SpvImageOperandsConstOffsetMask);
     return true;

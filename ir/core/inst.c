@@ -180,17 +180,23 @@ bool inst_string_equals(const Inst *inst, uint32_t first, const char *text) {
     return false;
 }
 
+static uint32_t image_operand_traits(const Inst *inst) {
+    uint32_t at = image_mask_index(inst->op);
+    uint32_t mask = at < inst->operand_count ? literal(inst, at) : 0;
+    uint32_t traits = mask & SpvImageOperandsBiasMask ? TRAIT_CONVERGENT | TRAIT_DERIVATIVE : 0;
+    if (mask & (SpvImageOperandsVolatileTexelMask | SpvImageOperandsMakeTexelVisibleMask))
+        traits |= TRAIT_READS | TRAIT_OBSERVABLE;
+    return mask & SpvImageOperandsNonPrivateTexelMask ? traits | TRAIT_READS : traits;
+}
+
 void inst_refresh_traits(Inst *inst) {
-    enum { GATHER_IMAGE_OPERANDS = 3 };
     if (inst->op == SpvOpExtInst || inst->op == SpvOpExtInstWithForwardRefsKHR) {
         if (inst->operand_count > EXT_NUMBER && operand(inst, EXT_SET)) {
             inst->ext_set = operand(inst, EXT_SET)->ext_set;
             inst->traits = ext_inst_traits(inst->ext_set, literal(inst, EXT_NUMBER));
         }
-    } else if (inst->op == SpvOpImageGather || inst->op == SpvOpImageSparseGather) {
-        if (inst->operand_count > GATHER_IMAGE_OPERANDS &&
-            (literal(inst, GATHER_IMAGE_OPERANDS) & SpvImageOperandsBiasMask))
-            inst->traits |= TRAIT_CONVERGENT | TRAIT_DERIVATIVE;
+    } else if (image_mask_index(inst->op)) {
+        inst->traits = grammar_opcode(inst->op)->traits | image_operand_traits(inst);
     }
 }
 

@@ -189,7 +189,7 @@ uint32_t inst_string_end(const Inst *inst, uint32_t first);
 // Changes what an instruction does, keeping its id, type, uses and annotations.
 void inst_set_op(Inst *inst, SpvOp op);
 void inst_rewrite(Inst *inst, SpvOp op, const Word *words, uint32_t count);
-// Looks the traits up again, after the set or number of an extended instruction was written.
+// Looks the traits up again, after an extended instruction's number or image operands were written.
 void inst_refresh_traits(Inst *inst);
 
 // Puts an instruction before `before`, or last if that is NULL.

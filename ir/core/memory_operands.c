@@ -26,17 +26,15 @@ static MemoryOperands read_operands(const Inst *inst, uint32_t *at, bool for_sto
 }
 
 MemoryOperands memory_operands(const Inst *access) {
-    bool is_store = access->op == SpvOpStore;
-    uint32_t at = is_store ? 2 : 1;
-    return read_operands(access, &at, is_store);
+    uint32_t at = access_mask_index(access);
+    return read_operands(access, &at, !access->type);
 }
 
 Inst *set_memory_operands(Inst *access, MemoryOperands operands) {
     Module *module = inst_module(access);
-    bool is_store = access->op == SpvOpStore;
-    uint32_t scope_bit =
-        is_store ? SpvMemoryAccessMakePointerAvailableMask : SpvMemoryAccessMakePointerVisibleMask;
-    inst_resize(module, access, is_store ? 2 : 1);
+    uint32_t scope_bit = access->type ? SpvMemoryAccessMakePointerVisibleMask
+                                      : SpvMemoryAccessMakePointerAvailableMask;
+    inst_resize(module, access, access_mask_index(access));
     uint32_t mask = (operands.mask & ~(uint32_t)SCOPED_ACCESS) | (operands.scope ? scope_bit : 0);
     if (mask)
         inst_append(module, access, LITERAL(mask));
@@ -55,13 +53,37 @@ Inst *build_store_with(Builder *builder, Inst *pointer, Inst *value, MemoryOpera
     return set_memory_operands(build_store(builder, pointer, value), operands);
 }
 
+static uint32_t copy_mask_index(const Inst *copy) {
+    return copy->op == SpvOpCopyMemorySized ? COPY_SOURCE + 2 : COPY_SOURCE + 1;
+}
+
 void copy_operands(const Inst *copy, MemoryOperands *for_target, MemoryOperands *for_source) {
-    uint32_t first = copy->op == SpvOpCopyMemorySized ? COPY_SOURCE + 2 : COPY_SOURCE + 1;
+    uint32_t first = copy_mask_index(copy);
     uint32_t at = first;
     *for_target = read_operands(copy, &at, true);
     if (at >= copy->operand_count) // one set serves both
         at = first;
     *for_source = read_operands(copy, &at, false);
+}
+
+void set_copy_operands(Inst *copy, MemoryOperands for_target, MemoryOperands for_source) {
+    Module *module = inst_module(copy);
+    uint32_t alignment =
+        for_target.alignment < for_source.alignment ? for_target.alignment : for_source.alignment;
+    uint32_t mask = (for_target.mask | for_source.mask) &
+                    ~(uint32_t)(SCOPED_ACCESS | SpvMemoryAccessAlignedMask);
+    mask |= (alignment ? SpvMemoryAccessAlignedMask : 0) |
+            (for_target.scope ? SpvMemoryAccessMakePointerAvailableMask : 0) |
+            (for_source.scope ? SpvMemoryAccessMakePointerVisibleMask : 0);
+    inst_resize(module, copy, copy_mask_index(copy));
+    if (mask)
+        inst_append(module, copy, LITERAL(mask));
+    if (alignment)
+        inst_append(module, copy, LITERAL(alignment));
+    if (for_target.scope)
+        inst_append(module, copy, ID(for_target.scope));
+    if (for_source.scope)
+        inst_append(module, copy, ID(for_source.scope));
 }
 
 Inst *split_copy(Inst *copy) {

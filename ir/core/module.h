@@ -3,6 +3,7 @@
 
 #include "ir/base/context.h"
 #include "ir/core/inst.h"
+#include "ir/grammar/environment.h"
 
 typedef struct Cfg Cfg;
 typedef struct HostChanges HostChanges;
@@ -59,19 +60,19 @@ typedef enum Section {
     SECTION_IMPORTS,
     SECTION_MEMORY_MODEL,
     SECTION_ENTRY_POINTS,
+    SECTION_CONDITIONAL_ENTRY_POINTS,
     SECTION_EXECUTION_MODES,
-    SECTION_SOURCES,   // OpString, OpSource and their kin
-    SECTION_PROCESSED, // OpModuleProcessed
-    SECTION_GLOBALS,   // types, constants, variables; settling puts definitions before uses
-    SECTION_TRAILER,   // non-semantic instructions and graphs that follow the functions
+    SECTION_SOURCES,      // OpString, OpSource and their kin
+    SECTION_PROCESSED,    // OpModuleProcessed
+    SECTION_ALIAS_SCOPES, // which decorations may name
+    SECTION_GLOBALS,      // types, constants, variables; settling puts definitions before uses
+    SECTION_TRAILER,      // non-semantic instructions and graphs that follow the functions
     SECTION_COUNT,
 } Section;
 
 typedef struct AnnotationList {
     Annotation *first, *last;
 } AnnotationList;
-
-#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
 struct Module {
     Context *context;

@@ -48,9 +48,21 @@ static inline Inst *store_value(const Inst *store) {
     return operand(store, 1);
 }
 
-// The SpvMemoryAccessMask of a load or a store.
+static inline bool is_matrix_load(const Inst *inst) {
+    return inst->op == SpvOpCooperativeMatrixLoadKHR || inst->op == SpvOpCooperativeMatrixLoadNV;
+}
+
+static inline bool is_matrix_store(const Inst *inst) {
+    return inst->op == SpvOpCooperativeMatrixStoreKHR || inst->op == SpvOpCooperativeMatrixStoreNV;
+}
+
+// Where a load or a store, of a cooperative matrix too, has its SpvMemoryAccessMask.
+static inline uint32_t access_mask_index(const Inst *access) {
+    return (access->type ? 1 : 2) + (access->op == SpvOpLoad || access->op == SpvOpStore ? 0 : 2);
+}
+
 static inline uint32_t access_mask(const Inst *access) {
-    uint32_t index = access->op == SpvOpLoad ? 1 : 2;
+    uint32_t index = access_mask_index(access);
     return access->operand_count > index ? literal(access, index) : 0;
 }
 
@@ -120,9 +132,14 @@ enum { INSERT_OBJECT, INSERT_COMPOSITE, INSERT_FIRST_INDEX };
 enum { SHUFFLE_FIRST_LANE = 2 };
 #define UNDEFINED_LANE UINT32_MAX
 
+// Those that take a vector whose length is an id do not count, as their lanes cannot be followed.
 static inline bool assembles_lanes(const Inst *inst) {
-    return inst->op == SpvOpCompositeInsert || inst->op == SpvOpCompositeConstruct ||
-           inst->op == SpvOpVectorShuffle;
+    if (inst->op != SpvOpCompositeConstruct && inst->op != SpvOpVectorShuffle)
+        return inst->op == SpvOpCompositeInsert;
+    FOR_EACH_ID_OPERAND (use, inst)
+        if (type_contains(use->def->type, CONTAINS_COOPERATIVE))
+            return false;
+    return true;
 }
 
 enum { EXT_SET, EXT_NUMBER, EXT_FIRST_ARGUMENT };

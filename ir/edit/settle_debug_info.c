@@ -2,6 +2,7 @@
 #include "ir/edit/settle.h"
 
 #include "ir/analysis/cfg.h"
+#include "ir/core/constants.h"
 #include "ir/core/debug_info.h"
 
 // Stands in for an operand of `user` that is gone.
@@ -24,7 +25,11 @@ static void settle_section(Module *module, Section section) {
         FOR_EACH_ID_OPERAND (use, inst) {
             Inst *def = inst_resolve(use->def);
             bool in_reach = def && (inst_is_global(def) || def->op == SpvOpFunction);
-            use->def = in_reach ? def : info_none(module, inst, &none);
+            // A count that is gone becomes 0, which stands for one that is not known.
+            if (!in_reach && is_debug(inst, DEBUG_TYPE_ARRAY) && is_spec_constant(use->def))
+                use->def = constant_u32(module, 0);
+            else
+                use->def = in_reach ? def : info_none(module, inst, &none);
         }
     }
 }

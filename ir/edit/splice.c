@@ -6,6 +6,7 @@
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/debug_inlining.h"
+#include "ir/edit/qualifiers.h"
 
 // Both leave the body's blocks next to each other after `after`, and return the last.
 static Block *move_body(Inst *call, Block *after) {
@@ -14,6 +15,7 @@ static Block *move_body(Inst *call, Block *after) {
     FOR_EACH_PARAMETER (parameter, callee) {
         Inst *argument = call_argument(call, index++);
         pass_on_non_uniform(parameter, argument);
+        pass_on_qualifiers(parameter, argument);
         inst_replace(parameter, argument);
     }
     while (callee->first) {
@@ -33,6 +35,7 @@ static Block *copy_body(Inst *call, Block *after, InstMap *copies) {
     FOR_EACH_PARAMETER (parameter, callee) {
         Inst *argument = call_argument(call, index++);
         pass_on_non_uniform(parameter, argument);
+        pass_on_qualifiers(parameter, argument);
         inst_map_set(copies, parameter, argument);
     }
     BlockVector blocks = {0};

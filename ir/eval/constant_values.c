@@ -4,6 +4,7 @@
 #include "ir/core/annotations.h"
 #include "ir/core/constants.h"
 #include "ir/eval/eval.h"
+#include "ir/eval/fold.h"
 
 enum { MAX_SPEC_OPERANDS = 3, MAX_CONSTITUENTS = MAX_INSTRUCTION_WORDS - 3 };
 
@@ -41,6 +42,7 @@ typedef struct Operation {
     const ConstantValue *values[MAX_SPEC_OPERANDS];
     const Inst *types[MAX_SPEC_OPERANDS];
     uint32_t count;
+    bool is_folding; // so what depends on the device stays open
 } Operation;
 
 static const ConstantValue *insert(const Operation *operation, const ConstantValue *into,
@@ -75,7 +77,7 @@ static const ConstantValue *computed_lane(const Operation *operation, SpvOp op, 
         inputs[i] = lane_of(operation->values[i], operation->types[i], lane);
     if (op == SpvOpSelect)
         return inputs[0]->is_open ? &open : inputs[inputs[0]->bits ? 1 : 2];
-    Numeric operands[MAX_SPEC_OPERANDS], result;
+    Numeric operands[MAX_SPEC_OPERANDS] = {0}, result;
     bool is_undefined = false;
     for (uint32_t i = 0; i < operation->count; i++) {
         if (inputs[i]->is_open || !numeric_shape(type_scalar(operation->types[i]), &operands[i]))
@@ -86,6 +88,11 @@ static const ConstantValue *computed_lane(const Operation *operation, SpvOp op, 
     if (!numeric_shape(type_scalar(operation->inst->type), &result) ||
         !eval_op(op, operands, operation->count, &result))
         return &open;
+    bool has_floats = result.kind == NUMBER_FLOAT || operands->kind == NUMBER_FLOAT;
+    if (operation->is_folding && has_floats && op != SpvOpBitcast && op != SpvOpQuantizeToF16 &&
+        !(module_has_default_floats(inst_module(operation->inst)) &&
+          numeric_is_portable(operands) && numeric_is_portable(&result)))
+        return &open;
     ConstantValue *value = value_create(operation->arena, 0);
     value->bits = result.undefined ? 0 : result.lanes[0];
     value->is_undefined = is_undefined || result.undefined;
@@ -93,7 +100,9 @@ static const ConstantValue *computed_lane(const Operation *operation, SpvOp op, 
 }
 
 static const ConstantValue *operate(const ConstantEvaluator *evaluator, const Inst *inst) {
-    Operation operation = {.arena = evaluator->values.module->scratch, .inst = inst};
+    Operation operation = {.arena = evaluator->values.module->scratch,
+                           .inst = inst,
+                           .is_folding = evaluator->leaves_open};
     FOR_EACH_ID_OPERAND (use, inst) {
         if (operation.count == MAX_SPEC_OPERANDS || !use->def->type)
             return &open;

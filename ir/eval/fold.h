@@ -9,10 +9,20 @@ Inst *constant_from_numeric(Module *module, Inst *type, const Numeric *value);
 
 enum { MAX_EVAL_OPERANDS = 4 };
 
-// The operands of an instruction that eval_inst takes start here.
+// The operands of an instruction that fold_inst takes start here.
 static inline uint32_t first_argument(const Inst *inst) {
     return inst->op == SpvOpExtInst ? EXT_FIRST_ARGUMENT : 0;
 }
 
-// What an instruction gives for those operands. False if that is unknown or not wholly defined.
-bool eval_inst(const Inst *inst, const Numeric *operands, Numeric *result);
+// Whether no execution mode changes rounding or flushes denormals.
+bool module_has_default_floats(const Module *module);
+
+// Devices differ on denormals, infinities and NaNs, so no operation that meets one is folded.
+bool numeric_is_portable(const Numeric *value);
+
+// What an instruction gives for those operands on every device. False if that is unknown, not
+// wholly defined, or up to the device.
+bool fold_inst(const Inst *inst, const Numeric *operands, bool default_floats, Numeric *result);
+// The same for one whose result is a struct of two.
+bool fold_inst_pair(const Inst *inst, const Numeric *operands, bool default_floats,
+                    Numeric results[2]);

@@ -1,9 +1,8 @@
 // GLSL.std.450, but for its operations on whole vectors.
+#include "ir/eval/elementary.h"
 #include "ir/eval/lanes.h"
 
 #include <math.h>
-
-#define PI 3.14159265358979323846
 
 static double defined_if(bool condition, double value, Lane *lane) {
     lane->undefined |= !condition;
@@ -21,22 +20,24 @@ static double unary_value(uint32_t op, double x, Lane *lane) {
     case GLSLstd450Fract: return x - floor(x);
     case GLSLstd450Radians: return x * rounded(PI / 180, lane->width);
     case GLSLstd450Degrees: return x * rounded(180 / PI, lane->width);
-    case GLSLstd450Sin: return sin(x);
-    case GLSLstd450Cos: return cos(x);
-    case GLSLstd450Tan: return tan(x);
-    case GLSLstd450Asin: return defined_if(fabs(x) <= 1, asin(x), lane);
-    case GLSLstd450Acos: return defined_if(fabs(x) <= 1, acos(x), lane);
-    case GLSLstd450Atan: return atan(x);
-    case GLSLstd450Sinh: return sinh(x);
-    case GLSLstd450Cosh: return cosh(x);
-    case GLSLstd450Tanh: return tanh(x);
-    case GLSLstd450Asinh: return asinh(x);
-    case GLSLstd450Acosh: return defined_if(x >= 1, acosh(x), lane);
-    case GLSLstd450Atanh: return defined_if(fabs(x) < 1, atanh(x), lane);
-    case GLSLstd450Exp: return exp(x);
-    case GLSLstd450Exp2: return exp2(x);
-    case GLSLstd450Log: return defined_if(x > 0, log(x), lane);
-    case GLSLstd450Log2: return defined_if(x > 0, log2(x), lane);
+    case GLSLstd450Sin: return own_sin(x);
+    case GLSLstd450Cos: return own_cos(x);
+    case GLSLstd450Tan: return own_sin(x) / own_cos(x);
+    case GLSLstd450Asin:
+        return defined_if(fabs(x) <= 1, own_atan2(x, sqrt((1 - x) * (1 + x))), lane);
+    case GLSLstd450Acos:
+        return defined_if(fabs(x) <= 1, own_atan2(sqrt((1 - x) * (1 + x)), x), lane);
+    case GLSLstd450Atan: return own_atan2(x, 1);
+    case GLSLstd450Sinh: return own_sinh(x);
+    case GLSLstd450Cosh: return own_cosh(x);
+    case GLSLstd450Tanh: return own_tanh(x);
+    case GLSLstd450Asinh: return own_asinh(x);
+    case GLSLstd450Acosh: return defined_if(x >= 1, own_acosh(x), lane);
+    case GLSLstd450Atanh: return defined_if(fabs(x) < 1, own_atanh(x), lane);
+    case GLSLstd450Exp: return own_exp(x);
+    case GLSLstd450Exp2: return own_exp2(x);
+    case GLSLstd450Log: return defined_if(x > 0, own_log(x), lane);
+    case GLSLstd450Log2: return defined_if(x > 0, own_log2(x), lane);
     case GLSLstd450Sqrt: return defined_if(x >= 0, sqrt(x), lane);
     default: return defined_if(x > 0, 1 / sqrt(x), lane);
     }
@@ -65,8 +66,8 @@ static double scale(double x, int64_t exponent, Lane *lane) {
 
 static double binary_value(uint32_t op, double x, double y, Lane *lane) {
     switch (op) {
-    case GLSLstd450Atan2: return defined_if(x != 0 || y != 0, atan2(x, y), lane);
-    case GLSLstd450Pow: return defined_if(x > 0 || (x == 0 && y > 0), pow(x, y), lane);
+    case GLSLstd450Atan2: return defined_if(x != 0 || y != 0, own_atan2(x, y), lane);
+    case GLSLstd450Pow: return defined_if(x > 0 || (x == 0 && y > 0), own_pow(x, y), lane);
     case GLSLstd450FMin: return defined_if(!isunordered(x, y), minimum(x, y), lane);
     case GLSLstd450FMax: return defined_if(!isunordered(x, y), maximum(x, y), lane);
     case GLSLstd450NMin: return minimum(x, y);

@@ -112,6 +112,17 @@ static inline const GrammarEntry *grammar_opcode(uint32_t opcode) {
     return entry ? &grammar_entries[entry] : (const GrammarEntry *)0;
 }
 
+// The operand at which an operation may have a SpvImageOperandsMask; 0 if it has none.
+static inline uint32_t image_mask_index(uint32_t opcode) {
+    const GrammarEntry *entry = grammar_opcode(opcode);
+    if (!entry->operand_count)
+        return 0;
+    uint32_t last = entry->operand_count - 1U;
+    GrammarOperand expected = grammar_operands[entry->first_operand + last];
+    return expected.form == FORM_BIT_ENUM && expected.kind == OPERAND_KIND_IMAGE_OPERANDS ? last
+                                                                                          : 0;
+}
+
 const GrammarEntry *grammar_enumerant(OperandKind kind, uint32_t value);
 const GrammarEntry *grammar_ext_inst(ExtSet set, uint32_t number);
 

@@ -71,6 +71,7 @@ struct HostChanges {
     VECTOR(FrozenConstant) frozen;
     VECTOR(PinnedConstant) defaults; // new ones, of constants that stay open
     bool lowers_precision;
+    bool kills_demote;     // the consumer is relied on to keep a killed fragment as a helper
     uint32_t assumptions;  // the ASSUME_* bits that a rewrite has relied on
     unsigned assumed_zero; // a bit for each DrawParameter
 };

@@ -131,12 +131,20 @@ static bool bypass_mirror(Inst *variable) {
     return true;
 }
 
+static bool is_ever_written(const Inst *variable) {
+    UseVector uses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &uses)
+        if (inst_has(use->user, TRAIT_WRITES))
+            return true;
+    return false;
+}
+
 // An atomic pins the image's variable in memory. Given a copy of its own, the variable can be
 // promoted, and the copy then turns out to be a mirror.
 static bool isolate_texel_pointer(Inst *texel) {
     Inst *image = operand(texel, 0);
     const Inst *before = texel->prev;
-    if (!pointer_is_local(image) ||
+    if (!pointer_is_local(image) || !is_ever_written(pointer_root(image)) ||
         (image->op == SpvOpVariable && before && before->op == SpvOpStore &&
          access_pointer(before) == image && variable_accesses(image).count == 2))
         return false;

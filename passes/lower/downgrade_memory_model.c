@@ -12,14 +12,28 @@ enum {
                       SpvMemorySemanticsMakeVisibleMask | SpvMemorySemanticsVolatileMask,
 };
 
-// Each of these two returns whether the access was shared beyond the workgroup's own memory.
+// Each of these returns whether the access was shared beyond the workgroup's own memory.
+static bool downgrade_operands(MemoryOperands *operands, const Inst *pointer) {
+    bool is_shared = operands->mask & MODEL_ACCESS;
+    operands->mask &= ~(uint32_t)MODEL_ACCESS;
+    operands->scope = NULL;
+    return is_shared && pointer_storage_class(pointer) != SpvStorageClassWorkgroup;
+}
+
 static bool downgrade_access(Inst *access) {
     MemoryOperands operands = memory_operands(access);
-    if (!(operands.mask & MODEL_ACCESS))
-        return false;
-    set_memory_operands(access, (MemoryOperands){operands.mask & ~(uint32_t)MODEL_ACCESS,
-                                                 operands.alignment, NULL});
-    return pointer_storage_class(access_pointer(access)) != SpvStorageClassWorkgroup;
+    bool is_shared = downgrade_operands(&operands, access_pointer(access));
+    set_memory_operands(access, operands);
+    return is_shared;
+}
+
+static bool downgrade_copy(Inst *copy) {
+    MemoryOperands for_target, for_source;
+    copy_operands(copy, &for_target, &for_source);
+    bool is_shared = downgrade_operands(&for_target, operand(copy, COPY_TARGET));
+    is_shared |= downgrade_operands(&for_source, operand(copy, COPY_SOURCE));
+    set_copy_operands(copy, for_target, for_source);
+    return is_shared;
 }
 
 static bool downgrade_image_access(Inst *access) {
@@ -46,6 +60,8 @@ static void downgrade_order(Inst *inst, uint32_t scope_at, uint32_t last_semanti
 static bool downgrade(Inst *inst) {
     if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
         return downgrade_access(inst);
+    if (is_copy_of_memory(inst))
+        return downgrade_copy(inst);
     if (inst->op == SpvOpMemoryBarrier)
         downgrade_order(inst, 0, 1);
     else if (inst->op == SpvOpControlBarrier)
@@ -55,17 +71,15 @@ static bool downgrade(Inst *inst) {
     return takes_image_operands(inst) && downgrade_image_access(inst);
 }
 
-// Neither a physical pointer nor a cooperative matrix can be made Coherent, and the outputs of a
-// stage that shares them would lose their order.
+// No physical pointer, untyped variable or cooperative matrix is made Coherent, and the outputs of
+// a stage that shares them would lose their order.
 static bool can_downgrade(Module *module) {
     FOR_EACH_ENTRY_POINT (entry, module)
         if (!is_webgpu_stage(entry_point_model(entry)))
             return false;
     FOR_EACH_GLOBAL (inst, module)
-        if (inst_has(inst, TRAIT_TYPE) && type_contains(inst, CONTAINS_COOPERATIVE))
-            return false;
-    FOR_EACH_MODULE_INST (inst, module)
-        if (inst->op == SpvOpCopyMemory && inst->operand_count > 2)
+        if (inst->op == SpvOpUntypedVariableKHR ||
+            (inst_has(inst, TRAIT_TYPE) && type_contains(inst, CONTAINS_COOPERATIVE)))
             return false;
     return module_addressing_model(module) == SpvAddressingModelLogical;
 }

@@ -103,6 +103,21 @@ static const char *part_name(Module *module, const char *outer, const Part *part
     return name ? arena_format(module->scratch, "%s_%s", outer, name) : NULL;
 }
 
+// Vulkan asks more of a variable than of a member.
+static void settle_interpolation(const Flattener *flattener, Inst *variable) {
+    const Inst *entry = interface_users_of(&flattener->users, flattener->old)->items[0];
+    bool is_input = is_variable_in(variable, SpvStorageClassInput);
+    const Inst *type = type_without_arrays(variable_store_type(variable));
+    if (is_input != (entry_point_model(entry) == SpvExecutionModelFragment)) {
+        undecorate(variable, SpvDecorationFlat);
+        undecorate(variable, SpvDecorationNoPerspective);
+        undecorate(variable, SpvDecorationCentroid);
+        undecorate(variable, SpvDecorationSample);
+    } else if (is_input && (type_is_int(type) || type_width(type) == 64)) {
+        decorate(variable, SpvDecorationFlat);
+    }
+}
+
 static void create_variables(Flattener *flattener, Part *part, const char *name) {
     Module *module = flattener->module;
     for (uint32_t index = 0; index < part->child_count; index++) {
@@ -118,6 +133,7 @@ static void create_variables(Flattener *flattener, Part *part, const char *name)
         set_name(variable, name);
     for (const Port *port = &part->port; port; port = port->outer)
         inherit(module, variable, port->holder, port->member);
+    settle_interpolation(flattener, variable);
     if (!is_built_in(part))
         decorate_with(variable, SpvDecorationLocation,
                       part->port.location == NO_LOCATION ? 0 : part->port.location);

@@ -24,6 +24,7 @@ bool lower_demote(Module *module) {
             continue;
         if (!discard)
             discard = create_discard(module);
+        module_host_changes(module)->kills_demote = true;
         Builder builder = builder_before(inst);
         build_call(&builder, discard, NULL, 0);
         inst_remove(inst);

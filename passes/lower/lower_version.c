@@ -139,11 +139,17 @@ static void lower_select(Lowering *lowering, Inst *select) {
 // Before 1.4, a copy cannot have a second mask for its source.
 static void lower_copy(Inst *copy) {
     uint32_t masks = 0;
-    for (uint32_t at = COPY_SOURCE + 1; at < copy->operand_count; at++)
+    for (uint32_t at = COPY_SOURCE; at < copy->operand_count; at++)
         if (!operand(copy, at))
             at += masks++ == 0 && (literal(copy, at) & SpvMemoryAccessAlignedMask);
-    if (masks > 1 && pointer_pointee(operand(copy, COPY_SOURCE)))
+    if (masks < 2)
+        return;
+    MemoryOperands for_target, for_source;
+    copy_operands(copy, &for_target, &for_source);
+    if (can_split_copy(copy))
         split_copy(copy);
+    else
+        set_copy_operands(copy, for_target, for_source);
 }
 
 static void lower_image_access(Inst *inst) {
@@ -156,6 +162,17 @@ static void lower_image_access(Inst *inst) {
     }
 }
 
+static void check_bitcast(const Inst *cast) {
+    Module *module = inst_module(cast);
+    const Inst *from = operand(cast, 0)->type;
+    const Inst *other = type_is_pointer(from) ? cast->type : from;
+    if (type_is_pointer(from) != type_is_pointer(cast->type) && other->op == SpvOpTypeVector &&
+        !module_has_capability(module, SpvCapabilityPhysicalStorageBufferAddresses))
+        module_error(module, cast,
+                     "SPIR-V 1.3 has no bitcast between a pointer and a vector, as %s is",
+                     inst_describe(module, cast));
+}
+
 static void lower_instruction(Lowering *lowering, Inst *inst) {
     Module *module = inst_module(inst);
     Builder builder = builder_before(inst);
@@ -165,7 +182,9 @@ static void lower_instruction(Lowering *lowering, Inst *inst) {
                      build_convert(&lowering->retyper, &builder, inst->type, operand(inst, 0)));
         break;
     case SpvOpSelect: lower_select(lowering, inst); break;
-    case SpvOpCopyMemory: lower_copy(inst); break;
+    case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized: lower_copy(inst); break;
+    case SpvOpBitcast: check_bitcast(inst); break;
     case SpvOpTerminateInvocation: inst_set_op(inst, SpvOpKill); break;
     case SpvOpGroupNonUniformBroadcast:
         if (!is_constant(operand(inst, 2))) {

@@ -40,7 +40,7 @@ static void scalarize(Retyper *retyper, InterfaceUsers *users, Inst *array) {
                 "SampleMask is now a scalar, which naga needs but Tint and Vulkan refuse");
 }
 
-bool scalarize_sample_mask(Module *module) {
+bool scalarize_sample_mask(Module *module, const PassOptions *options) {
     InstVector arrays = globals_where(module, is_sample_mask_array);
     bool changed = expose_accesses(module, &arrays);
     InterfaceUsers users = interface_users_create(module);
@@ -50,6 +50,11 @@ bool scalarize_sample_mask(Module *module) {
         if (!array->uses && !variable_initializer(array)) {
             inst_remove(array);
             changed = true;
+        } else if (options->environment.api == API_VULKAN) {
+            module_error(module, array,
+                         "naga needs SampleMask as a scalar, which --target-env=%s forbids; name "
+                         "an spv environment, or none",
+                         options->environment.name);
         } else if (interface_users_of(&users, array) && can_shadow(&retyper, array)) {
             scalarize(&retyper, &users, array);
             changed = true;

@@ -26,6 +26,17 @@ static unsigned qualifiers_on_path(const Inst *chain) {
     return qualifiers;
 }
 
+static unsigned own_qualifiers(const Inst *inst) {
+    if (is_any_variable(inst))
+        return declared_qualifiers(inst, NO_MEMBER);
+    if (is_access_chain(inst) || inst->op == SpvOpPtrAccessChain)
+        return qualifiers_on_path(inst);
+    // An untyped access may cover any member of the type that its chain names.
+    bool is_untyped =
+        inst_has(inst, TRAIT_DERIVES_POINTER) && inst_has(operand(inst, 0), TRAIT_TYPE);
+    return is_untyped ? operand(inst, 0)->contents & CONTAINS_QUALIFIER : 0;
+}
+
 static void qualify(Upgrade *upgrade, Inst *value, unsigned qualifiers) {
     if (qualifiers & ~upgrade->qualifiers[value->index]) {
         upgrade->qualifiers[value->index] |= qualifiers;
@@ -42,14 +53,14 @@ static void qualify_parameter(Upgrade *upgrade, const Operand *argument, unsigne
 
 static void trace_qualifiers(Upgrade *upgrade) {
     Module *module = upgrade->module;
-    FOR_EACH_VARIABLE (variable, module)
-        qualify(upgrade, variable, declared_qualifiers(variable, NO_MEMBER));
+    FOR_EACH_GLOBAL (inst, module)
+        if (is_any_variable(inst))
+            qualify(upgrade, inst, declared_qualifiers(inst, NO_MEMBER));
     FOR_EACH_FUNCTION (function, module) {
         FOR_EACH_PARAMETER (parameter, function)
             qualify(upgrade, parameter, declared_qualifiers(parameter, NO_MEMBER));
         FOR_EACH_FUNCTION_INST (inst, function)
-            if (is_access_chain(inst) || inst->op == SpvOpPtrAccessChain)
-                qualify(upgrade, inst, qualifiers_on_path(inst));
+            qualify(upgrade, inst, own_qualifiers(inst));
     }
     FOR_EACH (Inst, value, &upgrade->pending) {
         unsigned qualifiers = upgrade->qualifiers[value->index];
@@ -78,57 +89,59 @@ static unsigned pointer_qualifiers(Upgrade *upgrade, const Inst *pointer) {
     }
 }
 
-// The scope goes last, as no operand that these instructions can have has a higher bit.
-static void add_to_mask(Module *module, Inst *inst, uint32_t at, uint32_t bits, SpvScope scope) {
-    if (!bits || inst->operand_count < at)
-        return;
-    if (inst->operand_count == at)
-        inst_append(module, inst, LITERAL(0));
-    inst_set_literal(inst, at, literal(inst, at) | bits);
-    if (scope != SpvScopeMax)
-        inst_append(module, inst, ID(constant_u32(module, scope)));
-}
-
-static void upgrade_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
-    const Inst *pointer = access_pointer(access);
-    if (!pointer->type || !type_is_pointer(pointer->type))
-        return;
+static void upgrade_operands(Upgrade *upgrade, const Inst *pointer, MemoryOperands *operands) {
     unsigned qualifiers = pointer_qualifiers(upgrade, pointer);
-    uint32_t bits = qualifiers & CONTAINS_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
-    SpvScope scope = SpvScopeMax;
-    uint32_t publish = access->type ? SpvMemoryAccessMakePointerVisibleMask
-                                    : SpvMemoryAccessMakePointerAvailableMask;
-    if ((qualifiers & CONTAINS_COHERENT) &&
-        !(access->operand_count > mask_at && (literal(access, mask_at) & publish))) {
-        bits |= SpvMemoryAccessNonPrivatePointerMask | publish;
-        scope = pointer_storage_class(pointer) == SpvStorageClassWorkgroup ? SpvScopeWorkgroup
-                                                                           : SpvScopeQueueFamily;
-    }
-    add_to_mask(upgrade->module, access, mask_at, bits, scope);
-}
-
-static void upgrade_texel_access(Upgrade *upgrade, Inst *access, uint32_t mask_at) {
-    unsigned qualifiers = upgrade->qualifiers[operand(access, 0)->index];
-    uint32_t bits = qualifiers & CONTAINS_VOLATILE ? SpvImageOperandsVolatileTexelMask : 0;
-    uint32_t publish = access->type ? SpvImageOperandsMakeTexelVisibleMask
-                                    : SpvImageOperandsMakeTexelAvailableMask;
-    bool publishes = (qualifiers & CONTAINS_COHERENT) &&
-                     !(access->operand_count > mask_at && (literal(access, mask_at) & publish));
-    if (publishes)
-        bits |= SpvImageOperandsNonPrivateTexelMask | publish;
-    add_to_mask(upgrade->module, access, mask_at, bits,
-                publishes ? SpvScopeQueueFamily : SpvScopeMax);
-}
-
-// Before SPIR-V 1.4 a copy cannot qualify its two sides apart, so it becomes a load and a store.
-static void upgrade_copy(Upgrade *upgrade, Inst *copy) {
-    Inst *source = operand(copy, COPY_SOURCE);
-    if (!pointer_pointee(source) || !(pointer_qualifiers(upgrade, operand(copy, COPY_TARGET)) |
-                                      pointer_qualifiers(upgrade, source)))
+    if (qualifiers & CONTAINS_VOLATILE)
+        operands->mask |= SpvMemoryAccessVolatileMask;
+    if (!(qualifiers & CONTAINS_COHERENT) || operands->scope)
         return;
-    Inst *store = split_copy(copy);
-    upgrade_access(upgrade, store_value(store), 1);
-    upgrade_access(upgrade, store, 2);
+    bool is_in_workgroup = pointer_storage_class(pointer) == SpvStorageClassWorkgroup;
+    operands->mask |= SpvMemoryAccessNonPrivatePointerMask;
+    operands->scope =
+        constant_u32(upgrade->module, is_in_workgroup ? SpvScopeWorkgroup : SpvScopeQueueFamily);
+}
+
+static void upgrade_access(Upgrade *upgrade, Inst *access) {
+    const Inst *pointer = access_pointer(access);
+    if (!pointer->type || !type_is_pointer(pointer->type) ||
+        access->operand_count < access_mask_index(access) || !pointer_qualifiers(upgrade, pointer))
+        return;
+    MemoryOperands operands = memory_operands(access);
+    upgrade_operands(upgrade, pointer, &operands);
+    set_memory_operands(access, operands);
+}
+
+static void upgrade_texel_access(Upgrade *upgrade, Inst *access) {
+    unsigned qualifiers = upgrade->qualifiers[operand(access, 0)->index];
+    if (!qualifiers)
+        return;
+    ImageOperands operands = image_operands(access);
+    if (qualifiers & CONTAINS_VOLATILE)
+        operands.flags |= SpvImageOperandsVolatileTexelMask;
+    Inst **scope = access->type ? &operands.visible_scope : &operands.available_scope;
+    if (qualifiers & CONTAINS_COHERENT && !*scope) {
+        operands.flags |= SpvImageOperandsNonPrivateTexelMask;
+        *scope = constant_u32(upgrade->module, SpvScopeQueueFamily);
+    }
+    set_image_operands(access, operands);
+}
+
+// Before SPIR-V 1.4 a copy cannot qualify its two sides apart, so it is best a load and a store.
+static void upgrade_copy(Upgrade *upgrade, Inst *copy) {
+    const Inst *target = operand(copy, COPY_TARGET), *source = operand(copy, COPY_SOURCE);
+    if (!(pointer_qualifiers(upgrade, target) | pointer_qualifiers(upgrade, source)))
+        return;
+    if (can_split_copy(copy)) {
+        Inst *store = split_copy(copy);
+        upgrade_access(upgrade, store_value(store));
+        upgrade_access(upgrade, store);
+        return;
+    }
+    MemoryOperands for_target, for_source;
+    copy_operands(copy, &for_target, &for_source);
+    upgrade_operands(upgrade, target, &for_target);
+    upgrade_operands(upgrade, source, &for_source);
+    set_copy_operands(copy, for_target, for_source);
 }
 
 // Modf and Frexp write through a pointer, and have no place for a memory operand.
@@ -141,12 +154,13 @@ static void upgrade_two_results(Upgrade *upgrade, Inst *inst) {
     Inst *both = BUILD_GLSL(
         &builder, glsl_op(inst) == GLSLstd450Modf ? GLSLstd450ModfStruct : GLSLstd450FrexpStruct,
         type, ext_argument(inst, 0));
-    upgrade_access(upgrade, build_store(&builder, pointer, build_extract(&builder, both, 1)), 2);
+    upgrade_access(upgrade, build_store(&builder, pointer, build_extract(&builder, both, 1)));
     inst_rewrite(inst, SpvOpCompositeExtract, WORDS(ID(both), LITERAL(0)));
 }
 
 // Vulkan has always taken sequential consistency for acquire and release, and its model lacks it.
-// Nor does it allow storage classes with no ordering, which mean nothing.
+// Nor does it allow storage classes with no ordering, or an ordering within one invocation, which
+// mean nothing.
 static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t added) {
     uint64_t bits = 0;
     if (!constant_bits(operand(inst, at), &bits))
@@ -161,7 +175,8 @@ static void upgrade_semantics(Module *module, Inst *inst, uint32_t at, uint32_t 
         else
             bits |= SpvMemorySemanticsAcquireReleaseMask;
     }
-    if (!(bits & ORDERINGS))
+    const Inst *scope = operand(inst, inst_has(inst, TRAIT_ATOMIC) ? ATOMIC_SCOPE : at - 1);
+    if (!(bits & ORDERINGS) || is_splat_of(scope, SpvScopeInvocation))
         bits = 0;
     inst_set_operand(inst, at, constant_scalar(module, operand(inst, at)->type, bits | added));
 }
@@ -185,18 +200,25 @@ static void upgrade_atomic(Upgrade *upgrade, Inst *atomic) {
 
 static void upgrade_inst(Upgrade *upgrade, Inst *inst) {
     switch (inst->op) {
-    case SpvOpLoad: upgrade_access(upgrade, inst, 1); break;
-    case SpvOpStore: upgrade_access(upgrade, inst, 2); break;
-    case SpvOpCooperativeMatrixLoadNV: upgrade_access(upgrade, inst, 3); break;
-    case SpvOpCooperativeMatrixStoreNV: upgrade_access(upgrade, inst, 4); break;
-    case SpvOpCopyMemory: upgrade_copy(upgrade, inst); break;
+    case SpvOpLoad:
+    case SpvOpStore:
+    case SpvOpCooperativeMatrixLoadKHR:
+    case SpvOpCooperativeMatrixStoreKHR:
+    case SpvOpCooperativeMatrixLoadNV:
+    case SpvOpCooperativeMatrixStoreNV: upgrade_access(upgrade, inst); break;
+    case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized: upgrade_copy(upgrade, inst); break;
     case SpvOpImageRead:
-    case SpvOpImageSparseRead: upgrade_texel_access(upgrade, inst, 2); break;
-    case SpvOpImageWrite: upgrade_texel_access(upgrade, inst, 3); break;
+    case SpvOpImageSparseRead:
+    case SpvOpImageWrite: upgrade_texel_access(upgrade, inst); break;
     case SpvOpControlBarrier:
         upgrade_ordering(upgrade->module, inst, BARRIER_MEMORY_SCOPE, 0);
         break;
-    case SpvOpMemoryBarrier: upgrade_ordering(upgrade->module, inst, 0, 0); break;
+    case SpvOpMemoryBarrier:
+        upgrade_ordering(upgrade->module, inst, 0, 0);
+        if (is_splat_of(operand(inst, 1), 0)) // it orders nothing, which the model forbids
+            inst_remove(inst);
+        break;
     default:
         if (inst_has(inst, TRAIT_ATOMIC))
             upgrade_atomic(upgrade, inst);
@@ -226,9 +248,15 @@ static void upgrade_tessellation_barriers(Module *module, const Inst *entry) {
                 order_outputs(module, inst);
 }
 
-bool upgrade_memory_model(Module *module) {
+bool upgrade_memory_model(Module *module, const PassOptions *options) {
     if (module_memory_model(module) != SpvMemoryModelGLSL450)
         return false;
+    if (options->environment.version < SPIRV_VERSION(1, 3)) {
+        module_error(module, NULL,
+                     "--upgrade-memory-model needs SPIR-V 1.3, which --target-env=%s lacks",
+                     options->environment.name);
+        return false;
+    }
     if (module->version < SPIRV_VERSION(1, 3))
         module->version = SPIRV_VERSION(1, 3); // the first that the extension allows
     if (module->version < SPIRV_VERSION(1, 5))

@@ -94,7 +94,9 @@ static void complete_vector(Combiner *combiner, Pending *pending, Inst *last,
 static void visit_store(Combiner *combiner, Inst *store) {
     VectorAccess access = vector_access(access_pointer(store));
     Regions regions = pointer_regions(&combiner->aliasing, access.pointer);
-    if (store->operand_count > 2 || access_is_volatile(store) ||
+    // An untyped pointer does not say how much a store covers.
+    if (!access.type || store->operand_count > 2 || access_is_volatile(store) ||
+        value_is_store_only(store_value(store)) ||
         (access.lane != WHOLE && type_lane_count(access.type) > MAX_COMBINED_LANES)) {
         forget(combiner, regions, NULL, NULL);
         return;

@@ -1,6 +1,7 @@
 // Moves what both arms of an `if` compute to before it. Then, if the arms are short and harmless to
 // run, or differ only in what they store, runs both and selects.
 
+#include "ir/analysis/convergence.h"
 #include "passes/optimize/bodies.h"
 
 // The cost of what both arms together may hold, without and with the Flatten hint.
@@ -21,7 +22,7 @@ static bool can_hoist(const Inst *inst) {
     FOR_EACH_ID_OPERAND (use, inst)
         if (use->def->block == inst->block)
             return false;
-    return true;
+    return inst_ignores_company(inst);
 }
 
 static Inst *find_twin(const Inst *inst, const Block *block) {
@@ -82,7 +83,8 @@ static bool survey_block(Arm *arm, const Block *block) {
          inst = inst->next) {
         if (inst->op == SpvOpStore) {
             if (arm->store_count == MAX_STORES || inst->operand_count > 2 ||
-                access_is_volatile(inst) || !can_select(store_value(inst)->type))
+                access_is_volatile(inst) || !can_select(store_value(inst)->type) ||
+                value_is_store_only(store_value(inst)) || needs_uniform_index(access_pointer(inst)))
                 return false;
             arm->stores[arm->store_count++] = inst;
         } else if (inst_is_speculatable(inst) || is_safe_load(inst)) {
@@ -121,7 +123,8 @@ static bool can_flatten(Block *header, Arm arms[2]) {
             (control & SpvSelectionControlFlattenMask ? HINTED_BUDGET : BUDGET))
         return false;
     for (uint32_t i = 0; i < arms[0].store_count; i++)
-        if (access_pointer(arms[0].stores[i]) != access_pointer(arms[1].stores[i]))
+        if (access_pointer(arms[0].stores[i]) != access_pointer(arms[1].stores[i]) ||
+            store_value(arms[0].stores[i])->type != store_value(arms[1].stores[i])->type)
             return false;
     FOR_EACH_PHI (phi, merge)
         if (!can_select(phi->type))

@@ -2,6 +2,7 @@
 // each access. If its only store is of a constant, that becomes its initializer, and equal tables
 // in a function become one. If it is of memory that never changes, accesses go there instead.
 
+#include "ir/analysis/convergence.h"
 #include "passes/optimize/bodies.h"
 
 typedef struct Copy {
@@ -89,7 +90,8 @@ static bool read_in_place(const Copy *copy, bool *is_numbered) {
     if (!is_read_only_load(load))
         return false;
     Inst *source = access_pointer(load);
-    if (!pointer_pointee(source) || (source->decorated & DECORATED_NON_UNIFORM))
+    if (!pointer_pointee(source) || (source->decorated & DECORATED_NON_UNIFORM) ||
+        needs_uniform_index(source))
         return false;
     if (!*is_numbered)
         function_number_insts(inst_function(copy->variable));

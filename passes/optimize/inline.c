@@ -4,6 +4,7 @@
 // handled once. Any other is finished first, its own calls inlined and its body simplified, and is
 // then copied to all its calls or to none, as the budget allows.
 
+#include "ir/edit/qualifiers.h"
 #include "ir/edit/repair.h"
 #include "ir/edit/single_exit.h"
 #include "ir/edit/splice.h"
@@ -120,7 +121,7 @@ static void push_sites(Inliner *inliner, Function *function, Site within) {
 
 // Every path through a continue construct must reach the back edge.
 static bool fits(const Callee *callee, Site site) {
-    return !(site.in_continue && callee->can_abort) &&
+    return !(site.in_continue && callee->can_abort) && call_can_pass_on_qualifiers(site.call) &&
            (!callee->depth || site.depth + callee->depth <= MAX_INLINED_DEPTH);
 }
 

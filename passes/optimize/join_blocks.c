@@ -1,16 +1,23 @@
 // Joins each block with a successor that has no other predecessor, and bypasses empty arms.
 
+#include "ir/analysis/convergence.h"
 #include "passes/optimize/bodies.h"
 
-// The block takes on its successor's role, and so leaves the construct that it was in. Invocations
-// meet again at a merge block, which must not change who takes part in a convergent operation.
+static bool block_ignores_company(const Block *block) {
+    FOR_EACH_INST (inst, block)
+        if (!inst_ignores_company(inst))
+            return false;
+    return true;
+}
+
+// The block takes on its successor's role, and so leaves the construct that it was in: invocations
+// that ran it apart, or on different trips, then run it together.
 static bool can_take_role(const Block *block, const Block *successor, BlockRole role) {
     const Block *before = block_plain_predecessor(block);
     if (role.continue_of == block)
         return !role.merge_of && !block_role(block).continue_of &&
                block_branches_to(successor, block);
-    if (!before || block->merge || before->last->op == SpvOpSwitch ||
-        block_has(block, TRAIT_CONVERGENT))
+    if (!before || block->merge || before->last->op == SpvOpSwitch || !block_ignores_company(block))
         return false;
     return !role.continue_of || (!role.merge_of && block->construct == role.continue_of);
 }

@@ -187,11 +187,12 @@ static void rewrite_accesses(PartPlan *plan, const InstVector *variables) {
     }
 }
 
-static bool promote(Function *function, bool allow_handle_phis) {
+static bool promote(Function *function, const PassOptions *options, bool allow_handle_phis) {
     Module *module = function->module;
     PartPlan plan = {
         .function = function,
         .allow_handle_phis = allow_handle_phis,
+        .element_limit = options->element_limit,
         .has_addresses = module_has_addresses(module),
         .mark = module_new_mark(module),
     };
@@ -221,13 +222,11 @@ static bool promote(Function *function, bool allow_handle_phis) {
 }
 
 bool promote_variables_in(Function *function, const PassOptions *options) {
-    (void)options;
-    return promote(function, false);
+    return promote(function, options, false);
 }
 
 bool promote_all_variables_in(Function *function, const PassOptions *options) {
-    (void)options;
-    return promote(function, true);
+    return promote(function, options, true);
 }
 
 bool promote_variables(Module *module, const PassOptions *options, const AllArgument *argument) {

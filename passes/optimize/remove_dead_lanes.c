@@ -5,7 +5,7 @@
 
 typedef uint16_t Lanes;
 
-enum { ALL_LANES = 0xFFFF };
+enum { LANE_LIMIT = 16, ALL_LANES = (1 << LANE_LIMIT) - 1 };
 
 typedef struct Demand {
     Module *module;
@@ -13,10 +13,19 @@ typedef struct Demand {
     InstVector pending, assembled;
 } Demand;
 
+static bool lanes_fit(const Inst *inst) {
+    if (inst->op == SpvOpVectorShuffle)
+        FOR_EACH_ID_OPERAND (use, inst)
+            if (type_lane_count(use->def->type) > LANE_LIMIT)
+                return false;
+    return type_lane_count(inst->type) <= LANE_LIMIT;
+}
+
 // A lane that nothing reads may become undefined, which an integer division could not survive.
 static bool passes_lanes_through(const Inst *inst) {
     const uint32_t needed = TRAIT_COMPONENTWISE | TRAIT_SPECULATABLE;
     return inst->type && inst->type->op == SpvOpTypeVector && !inst_is_global(inst) &&
+           lanes_fit(inst) &&
            (assembles_lanes(inst) || inst->op == SpvOpPhi ||
             ((inst->traits & needed) == needed &&
              !(inst->decorated & ~(DECORATED_RELAXED | DECORATED_NO_CONTRACTION))));

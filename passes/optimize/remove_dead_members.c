@@ -1,5 +1,6 @@
-// Removes the struct members that nothing accesses. Buffers keep their layout, as every member has
-// its offset. A struct that is seen whole, by an operation or by another stage, keeps all.
+// Removes the struct members that nothing accesses. A struct that is seen whole, by an operation or
+// by another stage, keeps all. Shading languages cannot write the holes that would be left in a
+// layout, so a block loses only its last members, and a struct within a block none.
 
 #include "passes/optimize/passes.h"
 
@@ -84,6 +85,14 @@ static bool number_members(Members *members, Inst *type) {
     if (!inst_is_marked(type, members->partial))
         keep_member(members, type, 0);
     uint32_t *numbers = type->scratch;
+    if (any_member_has_decoration(type, SpvDecorationOffset)) {
+        bool is_needed = !has_decoration(type, SpvDecorationBlock) &&
+                         !has_decoration(type, SpvDecorationBufferBlock);
+        for (uint32_t i = type->operand_count; i-- > 0;) {
+            is_needed |= numbers[i];
+            numbers[i] = is_needed;
+        }
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < type->operand_count; i++)
         numbers[i] = numbers[i] ? ++kept : 0;

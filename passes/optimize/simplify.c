@@ -9,6 +9,8 @@
 
 enum { MAX_RULES_PER_INST = 8 };
 
+_Static_assert((int)RULE_COUNT <= MAX_RULES, "an Effort has room for each rule");
+
 typedef struct Simplifier {
     Module *module;
     Rules rules;
@@ -80,7 +82,7 @@ static Rule *const rules_by_opcode[] = {
     [SpvOpInBoundsAccessChain] = simplify_chain,
 };
 
-static Inst *apply_rules(const Rules *rules, Inst *inst) {
+static Inst *apply_rules(Rules *rules, Inst *inst) {
     // Such a decoration may set a rounding mode, or saturate.
     if ((inst->decorated & DECORATED_OTHER) ||
         type_contains(inst->type, CONTAINS_COOPERATIVE | CONTAINS_ODD_NUMBER))
@@ -197,7 +199,7 @@ static void simplify_store(Simplifier *simplifier, Inst *store) {
         return;
     }
     memory_note_write(&simplifier->memory, store);
-    if (is_private)
+    if (is_private && !value_is_store_only(store_value(store)))
         memory_remember(&simplifier->memory, pointer, store_value(store), store->block);
 }
 
@@ -211,12 +213,15 @@ static bool can_be_reused(const Simplifier *simplifier, const Inst *inst) {
 static void simplify_value(Simplifier *simplifier, Inst *inst) {
     Module *module = simplifier->module;
     for (int i = 0; i < MAX_RULES_PER_INST && has_rewrites_left(module); i++) {
+        simplifier->rules.fired = RULE_UNNAMED;
         Inst *result = apply_rules(&simplifier->rules, inst);
         if (!result)
             break;
-        if (result != inst && replace(simplifier, inst, result, "fold an instruction"))
+        RuleName name = simplifier->rules.fired;
+        module->context->effort.rules_fired[name] = true;
+        if (result != inst && replace(simplifier, inst, result, rule_claim(name)))
             return;
-        simplifier->changed |= may_rewrite(module, "rewrite an instruction", inst);
+        simplifier->changed |= may_rewrite(module, rule_claim(name), inst);
     }
     Inst *earlier =
         can_be_reused(simplifier, inst) ? value_table_find_or_add(&simplifier->values, inst) : NULL;

@@ -86,10 +86,7 @@ static bool variable_is_root(const Sweeper *sweeper, const Inst *variable) {
     // A payload or a hit attribute is matched up between shaders, by its location or by its class.
     if (storage_class > SpvStorageClassStorageBuffer || storage_class == SpvStorageClassOutput)
         return true;
-    // Such an input makes a fragment shader run for each sample, used or not.
-    SpvBuiltIn built_in = built_in_of(variable);
-    if (built_in == SpvBuiltInSampleId || built_in == SpvBuiltInSamplePosition ||
-        has_decoration(variable, SpvDecorationSample))
+    if (variable_asks_for_samples(variable))
         return true;
     return sweeper->options->preserve_bindings &&
            (has_decoration(variable, SpvDecorationBinding) ||

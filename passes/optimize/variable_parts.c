@@ -88,6 +88,7 @@ static void survey_uses(PartPlan *plan, Inst *pointer) {
             part->is_pinned |= access_is_volatile(user);
             note_access(part, user, user->op == SpvOpStore);
         } else if (user->op == SpvOpCopyMemory && user->operand_count == 2) {
+            part->is_pinned |= pointer_is_volatile(pointer);
             note_access(part, user, is_first);
         } else if (user->op == SpvOpCopyObject) {
             inst_mark(user, plan->mark, part);
@@ -121,8 +122,10 @@ static bool is_cheap_to_split(const Part *part) {
                            FREE_ELEMENTS + ELEMENTS_PER_ACCESS * (wholes + part->inner_accesses));
 }
 
-static Home choose_home(const Part *part) {
-    if (part->is_pinned)
+static Home choose_home(const PartPlan *plan, const Part *part) {
+    bool is_too_large = plan->element_limit && type_is_aggregate(part->type) &&
+                        type_element_count(part->type) > plan->element_limit;
+    if (part->is_pinned || is_too_large)
         return HOME_MEMORY;
     if (part->type->op == SpvOpTypeVector)
         return part->holds_pinned ? HOME_MEMORY : HOME_VALUE;
@@ -136,7 +139,7 @@ static Home choose_home(const Part *part) {
     return is_cheap_to_split(part) ? HOME_SPLIT : HOME_MEMORY;
 }
 
-static void settle(Part *part) {
+static void settle(const PartPlan *plan, Part *part) {
     Part *parent = part->parent;
     if (parent && parent->home != HOME_SPLIT) {
         part->home = HOME_WITHIN;
@@ -144,7 +147,7 @@ static void settle(Part *part) {
         return;
     }
     part->outer_accesses = parent ? parent->outer_accesses + parent->accesses : 0;
-    part->home = choose_home(part);
+    part->home = choose_home(plan, part);
     part->holder = part->home == HOME_SPLIT ? NULL : part;
 }
 
@@ -183,7 +186,7 @@ bool plan_variable(PartPlan *plan, Inst *variable) {
     for (uint32_t i = plan->parts.count - 1; i > first_part; i--)
         sum_up(plan->parts.items[i]);
     for (uint32_t i = first_part; i < plan->parts.count; i++)
-        settle(plan->parts.items[i]);
+        settle(plan, plan->parts.items[i]);
 
     if (root->home != HOME_MEMORY &&
         may_rewrite(plan->function->module, "promote a variable", variable))

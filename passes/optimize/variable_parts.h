@@ -38,7 +38,8 @@ typedef struct Part {
 typedef struct PartPlan {
     Function *function;
     bool allow_handle_phis;
-    bool has_addresses; // pointers can be cast and stepped, as in a kernel
+    bool has_addresses;     // pointers can be cast and stepped, as in a kernel
+    uint64_t element_limit; // an aggregate with more stays in memory; 0 for none
     uint32_t parts_made;
     uint32_t mark;          // each pointer has its part as its scratch
     VECTOR(Part *) parts;   // parents before children

@@ -47,10 +47,8 @@ bool promote_all_that_can_be(Runner *runner) {
     return true;
 }
 
-// --scalar-replacement's limit bounds spirv-opt's work. Promotion splits only what is accessed, and
-// so needs none.
 bool replace_scalars(Runner *runner, const SizeLimit *argument) {
-    (void)argument;
+    runner->options.element_limit = argument->size;
     return promote_all_that_can_be(runner);
 }
 

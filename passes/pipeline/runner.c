@@ -3,6 +3,15 @@
 #include "ir/core/intern.h"
 #include "ir/edit/settle.h"
 
+// There any instruction or function may come and go by a decoration, which no optimization follows.
+static bool has_variants(const Module *module) {
+    return module_has_capability(module, SpvCapabilitySpecConditionalINTEL);
+}
+
+static bool is_optimization(const PassRow *row) {
+    return (row->properties & OPTIMIZES) == OPTIMIZES;
+}
+
 static bool apply(Module *module, const PassRow *row, const PassOptions *options,
                   const void *argument) {
     if (!(row->properties & COUNTS_REWRITES) && !may_rewrite(module, row->flag, NULL))
@@ -29,6 +38,13 @@ bool run_row(Runner *runner, const PassRow *row, const void *argument) {
     module_begin_editing(module);
     if (row->pipeline)
         return run_pipeline(runner, row, argument);
+    bool is_first_optimization = !(runner->properties_run & COUNTS_REWRITES);
+    runner->properties_run |= row->properties;
+    if (is_optimization(row) && has_variants(module)) {
+        if (is_first_optimization)
+            module_warn(module, NULL, "a module with SpecConditionalINTEL is not optimized");
+        return false;
+    }
     ArenaMark mark = arena_mark(module->scratch);
     if (runner->before_pass)
         runner->before_pass(runner, row->flag);

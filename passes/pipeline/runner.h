@@ -11,6 +11,7 @@ struct Runner {
     void (*before_pass)(Runner *runner, const char *flag);
     void (*after_pass)(Runner *runner, const char *flag, bool changed);
     void *observer;
+    uint32_t properties_run; // of any pass so far
 };
 
 // Runs a pass or a pipeline, and returns whether the module changed. What a pipeline changes in

@@ -16,7 +16,7 @@ static bool trim_interface(Module *module, Inst *entry, bool keep_stage_variable
         bool is_written =
             is_variable_in(variable, SpvStorageClassOutput) && variable_initializer(variable);
         if (inst_is_marked(variable, is_used) || is_written ||
-            (keep_stage_variables && links_stages))
+            variable_asks_for_samples(variable) || (keep_stage_variables && links_stages))
             listed.items[kept++] = variable;
     }
     if (kept != listed.count)

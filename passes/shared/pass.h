@@ -12,6 +12,7 @@
 #include "ir/base/parse.h"
 #include "ir/core/ir.h"
 #include "ir/edit/cfg_edit.h"
+#include "ir/grammar/environment.h"
 #include "ir/host/host_changes.h"
 #include "passes/shared/rewrites.h"
 
@@ -21,7 +22,9 @@ typedef struct PassOptions {
     bool preserve_interface;
     bool preserve_spec_constants;
     bool fast_math;
-    bool for_size;                  // within -Os
+    bool for_size;          // within -Os
+    uint64_t element_limit; // of --scalar-replacement=N; otherwise 0
+    Environment environment;
     uint32_t features, assumptions; // FEATURE_* and ASSUME_* bits
 } PassOptions;
 

@@ -3,6 +3,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/core/ir.h"
 #include "ir/edit/clone.h"
+#include "ir/edit/qualifiers.h"
 #include "passes/shared/accesses.h"
 #include "passes/shared/thread.h"
 
@@ -95,10 +96,7 @@ static void replace_parameter(Inst *parameter, PointerPath path, bool non_unifor
         pointer->type = parameter->type; // which may have a stride
         decorate_with_bits(pointer, non_uniform ? DECORATED_NON_UNIFORM : 0);
     }
-    if (has_decoration(parameter, SpvDecorationVolatile))
-        decorate(path.root, SpvDecorationVolatile);
-    if (has_decoration(parameter, SpvDecorationCoherent))
-        decorate(path.root, SpvDecorationCoherent);
+    pass_on_qualifiers(parameter, path.root);
     inst_replace(parameter, pointer);
 }
 

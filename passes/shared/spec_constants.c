@@ -1,5 +1,6 @@
 #include "passes/shared/spec_constants.h"
 
+#include "ir/analysis/stages.h"
 #include "ir/core/intern.h"
 #include "ir/core/ir.h"
 #include "ir/host/host_changes.h"
@@ -151,6 +152,18 @@ static void settle_arrays(Module *module) {
         fit_to_length(module, inst);
 }
 
+static void check_workgroup_sizes(ConstantEvaluator *evaluator, Module *module) {
+    FOR_EACH_ENTRY_POINT (entry, module) {
+        uint32_t size[3];
+        if (stage_has_workgroups(entry_point_model(entry)) &&
+            workgroup_size(evaluator, entry, size) && !(size[0] && size[1] && size[2]))
+            context_fail(module->context,
+                         "once specialized, the workgroup of '%s' has a size of %u by %u by %u; "
+                         "give its constants other values with --specialize",
+                         entry_point_name(entry), size[0], size[1], size[2]);
+    }
+}
+
 bool spec_constants_fold(Module *module) {
     intern_forget_all(module);
     ConstantEvaluator evaluator = {.values = inst_map_create(module), .leaves_open = true};
@@ -159,5 +172,6 @@ bool spec_constants_fold(Module *module) {
         changed |= fold(&evaluator, inst);
     intern_forget_all(module);
     settle_arrays(module);
+    check_workgroup_sizes(&evaluator, module);
     return changed;
 }

@@ -2,8 +2,6 @@
 
 #include "ir/core/ir.h"
 
-enum { MAX_COMPONENTS = 16 };
-
 static Inst *build_with_constant(Builder *builder, SpvOp op, Inst *value, uint32_t constant) {
     return BUILD(builder, op, value->type, value, constant_u32(builder->module, constant));
 }
@@ -166,7 +164,7 @@ static Inst *build_half_from_word(Builder *builder, Inst *half, Inst *word) {
 // Narrow numbers may allow nothing but conversion, so a vector is put together at 32 bits.
 static Inst *build_narrow_load(Builder *builder, const WordBuffer *buffer, Address address,
                                Inst *type, uint32_t stride) {
-    Inst *lanes[MAX_COMPONENTS] = {0};
+    Inst **lanes = NEW_ARRAY(builder->module->scratch, Inst *, type_lane_count(type));
     Inst *word = NULL;
     uint32_t count = type_lane_count(type);
     for (uint32_t lane = 0; lane < count; lane++) {
@@ -195,7 +193,7 @@ Inst *build_words_load(Builder *builder, const WordBuffer *buffer, Address addre
         return build_bitcast(builder, type,
                              build_piece_load(builder, buffer, address, buffer->element_bytes));
 
-    Inst *lanes[MAX_COMPONENTS] = {0};
+    Inst **lanes = NEW_ARRAY(builder->module->scratch, Inst *, type_lane_count(type));
     for (uint32_t lane = 0; lane < count; lane++) {
         Address at = address_plus(address, lane * stride);
         lanes[lane] = width == 64 ? build_wide_load(builder, buffer, at, type_scalar(type))

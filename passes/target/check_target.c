@@ -135,6 +135,8 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
             warn_of_divergence(module);
     } else {
         find_cross_obstacles(&obstacles, 1U << target);
+        if (options->features)
+            module_warn(module, NULL, "--webgpu-features has no effect on %s", languages[target]);
     }
     for (uint32_t at = 0; at < obstacles.of_variables.count; at++)
         report(module, target, &obstacles.of_variables.items[at]);

@@ -29,6 +29,9 @@ bool trim_to_webgpu(Module *module, const PassOptions *options) {
             declare_implied(module, capability);
         }
     }
+    FOR_EACH_INST (mode, &module->sections[SECTION_MEMORY_MODEL])
+        if (mode->op == SpvOpSamplerImageAddressingModeNV)
+            inst_remove(mode);
     FOR_EACH_INST (extension, &module->sections[SECTION_EXTENSIONS]) {
         if (!webgpu_has_extension(extension)) {
             inst_remove(extension);

@@ -22,6 +22,8 @@ void check_webgpu_type(Obstacles *obstacles, const Inst *where, const Inst *type
         add_obstacle(obstacles, where, NULL, "a pointer within a value or a variable");
     if (type_contains(type, CONTAINS_COOPERATIVE))
         add_obstacle(obstacles, where, NULL, "cooperative matrices and vectors");
+    if (type->op == SpvOpTypeVector && (type_lane_count(type) < 2 || type_lane_count(type) > 4))
+        add_obstacle(obstacles, where, NULL, "vectors of other than 2 to 4 components");
     if (type_contains(type, CONTAINS_SPECIALIZED_ARRAY))
         add_obstacle(obstacles, where, "--freeze-sizing-constants",
                      "an array sized by a specialization constant");

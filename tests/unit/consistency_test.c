@@ -34,6 +34,7 @@ static void break_the_list(Inst *sum) {
 static void rewire_in_silence(Inst *sum) {
     function_cfg(inst_function(sum));
     inst_rewrite(sum->block->last, SpvOpReturn, NULL, 0);
+    inst_function(sum)->cfg_is_current = true;
 }
 
 static const struct {

@@ -96,6 +96,30 @@ static char *follow_links(const char *path) {
     return current;
 }
 
+char *resolved_path(const char *path) {
+    char *target = follow_links(path);
+    char *folder = format_string("%.*s.", folder_length(target), target);
+    char *real_folder = realpath(folder, NULL);
+    char *resolved =
+        format_string("%s/%s", real_folder ? real_folder : folder, target + folder_length(target));
+    free(real_folder);
+    free(folder);
+    free(target);
+    return resolved;
+}
+
+bool is_same_place(const char *a, const char *b) {
+    struct stat status;
+    if (!a || !b || is_standard_stream(a) || is_standard_stream(b) ||
+        (!stat(a, &status) && !S_ISREG(status.st_mode)))
+        return false;
+    char *first = resolved_path(a), *second = resolved_path(b);
+    bool is_same = !strcmp(first, second);
+    free(first);
+    free(second);
+    return is_same;
+}
+
 // mkstemp is no use here, as it ignores the umask.
 static int create_temporary(const char *beside, char **name) {
     static atomic_uint serial;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 // `data` is the caller's to free, and has a zero byte after its end.
@@ -16,6 +17,12 @@ int read_file(const char *path, Bytes *bytes);
 
 // The file gets all of the data or stays as it was, even if the process is interrupted.
 int write_file(const char *path, const void *data, size_t size);
+
+// Where writing to a path would put the data: absolute and with links followed, as far as the
+// folders exist. The caller's to free.
+char *resolved_path(const char *path);
+// Whether writing to one would replace the other. Either may be NULL.
+bool is_same_place(const char *a, const char *b);
 
 // Makes the folders that lead to a file.
 int make_parent_folders(const char *path);

@@ -17,6 +17,14 @@ void print_error(const char *subject, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// The file that a flag of the library reads flags from, or NULL. It takes `count` words.
+static inline const char *config_file_of(const char *const *words, int count) {
+    const char *name = words[0] + strspn(words[0], "-");
+    if (strncmp(name, "Oconfig", strlen("Oconfig")) != 0)
+        return NULL;
+    return count > 1 ? words[1] : strchr(name, '=') + 1;
+}
+
 // Returns `memory` unless it is NULL.
 void *must_have(void *memory);
 char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));

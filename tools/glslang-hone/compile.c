@@ -10,6 +10,8 @@ static glslang_input_t input_for(const Request *request, const char *text) {
     int messages = request->messages | GLSLANG_MSG_SPV_RULES_BIT;
     if (!is_opengl)
         messages |= GLSLANG_MSG_VULKAN_RULES_BIT;
+    if (request->asked & ASK_LINES)
+        messages |= GLSLANG_MSG_DEBUG_INFO_BIT;
     if (is_hlsl)
         messages |= GLSLANG_MSG_READ_HLSL_BIT | GLSLANG_MSG_HLSL_LEGALIZATION_BIT;
     return (glslang_input_t){
@@ -58,6 +60,15 @@ static void print_log(const Request *request, const char *log) {
     }
 }
 
+// Returns false if it holds a warning that must fail the run.
+static bool report_log(const Request *request, const char *log) {
+    print_log(request, log);
+    bool fails = request->asked & ASK_NO_WARNINGS && log && strstr(log, "WARNING:");
+    if (fails)
+        print_error(input_name(request->input), "a warning is an error under -Werror");
+    return !fails;
+}
+
 static bool parse(const Request *request, glslang_shader_t *shader, glslang_input_t *input,
                   const char *preamble) {
     shader_set_text(shader, input);
@@ -67,16 +78,17 @@ static bool parse(const Request *request, glslang_shader_t *shader, glslang_inpu
         shader_set_entry_point(shader, request->entry_point ? request->entry_point : "main");
     if (request->source_entry_point)
         shader_set_source_entry_point(shader, request->source_entry_point);
+    if (request->asked & ASK_DEBUG_INFO)
+        shader_keep_scopes(shader);
     bool parsed = glslang_shader_parse(shader, input);
-    print_log(request, glslang_shader_get_info_log(shader));
-    return parsed;
+    return report_log(request, glslang_shader_get_info_log(shader)) && parsed;
 }
 
 static bool link_program(const Request *request, glslang_program_t *program, int messages) {
     bool linked = glslang_program_link(program, messages & ~GLSLANG_MSG_SUPPRESS_WARNINGS_BIT) &&
                   glslang_program_map_io(program);
     const char *log = glslang_program_get_info_log(program);
-    print_log(request, log);
+    linked &= report_log(request, log);
     // For HLSL glslang only warns of this, and then makes a shader that does nothing.
     if (!linked || !strstr(log, "Entry point not found"))
         return linked;

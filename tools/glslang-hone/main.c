@@ -59,7 +59,27 @@ static bool save_depfile(const Request *request, const Source *source) {
     return save_text(request, request->depfile, stream, &text);
 }
 
+static bool overwrites(const char *output, const char *const *inputs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_same_place(output, inputs[i])) {
+            print_error(NULL, "writing %s would overwrite %s", output, inputs[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_outputs(const Request *request, const Source *source) {
+    const char *const outputs[] = {request->output, request->depfile, request->reflection};
+    for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++)
+        if (overwrites(outputs[i], (const char *const *)source->paths, source->path_count) ||
+            overwrites(outputs[i], request->config_files.items, request->config_files.count) ||
+            overwrites(outputs[i], outputs, i))
+            exit(EXIT_USAGE);
+}
+
 static bool build(const Request *request, const Source *source) {
+    check_outputs(request, source);
     size_t count = 0;
     uint32_t *compiled = compile(request, source, &count);
     if (!compiled)

@@ -28,6 +28,13 @@ void shader_set_source_entry_point(glslang_shader_t *shader, const char *name) {
 #endif
 }
 
+void tshader_set_debug_info(void *tshader,
+                            bool is_on) __asm__("_ZN7glslang7TShader12setDebugInfoEb");
+
+void shader_keep_scopes(glslang_shader_t *shader) {
+    tshader_set_debug_info(*(void **)shader, true);
+}
+
 void shader_set_text(glslang_shader_t *shader, glslang_input_t *input) {
 #ifdef HAVE_glslang_shader_set_preprocessed_code
     glslang_shader_set_preprocessed_code(shader, input->code);

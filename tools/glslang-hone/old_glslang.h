@@ -1,4 +1,4 @@
-// Three calls that glslang's C interface has only in recent versions, made to work in all.
+// Calls that glslang's C interface lacks in some versions, made to work in all.
 #pragma once
 
 #include <glslang/Include/glslang_c_interface.h>
@@ -12,3 +12,6 @@ void shader_set_source_entry_point(glslang_shader_t *shader, const char *name);
 // Has the shader parse `input->code` as it is. The only other way is through the preprocessor's
 // output, which garbles pragmas such as `STDGL invariant(all)`.
 void shader_set_text(glslang_shader_t *shader, glslang_input_t *input);
+
+// Has the parser keep each lexical block, for debug information. No version has this call.
+void shader_keep_scopes(glslang_shader_t *shader);

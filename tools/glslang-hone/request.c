@@ -173,6 +173,8 @@ static const Flag flags[] = {
      .messages = GLSLANG_MSG_HLSL_ENABLE_16BIT_TYPES_BIT},
     {"-w", "--suppress-warnings", "Print no warnings of the compiler.",
      .messages = GLSLANG_MSG_SUPPRESS_WARNINGS_BIT},
+    {"-Werror", NULL, "Fail on any warning, of the compiler or the optimizer.",
+     .asked = ASK_NO_WARNINGS},
     {"--quiet", NULL, "Print nothing on standard output, which is the default.", .asked = 0},
     {"-h", "--help", "Print this help.", .asked = ASK_HELP},
     {"-v", "--version", "Print the version.", .asked = ASK_VERSION},
@@ -213,6 +215,8 @@ static int take_own_flag(Request *request, const char *const *words, int count) 
             rest = after_name(words[0], flag->other_name, flag->argument);
         if (!rest)
             continue;
+        if (flag->asked & ASK_LINES) // the later of -g0 and -g wins
+            request->asked &= ~(uint32_t)ASK_STRIP;
         request->asked |= flag->asked;
         request->messages |= flag->messages;
         request->shader_options |= flag->shader_options;
@@ -282,15 +286,31 @@ static char *environment_flag(const Request *request) {
                          vulkan == 1 && spirv == 4 ? "spv1.4" : "");
 }
 
+static bool validates(Strings words) {
+    bool is_on = true;
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (!strcmp(word, "--validate") || !strncmp(word, "--validate=", strlen("--validate=")))
+            is_on =
+                strcmp(strchr(word, '=') ? strchr(word, '=') + 1 : words.items[i + 1], "none") != 0;
+        is_on &= strcmp(word, "--skip-validation") != 0;
+    }
+    return is_on;
+}
+
 static void build_optimizer(Request *request, Strings passed_on, bool has_pipeline) {
     hone_optimizer *optimizer = request->optimizer = must_have(hone_optimizer_create());
     char *environment = environment_flag(request);
     add_flag(optimizer, environment);
     free(environment);
-    // A source asks for these features by using them.
-    add_flag(optimizer, "--scalar-block-layout");
-    add_flag(optimizer, "--workgroup-scalar-block-layout");
-    add_flag(optimizer, "--allow-localsizeid");
+    // A source asks for these features by using them. An old SPIRV-Tools refuses the last two.
+    static const char *const features[] = {
+        "--scalar-block-layout", "--workgroup-scalar-block-layout", "--allow-localsizeid",
+        "--allow-offset-texture-operand", "--allow-vulkan-32-bit-bitwise"};
+    for (size_t i = 0; i < sizeof features / sizeof features[0] && validates(passed_on); i++)
+        hone_optimizer_add_flag(optimizer, features[i]);
+    if (request->asked & ASK_NO_WARNINGS)
+        add_flag(optimizer, "-Werror");
     if (request->asked & ASK_HLSL)
         add_flag(optimizer, "--legalize-hlsl");
     if (!has_pipeline && !(request->asked & ASK_NO_OPTIMIZATION))
@@ -306,6 +326,7 @@ static void build_optimizer(Request *request, Strings passed_on, bool has_pipeli
 void parse_request(Request *request, int count, const char *const *words) {
     *request = (Request){.spirv_minor = UNSET, .preamble = format_string("%s", "")};
     request->include_folders.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
+    request->config_files.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
     Strings passed_on = {must_have(calloc((size_t)count + 1, sizeof(char *))), 0};
     // What must run first is known only at the end, so this one just tells how long a flag is.
     hone_optimizer *trial = must_have(hone_optimizer_create());
@@ -319,6 +340,9 @@ void parse_request(Request *request, int count, const char *const *words) {
             used = 1;
         } else if (!(used = take_own_flag(request, words + i, count - i))) {
             used = (int)add_arguments(trial, words + i, (size_t)(count - i));
+            if (config_file_of(words + i, used))
+                request->config_files.items[request->config_files.count++] =
+                    config_file_of(words + i, used);
             has_pipeline |= words[i][strspn(words[i], "-")] == 'O';
             for (int j = 0; j < used; j++)
                 passed_on.items[passed_on.count++] = words[i + j];
@@ -335,6 +359,7 @@ void parse_request(Request *request, int count, const char *const *words) {
 void request_destroy(Request *request) {
     hone_optimizer_destroy(request->optimizer);
     free(request->include_folders.items);
+    free(request->config_files.items);
     free(request->preamble);
     free(request->default_output);
 }

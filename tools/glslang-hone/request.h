@@ -28,6 +28,7 @@ enum {
     ASK_NO_OPTIMIZATION = 1 << 9,
     ASK_HELP = 1 << 10,
     ASK_VERSION = 1 << 11,
+    ASK_NO_WARNINGS = 1 << 12,
 };
 
 typedef struct Request {
@@ -35,7 +36,7 @@ typedef struct Request {
     const char *input, *output, *depfile, *reflection, *array_name;
     const char *entry_point, *source_entry_point;
     const Stage *stage;
-    Strings include_folders;
+    Strings include_folders, config_files;
     char *preamble;
     int vulkan_minor, spirv_minor; // of versions 1.x
     int messages, shader_options;  // glslang's bits

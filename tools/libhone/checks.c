@@ -1,6 +1,7 @@
 // The validator takes most of a default run, so the input's turn overlaps the passes and the
 // output's turn. That is safe because the passes rely on our own verifier alone.
 #include "ir/binary/reader.h"
+#include "ir/edit/settle.h"
 #include "ir/validate/consistency.h"
 #include "ir/validate/structure/verifier.h"
 #include "tools/libhone/flags.h"
@@ -16,11 +17,11 @@ static const char *flags_that_would_help(Run *run) {
     ValidatorRules rules = run->input_rules;
     const char *flags = "";
     uint32_t id_bound = run->input.words[HEADER_BOUND];
-    if (id_bound > rules.max_id_bound) // not tried: the validator allocates by the bound
+    if (id_bound > rules.limits[LIMIT_ID_BOUND]) // not tried: the validator allocates by the bound
         return arena_format(arena, " --max-id-bound=%u", id_bound);
     uint32_t needed = relaxations_needed(rules, run->input);
     for (const Option *option = option_table; option != option_table + option_table_size; option++)
-        if (option->group == OPTIONS_VALIDATOR && option->bits & needed)
+        if (option->group == OPTIONS_VALIDATOR && !option->argument_help && option->bits & needed)
             flags = arena_format(arena, "%s %s", flags, option->flag);
     return flags;
 }
@@ -67,10 +68,25 @@ void check_input_finish(Run *run) {
     observe_stage(run, "wait for the input's validation");
 }
 
+// SPIRV-Tools does not check the decorations that a group hands out.
+static void check_input_without_groups(Run *run) {
+    Module *module = read_module(run->context, run->input.words, run->input.word_count);
+    if (!module->has_decoration_groups)
+        return;
+    module_begin_editing(module);
+    Binary flattened = write_settled(module);
+    if (is_valid(run->input_rules, flattened))
+        return;
+    report_invalid(run->context, run->input_rules, flattened,
+                   "invalid module, once its decoration groups are applied");
+    context_stop(run->context);
+}
+
 void check_input_now(Run *run) {
     check_input_finish(run);
     if (!run->input_validated && !is_valid(run->input_rules, run->input))
         fail_for_input(run);
+    check_input_without_groups(run);
 }
 
 // After a pass

@@ -91,9 +91,14 @@ size_t parse_flag(FlagParser *parser, const char *const *words, size_t count) {
                       row ? row->argument_help : option->argument_help);
         argument = words[used++];
     }
-    if (row)
+    if (row) {
         add_step(parser, row, argument);
-    else
-        option->apply(parser, option, argument);
+        return used;
+    }
+    option->apply(parser, option, argument);
+    FOR_EACH (const Option, given, &parser->settings->options)
+        if (given == option)
+            return used;
+    PUSH(&parser->context->arena, &parser->settings->options, option);
     return used;
 }

@@ -18,6 +18,17 @@ typedef enum OptionGroup {
     OPTIONS_REFUSED,
 } OptionGroup;
 
+// What a run must do for an option to have an effect.
+typedef enum Need {
+    NEED_NOTHING,
+    NEED_COMPARISON,
+    NEED_VALIDATION,
+    NEED_PASSES,
+    NEED_FAST_MATH_READER,
+    NEED_FEATURE_READER,
+    NEED_ASSUMPTION_READER,
+} Need;
+
 // A flag that is not a pass.
 typedef struct Option {
     const char *flag;
@@ -26,6 +37,7 @@ typedef struct Option {
     uint32_t bits; // for `apply`
     OptionGroup group;
     const char *help;
+    Need need;
 } Option;
 
 extern const Option option_table[];

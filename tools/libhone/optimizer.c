@@ -17,7 +17,7 @@ hone_optimizer *hone_optimizer_create(void) {
     optimizer->error = NULL;
     optimizer->settings = (Settings){
         .switches = SWITCH_VALIDATE_INPUT | SWITCH_VALIDATE_OUTPUT,
-        .rules = {.environment = "spv1.6", .max_id_bound = DEFAULT_MAX_ID_BOUND},
+        .rules = DEFAULT_VALIDATOR_RULES,
         .max_rewrites = UNLIMITED,
         .max_bytes = UNLIMITED,
         .max_instructions = UNLIMITED,

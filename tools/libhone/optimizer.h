@@ -22,6 +22,8 @@ enum {
     SWITCH_FAST_MATH = 1 << 13,
     SWITCH_REFLECT = 1 << 14,
     SWITCH_COMPARE_EACH_PASS = 1 << 15, // only to find the pass at fault
+    SWITCH_COMPARE = 1 << 16,
+    SWITCH_WARNINGS_FAIL = 1 << 17,
 };
 
 #define UNLIMITED UINT64_MAX
@@ -33,7 +35,8 @@ typedef struct Step {
 
 typedef struct Settings {
     VECTOR(Step) steps;
-    uint32_t step_properties; // of any of them
+    uint32_t step_properties;              // of any of them
+    VECTOR(const struct Option *) options; // that were given
     uint32_t switches;
     uint32_t features, assumptions;
     ValidatorRules rules;

@@ -25,7 +25,7 @@ static void switch_on(FlagParser *parser, const Option *option, const char *argu
     parser->settings->switches |= option->bits;
 }
 
-// It is the caller that must do something with the text, so the caller must be the one to ask.
+// It is the caller that must do something with the result, so the caller must be the one to ask.
 static void ask_for_text(FlagParser *parser, const Option *option, const char *argument) {
     if (parser->config_file)
         flag_fail(parser, "%s cannot be used within a file of flags", option->flag);
@@ -37,8 +37,12 @@ static void switch_off(FlagParser *parser, const Option *option, const char *arg
     parser->settings->switches &= ~option->bits;
 }
 
+static const char too_old[] = "the SPIRV-Tools that spirv-hone was built with is too old for it";
+
 static void relax(FlagParser *parser, const Option *option, const char *argument) {
     (void)argument;
+    if (!tools_know_relaxation(option->bits))
+        flag_fail(parser, "%s: %s", option->flag, too_old);
     parser->settings->rules.relaxations |= option->bits;
 }
 
@@ -56,15 +60,18 @@ static void choose_validation(FlagParser *parser, const Option *option, const ch
 }
 
 static void set_environment(FlagParser *parser, const Option *option, const char *argument) {
-    (void)option;
-    const char *fault = parse_environment(argument, &parser->settings->rules.environment);
-    if (fault)
-        flag_fail(parser, "--target-env=%.200s: %s", argument, fault);
+    if (!environment_named(argument, &parser->settings->rules.environment))
+        flag_fail(parser,
+                  "%s=%.200s: expected vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6, "
+                  "opengl4.0 to opengl4.5, or opencl1.2 to opencl2.2",
+                  option->flag, argument);
+    if (!tools_know_environment(argument))
+        flag_fail(parser, "%s=%s: %s", option->flag, argument, too_old);
 }
 
-static void set_max_id_bound(FlagParser *parser, const Option *option, const char *argument) {
-    parser->settings->rules.max_id_bound =
-        (uint32_t)number(parser, option, argument, DEFAULT_MAX_ID_BOUND, UINT32_MAX);
+static void set_limit(FlagParser *parser, const Option *option, const char *argument) {
+    parser->settings->rules.limits[option->bits] =
+        (uint32_t)number(parser, option, argument, 0, UINT32_MAX);
 }
 
 static void set_max_rewrites(FlagParser *parser, const Option *option, const char *argument) {
@@ -125,87 +132,119 @@ enum { VALIDATE_BOTH = SWITCH_VALIDATE_INPUT | SWITCH_VALIDATE_OUTPUT };
 const Option option_table[] = {
     {"--target-env", "ENV", set_environment, 0, OPTIONS_OPTIMIZER,
      "Validate for an environment: vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6 (the "
-     "default), opengl4.0 to opengl4.5, or opencl1.2 to opencl2.2, each also with 'embedded'."},
+     "default), opengl4.0 to opengl4.5, or opencl1.2 to opencl2.2, each also with 'embedded'.",
+     NEED_NOTHING},
     {"--preserve-bindings", NULL, switch_on, SWITCH_PRESERVE_BINDINGS, OPTIONS_OPTIMIZER,
-     "Keep unused descriptor bindings."},
+     "Keep unused descriptor bindings.", NEED_NOTHING},
     {"--preserve-interface", NULL, switch_on, SWITCH_PRESERVE_INTERFACE, OPTIONS_OPTIMIZER,
-     "Keep unused variables in the interfaces of entry points."},
+     "Keep unused variables in the interfaces of entry points.", NEED_NOTHING},
     {"--preserve-spec-constants", NULL, switch_on, SWITCH_PRESERVE_SPEC_CONSTANTS,
-     OPTIONS_OPTIMIZER, "Keep unused specialization constants."},
+     OPTIONS_OPTIMIZER, "Keep unused specialization constants.", NEED_NOTHING},
     {"--fast-math", NULL, switch_on, SWITCH_FAST_MATH, OPTIONS_OPTIMIZER,
      "Allow rewrites that change float results, unless NoContraction, Invariant or float controls "
-     "forbid them."},
+     "forbid them.",
+     NEED_FAST_MATH_READER},
     {"--webgpu-features", "NAME,...", add_features, 0, OPTIONS_OPTIMIZER,
-     "Let --target=webgpu use optional features: " FEATURE_NAMES "."},
+     "Let --target=webgpu use optional features: " FEATURE_NAMES ".", NEED_FEATURE_READER},
     {"--assume", "NAME,...", add_assumptions, 0, OPTIONS_OPTIMIZER,
-     "Let a target rely on facts about the application: " ASSUMPTION_NAMES "."},
+     "Let a target rely on facts about the application: " ASSUMPTION_NAMES ".",
+     NEED_ASSUMPTION_READER},
     {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
-     "Take flags from a file, in which # starts a comment."},
-    {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly."},
+     "Take flags from a file, in which # starts a comment.", NEED_NOTHING},
+    {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly.",
+     NEED_NOTHING},
     {"--reflect", NULL, ask_for_text, SWITCH_REFLECT, OPTIONS_OPTIMIZER,
-     "Describe the output to the host program, as JSON."},
+     "Describe the output to the host program, as JSON.", NEED_NOTHING},
     {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
-     "Do not start a second thread to validate the input."},
+     "Do not start a second thread to validate the input.", NEED_NOTHING},
 
     {"--verify", NULL, switch_on, SWITCH_VERIFY, OPTIONS_CHECKING,
      "Run the input and the output on the same seeded values. If they differ, fail and name the "
-     "first pass at fault."},
+     "first pass at fault.",
+     NEED_NOTHING},
+    {"--compare", NULL, ask_for_text, SWITCH_COMPARE, OPTIONS_CHECKING,
+     "The output is to be compared, so the flags that start with --verify- have an effect.",
+     NEED_NOTHING},
     {"--verify-seed", "N", set_seed, 0, OPTIONS_CHECKING,
-     "The first seed of --verify or --compare."},
+     "The first seed of --verify or --compare.", NEED_COMPARISON},
     {"--verify-trials", "N", set_trials, 0, OPTIONS_CHECKING,
-     "How many seeds to try on each entry point."},
+     "How many seeds to try on each entry point.", NEED_COMPARISON},
     {"--verify-tolerance", "X", set_tolerance, 0, OPTIONS_CHECKING,
-     "How far floats may differ, relative to the larger of their size and 1."},
+     "How far floats may differ, relative to the larger of their size and 1.", NEED_COMPARISON},
     {"--validate", "WHICH", choose_validation, VALIDATE_BOTH, OPTIONS_CHECKING,
-     "What SPIRV-Tools validates: input, output, both (the default) or none."},
+     "What SPIRV-Tools validates: input, output, both (the default) or none.", NEED_NOTHING},
     {"--skip-validation", NULL, switch_off, VALIDATE_BOTH, OPTIONS_CHECKING,
-     "The same as --validate=none."},
+     "The same as --validate=none.", NEED_NOTHING},
     {"--validate-after-all", NULL, switch_on, SWITCH_VALIDATE_EACH_PASS, OPTIONS_CHECKING,
-     "After each pass, check the module in memory, and validate it if it has changed."},
+     "After each pass, check the module in memory, and validate it if it has changed.",
+     NEED_NOTHING},
+    {"-Werror", NULL, switch_on, SWITCH_WARNINGS_FAIL, OPTIONS_CHECKING,
+     "Fail, and write nothing, if there is any warning.", NEED_NOTHING},
     {"--max-bytes", "N", set_max_bytes, 0, OPTIONS_CHECKING,
-     "Fail if the resulting module has more than N bytes."},
+     "Fail if the resulting module has more than N bytes.", NEED_NOTHING},
     {"--max-instructions", "N", set_max_instructions, 0, OPTIONS_CHECKING,
-     "Fail if the resulting module has more than N instructions."},
+     "Fail if the resulting module has more than N instructions.", NEED_NOTHING},
 
     {"--relax-block-layout", NULL, relax, RELAX_BLOCK_LAYOUT, OPTIONS_VALIDATOR,
-     "Allow the layouts of VK_KHR_relaxed_block_layout."},
+     "Allow the layouts of VK_KHR_relaxed_block_layout.", NEED_VALIDATION},
     {"--uniform-buffer-standard-layout", NULL, relax, RELAX_UNIFORM_LAYOUT, OPTIONS_VALIDATOR,
-     "Allow std430 in uniform buffers."},
+     "Allow std430 in uniform buffers.", NEED_VALIDATION},
     {"--scalar-block-layout", NULL, relax, RELAX_SCALAR_LAYOUT, OPTIONS_VALIDATOR,
-     "Allow the layouts of VK_EXT_scalar_block_layout."},
+     "Allow the layouts of VK_EXT_scalar_block_layout.", NEED_VALIDATION},
     {"--workgroup-scalar-block-layout", NULL, relax, RELAX_WORKGROUP_LAYOUT, OPTIONS_VALIDATOR,
-     "Allow scalar layout in Workgroup blocks."},
+     "Allow scalar layout in Workgroup blocks.", NEED_VALIDATION},
     {"--allow-localsizeid", NULL, relax, RELAX_LOCAL_SIZE_ID, OPTIONS_VALIDATOR,
-     "Allow LocalSizeId before Vulkan 1.3."},
+     "Allow LocalSizeId before Vulkan 1.3.", NEED_VALIDATION},
+    {"--allow-offset-texture-operand", NULL, relax, RELAX_TEXEL_OFFSET, OPTIONS_VALIDATOR,
+     "Allow a variable texel offset outside gathers, as VK_KHR_maintenance8 does.",
+     NEED_VALIDATION},
+    {"--allow-vulkan-32-bit-bitwise", NULL, relax, RELAX_BITWISE_WIDTH, OPTIONS_VALIDATOR,
+     "Allow bit counts and fields of any width, as VK_KHR_maintenance9 does.", NEED_VALIDATION},
     {"--relax-struct-store", NULL, relax, RELAX_STRUCT_STORE, OPTIONS_VALIDATOR,
-     "Allow storing a struct to another struct type of the same layout."},
+     "Allow storing a struct to another struct type of the same layout.", NEED_VALIDATION},
     {"--relax-logical-pointer", NULL, relax, RELAX_LOGICAL_POINTER, OPTIONS_VALIDATOR,
-     "Allow pointers in variables and as results of functions."},
+     "Allow pointers in variables and as results of functions.", NEED_VALIDATION},
     {"--skip-block-layout", NULL, relax, RELAX_ANY_LAYOUT, OPTIONS_VALIDATOR,
-     "Do not check the layout of blocks."},
+     "Do not check the layout of blocks.", NEED_VALIDATION},
     {"--before-hlsl-legalization", NULL, relax, RELAX_FOR_HLSL, OPTIONS_VALIDATOR,
-     "Allow what HLSL front ends emit before --legalize-hlsl."},
-    {"--max-id-bound", "N", set_max_id_bound, 0, OPTIONS_VALIDATOR,
-     "Allow an id bound above 4194303."},
+     "Allow what HLSL front ends emit before --legalize-hlsl.", NEED_VALIDATION},
+    {"--max-struct-members", "N", set_limit, LIMIT_STRUCT_MEMBERS, OPTIONS_VALIDATOR,
+     "Allow N members in a struct; the default is 16383.", NEED_VALIDATION},
+    {"--max-struct-depth", "N", set_limit, LIMIT_STRUCT_DEPTH, OPTIONS_VALIDATOR,
+     "Allow N structs within each other; the default is 255.", NEED_VALIDATION},
+    {"--max-local-variables", "N", set_limit, LIMIT_LOCAL_VARIABLES, OPTIONS_VALIDATOR,
+     "Allow N variables in a function; the default is 524287.", NEED_VALIDATION},
+    {"--max-global-variables", "N", set_limit, LIMIT_GLOBAL_VARIABLES, OPTIONS_VALIDATOR,
+     "Allow N global variables; the default is 65535.", NEED_VALIDATION},
+    {"--max-switch-branches", "N", set_limit, LIMIT_SWITCH_BRANCHES, OPTIONS_VALIDATOR,
+     "Allow N cases in a switch; the default is 16383.", NEED_VALIDATION},
+    {"--max-function-args", "N", set_limit, LIMIT_FUNCTION_ARGUMENTS, OPTIONS_VALIDATOR,
+     "Allow N parameters of a function; the default is 255.", NEED_VALIDATION},
+    {"--max-control-flow-nesting-depth", "N", set_limit, LIMIT_NESTING_DEPTH, OPTIONS_VALIDATOR,
+     "Allow N constructs within each other; the default is 1023.", NEED_VALIDATION},
+    {"--max-access-chain-indexes", "N", set_limit, LIMIT_CHAIN_INDICES, OPTIONS_VALIDATOR,
+     "Allow N indices in an access chain; the default is 255.", NEED_VALIDATION},
+    {"--max-id-bound", "N", set_limit, LIMIT_ID_BOUND, OPTIONS_VALIDATOR,
+     "Allow an id bound of N; the default is 4194303.", NEED_NOTHING},
 
     {"--stats", NULL, switch_on, SWITCH_STATS, OPTIONS_INSPECTION,
-     "Print bytes and instructions, before and after."},
+     "Print bytes and instructions, before and after.", NEED_NOTHING},
     {"--time-report", NULL, switch_on, SWITCH_TIME_REPORT, OPTIONS_INSPECTION,
-     "Print the time of each stage and pass."},
+     "Print the time of each stage and pass.", NEED_NOTHING},
     {"--print-changed", NULL, switch_on, SWITCH_PRINT_CHANGED, OPTIONS_INSPECTION,
-     "Print a diff for each pass that changes the module."},
+     "Print a diff for each pass that changes the module.", NEED_PASSES},
     {"--print-all", NULL, switch_on, SWITCH_PRINT_ALL, OPTIONS_INSPECTION,
-     "Print the module before each pass and after the last."},
+     "Print the module before each pass and after the last.", NEED_NOTHING},
     {"--max-rewrites", "N", set_max_rewrites, 0, OPTIONS_INSPECTION,
-     "Stop after N rewrites and name the last, to bisect a fault."},
+     "Stop after N rewrites and name the last, to bisect a fault.", NEED_PASSES},
 
-    {"--amd-ext-to-khr", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--convert-to-untyped", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--loop-fission", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--loop-fusion", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--loop-peeling", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--loop-peeling-threshold", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
-    {"--workaround-1209", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported."},
+    {"--amd-ext-to-khr", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--convert-to-untyped", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--loop-fission", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--loop-fusion", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--loop-peeling", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--loop-peeling-threshold", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
+    {"--workaround-1209", NULL, refuse, 0, OPTIONS_REFUSED, "Not supported.", NEED_NOTHING},
 };
 
 const size_t option_table_size = COUNT_OF(option_table);

@@ -50,17 +50,19 @@ Binary run_passes(Run *run) {
         .preserve_interface = settings_have(settings, SWITCH_PRESERVE_INTERFACE),
         .preserve_spec_constants = settings_have(settings, SWITCH_PRESERVE_SPEC_CONSTANTS),
         .fast_math = settings_have(settings, SWITCH_FAST_MATH),
+        .environment = settings->rules.environment,
         .features = settings->features,
         .assumptions = settings->assumptions,
     };
     run->context->effort = (Effort){.rewrites_left = settings->max_rewrites};
-    run->module->max_id_bound = settings->rules.max_id_bound;
+    run->module->max_id_bound = settings->rules.limits[LIMIT_ID_BOUND];
     observe_passes(run, &runner);
 
     bool changed = false;
     for (uint32_t i = 0; i < settings->steps.count; i++)
         changed |=
             run_row(&runner, settings->steps.items[i].row, settings->steps.items[i].argument);
+    run->properties_run = runner.properties_run;
     if (run->context->error_count)
         context_stop(run->context);
     if (settings->max_rewrites != UNLIMITED)

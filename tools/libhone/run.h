@@ -17,6 +17,7 @@ typedef struct Run {
     Validation input_validation;
     bool input_validated;
     Module *module;
+    uint32_t properties_run; // of any pass
 
     // For the observer.
     const char *listing; // the module as the latest pass left it, once asked for
@@ -63,3 +64,7 @@ void compare_after_pass(Run *run, const char *flag, Binary binary);
 
 void check_output(Run *run, Binary output);
 void compare_output(Run *run, Binary output);
+
+// warnings.c
+void warn_of_idle_options(Run *run);
+void fail_for_warnings(Run *run);

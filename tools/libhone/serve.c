@@ -47,7 +47,7 @@ static void serve(void *argument) {
     Request *request = argument;
     Run *run = &request->run;
     observe_start(run);
-    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment,
+    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment.name,
                                                 request->data, request->size)
                                   : (Binary){(uint32_t *)request->data, request->size};
     run_read(run);
@@ -68,10 +68,12 @@ static void serve(void *argument) {
         output->words = arena_copy(&run->context->arena, output->words, output->word_count * 4);
     observe_end(run);
     check_budgets(run, *output);
+    const char *described = reflection ? reflection_finish(reflection) : NULL;
+    warn_of_idle_options(run);
+    fail_for_warnings(run);
     if (settings_have(run->settings, SWITCH_ASSEMBLY))
         run->result->assembly = disassemble(run->context, *output);
-    if (reflection)
-        run->result->reflection = reflection_finish(reflection);
+    run->result->reflection = described;
     run->result->status = HONE_STATUS_OK;
 }
 

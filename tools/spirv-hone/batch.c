@@ -101,12 +101,11 @@ static void record(Batch *batch, size_t index, const Outcome *outcome) {
 
 static void write_settled(Batch *batch, const Input *input, Outcome *outcome) {
     char *path = output_path(batch->command, input);
-    const char *folder = batch->command->reflection;
-    char *reflection_path = folder ? format_string("%s/%s.json", folder, input->relative) : NULL;
+    char *json_path = reflection_path(batch->command, input);
     pthread_rwlock_rdlock(&batch->writing);
-    outcome_write(outcome, path, reflection_path, true);
+    outcome_write(outcome, path, json_path, true);
     pthread_rwlock_unlock(&batch->writing);
-    free(reflection_path);
+    free(json_path);
     free(path);
 }
 
@@ -213,11 +212,12 @@ ExitStatus run_batch(const Command *command) {
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
     batch.inputs = find_inputs(command);
-    size_t count = batch.inputs.count;
-    if (command->mode == MODE_BATCH && count && !outputs_are_distinct(command, &batch.inputs)) {
+    if (command->mode == MODE_BATCH && batch.inputs.count &&
+        !settle_outputs(command, &batch.inputs)) {
         inputs_destroy(&batch.inputs);
         return EXIT_USAGE;
     }
+    size_t count = batch.inputs.count;
     if (!count)
         print_error(NULL, "no module was found: a folder is searched for *.spv");
 

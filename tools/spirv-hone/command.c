@@ -1,5 +1,6 @@
 #include "tools/spirv-hone/command.h"
 
+#include "tools/common/files.h"
 #include "tools/common/spelling.h"
 #include "tools/spirv-hone/report.h"
 
@@ -54,6 +55,7 @@ static void ask_check(Command *command, const char *argument) {
 static void ask_compare(Command *command, const char *argument) {
     (void)argument;
     set_mode(command, MODE_COMPARE);
+    hone_optimizer_add_flag(command->optimizer, "--compare");
 }
 
 static void ask_help(Command *command, const char *argument) {
@@ -127,6 +129,10 @@ static int take_flag(Command *command, const char *const *words, int count) {
         used = (int)hone_optimizer_add_arguments(command->optimizer, words, (size_t)count);
     if (!used)
         refuse_flag(command, words[0]);
+    const char **config_file = command->config_files;
+    while (*config_file)
+        config_file++;
+    *config_file = config_file_of(words, used);
     command->gives_assembly |= !strcmp(words[0], "-S");
     return used;
 }
@@ -139,10 +145,16 @@ static void check_single(Command *command) {
         usage_error("no output is named: give -o FILE, or '-o -' for standard output");
     if (!command->output)
         command->output = "-";
-    if (command->reflection && !strcmp(command->reflection, command->output))
+    if (command->reflection && (!strcmp(command->reflection, command->output) ||
+                                is_same_place(command->reflection, command->output)))
         usage_error("--reflect and the module would both be written to %s", command->output);
     if (!command->path_count)
         command->paths[command->path_count++] = "-";
+    if (is_same_place(command->reflection, command->paths[0]))
+        usage_error("--reflect would overwrite the input %s", command->paths[0]);
+    for (const char **file = command->config_files; *file; file++)
+        if (is_same_place(command->output, *file) || is_same_place(command->reflection, *file))
+            usage_error("the file of flags %s would be overwritten", *file);
 }
 
 static void check_combination(Command *command) {
@@ -172,6 +184,7 @@ void parse_command(Command *command, int count, const char *const *words) {
     *command = (Command){
         .optimizer = must_have(hone_optimizer_create()),
         .paths = must_have(calloc((size_t)count + 1, sizeof *command->paths)),
+        .config_files = must_have(calloc((size_t)count + 1, sizeof *command->config_files)),
     };
     bool flags_have_ended = false;
     for (int i = 0; i < count;) {
@@ -192,4 +205,5 @@ void parse_command(Command *command, int count, const char *const *words) {
 void command_destroy(Command *command) {
     hone_optimizer_destroy(command->optimizer);
     free(command->paths);
+    free(command->config_files);
 }

@@ -19,6 +19,7 @@ typedef struct Command {
     hone_optimizer *optimizer;
     const char **paths;
     size_t path_count;
+    const char **config_files; // ends with NULL
     const char *output, *output_folder;
     const char *reflection; // a file, or beside `output_folder` a folder
     const Format *format;   // NULL unless it was given

@@ -1,5 +1,7 @@
 #include "tools/spirv-hone/inputs.h"
 
+#include "tools/common/files.h"
+
 #include <fts.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -16,16 +18,14 @@ static bool has_suffix(const char *name, const char *suffix) {
     return name[length_without(name, suffix)] != 0;
 }
 
-static void add_input(Inputs *inputs, const char *path, size_t mirrored_from,
-                      const struct stat *status) {
+static void add_input(Inputs *inputs, const char *path, size_t mirrored_from) {
     if (inputs->count == inputs->capacity) {
         inputs->capacity = 2 * inputs->capacity + 1;
         inputs->items = must_have(realloc(inputs->items, inputs->capacity * sizeof(Input)));
     }
     char *copy = must_have(strdup(path));
     const char *relative = copy + mirrored_from + strspn(copy + mirrored_from, "/");
-    inputs->items[inputs->count++] =
-        (Input){copy, relative, status ? status->st_dev : 0, status ? status->st_ino : 0};
+    inputs->items[inputs->count++] = (Input){copy, relative, false};
 }
 
 static int compare_entries(const FTSENT **a, const FTSENT **b) {
@@ -48,11 +48,9 @@ static void add_folder(Inputs *inputs, const char *folder, const struct stat *ou
         bool is_module = has_suffix(entry->fts_name, ".spv");
         if (kind == FTS_D && entry->fts_level && is_same_file(entry->fts_statp, output_folder))
             fts_set(walk, entry, FTS_SKIP);
-        else if (kind == FTS_F && is_module)
-            add_input(inputs, entry->fts_path, root_length, entry->fts_statp);
         else if (kind == FTS_DNR || kind == FTS_ERR ||
-                 (is_module && (kind == FTS_NS || kind == FTS_SLNONE)))
-            add_input(inputs, entry->fts_path, root_length, NULL);
+                 (is_module && (kind == FTS_F || kind == FTS_NS || kind == FTS_SLNONE)))
+            add_input(inputs, entry->fts_path, root_length);
     }
     fts_close(walk);
 }
@@ -69,7 +67,7 @@ Inputs find_inputs(const Command *command) {
         if (exists && S_ISDIR(status.st_mode))
             add_folder(&inputs, path, &output_folder);
         else
-            add_input(&inputs, path, slash ? (size_t)(slash - path) : 0, exists ? &status : NULL);
+            add_input(&inputs, path, slash ? (size_t)(slash - path) : 0);
     }
     return inputs;
 }
@@ -89,61 +87,85 @@ char *output_path(const Command *command, const Input *input) {
                          has_suffix(name, other_suffix) ? suffix : "");
 }
 
-typedef struct Destination {
-    char *path;
-    const Input *input;
-} Destination;
-
-static int compare_destinations(const void *a, const void *b) {
-    const Destination *first = a, *second = b;
-    int order = strcmp(first->path, second->path);
-    return order ? order : strcmp(first->input->path, second->input->path);
+char *reflection_path(const Command *command, const Input *input) {
+    return command->reflection ? format_string("%s/%s.json", command->reflection, input->relative)
+                               : NULL;
 }
 
-static int compare_identities(const void *a, const void *b) {
-    const Input *first = a, *second = b;
-    if (first->device != second->device)
-        return first->device < second->device ? -1 : 1;
-    return (first->inode > second->inode) - (first->inode < second->inode);
+typedef enum Role { ROLE_READ, ROLE_MODULE, ROLE_REFLECTION } Role;
+
+// A file that a batch reads or writes for an input.
+typedef struct Access {
+    char *place;
+    Role role;
+    Input *input;
+    const char *source; // the place that the input is read from
+} Access;
+
+static int compare_accesses(const void *a, const void *b) {
+    const Access *first = a, *second = b;
+    int order = strcmp(first->place, second->place);
+    order = order ? order : (int)first->role - (int)second->role;
+    return order ? order : (first->input > second->input) - (first->input < second->input);
 }
 
-static const Input *other_input_at(const Destination *destination, const Input *by_identity,
-                                   size_t count) {
-    struct stat status;
-    if (stat(destination->path, &status))
-        return NULL;
-    Input key = {.device = status.st_dev, .inode = status.st_ino};
-    if (!compare_identities(&key, destination->input))
-        return NULL;
-    return bsearch(&key, by_identity, count, sizeof key, compare_identities);
-}
-
-bool outputs_are_distinct(const Command *command, const Inputs *inputs) {
-    size_t count = inputs->count;
-    Destination *destinations = must_have(calloc(count, sizeof *destinations));
-    Input *by_identity = must_have(calloc(count, sizeof *by_identity));
-    for (size_t i = 0; i < count; i++) {
-        destinations[i] = (Destination){output_path(command, &inputs->items[i]), &inputs->items[i]};
-        by_identity[i] = inputs->items[i];
+static size_t list_accesses(const Command *command, const Inputs *inputs, Access *accesses) {
+    size_t count = 0;
+    for (Input *input = inputs->items; input != inputs->items + inputs->count; input++) {
+        char *source = resolved_path(input->path);
+        accesses[count++] = (Access){source, ROLE_READ, input, source};
+        for (Role role = ROLE_MODULE; role <= (command->reflection ? ROLE_REFLECTION : ROLE_MODULE);
+             role++) {
+            char *path = (role == ROLE_MODULE ? output_path : reflection_path)(command, input);
+            accesses[count++] = (Access){resolved_path(path), role, input, source};
+            free(path);
+        }
     }
-    qsort(destinations, count, sizeof *destinations, compare_destinations);
-    qsort(by_identity, count, sizeof *by_identity, compare_identities);
+    qsort(accesses, count, sizeof *accesses, compare_accesses);
+    return count;
+}
 
-    bool distinct = true;
-    for (const Destination *at = destinations; at != destinations + count; at++) {
-        const Input *overwritten = other_input_at(at, by_identity, count);
-        bool is_shared = at != destinations && !strcmp(at[-1].path, at->path);
-        if (is_shared)
-            print_error(NULL, "%s and %s would both be written to %s", at[-1].input->path,
-                        at->input->path, at->path);
-        else if (overwritten)
-            print_error(NULL, "the output of %s would overwrite the input %s", at->input->path,
-                        overwritten->path);
-        distinct &= !is_shared && !overwritten;
+// Two accesses to one place, of which the second writes.
+static bool can_share(const Command *command, const Access *first, const Access *second) {
+    bool is_one_file = !strcmp(first->source, second->source);
+    if (first->role == ROLE_READ && (!is_one_file || second->role == ROLE_REFLECTION)) {
+        print_error(NULL, "the output of %s would overwrite the input %s", second->input->path,
+                    first->input->path);
+        return false;
     }
+    if (first->role != ROLE_READ && (!is_one_file || first->role != second->role)) {
+        char *path =
+            (second->role == ROLE_MODULE ? output_path : reflection_path)(command, second->input);
+        print_error(NULL, "%s and %s would both be written to %s", first->input->path,
+                    second->input->path, path);
+        free(path);
+        return false;
+    }
+    second->input->is_repeated |= first->role == ROLE_MODULE;
+    return true;
+}
+
+static void drop_repeated(Inputs *inputs) {
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (inputs->items[i].is_repeated)
+            free(inputs->items[i].path);
+        else
+            inputs->items[kept++] = inputs->items[i];
+    }
+    inputs->count = kept;
+}
+
+bool settle_outputs(const Command *command, Inputs *inputs) {
+    Access *accesses = must_have(calloc(inputs->count, (ROLE_REFLECTION + 1) * sizeof *accesses));
+    size_t count = list_accesses(command, inputs, accesses);
+    bool is_safe = true;
+    for (size_t i = 1; i < count; i++)
+        if (accesses[i].role != ROLE_READ && !strcmp(accesses[i - 1].place, accesses[i].place))
+            is_safe &= can_share(command, &accesses[i - 1], &accesses[i]);
     for (size_t i = 0; i < count; i++)
-        free(destinations[i].path);
-    free(destinations);
-    free(by_identity);
-    return distinct;
+        free(accesses[i].place);
+    free(accesses);
+    drop_repeated(inputs);
+    return is_safe;
 }

@@ -3,13 +3,10 @@
 
 #include "tools/spirv-hone/command.h"
 
-#include <sys/types.h>
-
 typedef struct Input {
     char *path;
     const char *relative; // the part of `path` that is mirrored under --out-dir
-    dev_t device;
-    ino_t inode;
+    bool is_repeated;     // an earlier one is the same file, and has the same output
 } Input;
 
 typedef struct Inputs {
@@ -22,8 +19,10 @@ typedef struct Inputs {
 Inputs find_inputs(const Command *command);
 void inputs_destroy(Inputs *inputs);
 
-// The caller's to free.
+// Both are the caller's to free. The second is NULL without --reflect.
 char *output_path(const Command *command, const Input *input);
+char *reflection_path(const Command *command, const Input *input);
 
-// Reports each output that is another input, or another input's output. True if there is none.
-bool outputs_are_distinct(const Command *command, const Inputs *inputs);
+// Reports each output that is another input, or another input's output. True if there is none. A
+// file that links lead to twice, with one output, is left in the list once.
+bool settle_outputs(const Command *command, Inputs *inputs);

@@ -11,6 +11,8 @@ static bool may_be_no_value(const Inst *inst, uint32_t index) {
     const Inst *def = operand(inst, index);
     if (is_non_semantic(def) && !is_non_semantic(inst))
         return false;
+    if (def->op == SpvOpAliasScopeListDeclINTEL)
+        return (inst->op == SpvOpLoad || inst->op == SpvOpStore) && index > access_mask_index(inst);
     switch (inst->op) {
     case SpvOpBranch: return true;
     case SpvOpBranchConditional:

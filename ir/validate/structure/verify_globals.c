@@ -44,8 +44,9 @@ static Problem check_type(const Verifier *verifier, const Inst *type) {
                    ? NULL
                    : "it does not have 2, 3, 4, 8 or 16 components";
     case SpvOpTypeMatrix:
-        if (first->op != SpvOpTypeVector || !type_is_float(first))
-            return "its columns are not vectors of floats";
+        // HLSL has matrices of integers and booleans, which legalization may remove.
+        if (first->op != SpvOpTypeVector)
+            return "its columns are not vectors";
         return literal(type, 1) < 2 || literal(type, 1) > 4 ? "it does not have 2 to 4 columns"
                                                             : NULL;
     case SpvOpTypeImage:

@@ -45,6 +45,10 @@ void verify_entry_points(Verifier *verifier) {
             if (use->user->op == SpvOpFunctionCall)
                 verify_fail(verifier, use->user, "it calls an entry point");
     }
+    FOR_EACH_INST (entry, &module->sections[SECTION_CONDITIONAL_ENTRY_POINTS])
+        FOR_EACH_ID_OPERAND (use, entry)
+            if (use->def->op == SpvOpFunction)
+                inst_mark(use->def, is_entry, NULL);
     FOR_EACH_INST (mode, &module->sections[SECTION_EXECUTION_MODES])
         if (mode->op == SpvOpExecutionMode || mode->op == SpvOpExecutionModeId)
             verify_that(verifier, mode, check_mode(verifier, mode, is_entry));

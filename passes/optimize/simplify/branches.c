@@ -1,15 +1,26 @@
 // Folds branches.
 #include "passes/optimize/simplify/rules.h"
 
-// Whether some branch to the merge block is valid only as a break.
-static bool has_breaks(const Block *header) {
-    const Block *merge = block_merge_target(header);
-    for (uint32_t i = 0; i < merge->predecessor_count; i++) {
-        const Block *from = merge->predecessors[i];
-        if (from != header && construct_contains(header, from) &&
+// Whether some branch to `target` from within a construct needs that to be valid: a break, or a
+// fall into another case.
+static bool is_jumped_to(const Block *header, const Block *target) {
+    for (uint32_t i = 0; i < target->predecessor_count; i++) {
+        const Block *from = target->predecessors[i];
+        if (from != header && from->order < target->order && construct_contains(header, from) &&
             (from->construct != header || from->merge || from->last->op != SpvOpBranch))
             return true;
     }
+    return false;
+}
+
+static bool has_breaks(const Block *header) {
+    return is_jumped_to(header, block_merge_target(header));
+}
+
+static bool needs_its_cases(const Block *header) {
+    FOR_EACH_SUCCESSOR (target, header)
+        if (target != block_merge_target(header) && is_jumped_to(header, target))
+            return true;
     return false;
 }
 
@@ -48,7 +59,8 @@ static bool simplify_switch(Block *block) {
     Block *target = operand_block(branch, SWITCH_DEFAULT);
     uint32_t count = switch_case_count(branch);
     uint64_t value = 0;
-    if (count && !constant_bits(operand(branch, SWITCH_SELECTOR), &value))
+    if (count && (!constant_bits(operand(branch, SWITCH_SELECTOR), &value) ||
+                  (block->merge && needs_its_cases(block))))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (switch_case_value(branch, i) == value)

@@ -82,7 +82,7 @@ static bool step(Module *module, Place *place) {
     }
 }
 
-Inst *simplify_extract(const Rules *rules, Inst *inst) {
+Inst *simplify_extract(Rules *rules, Inst *inst) {
     Place place;
     place.count = 0;
     if (!step_out_of(&place, inst))
@@ -91,14 +91,15 @@ Inst *simplify_extract(const Rules *rules, Inst *inst) {
     while (place.count && steps < MAX_STEPS && step(rules->module, &place))
         steps++;
     if (!place.count)
-        return place.value->type == inst->type ? place.value : NULL;
+        return place.value->type == inst->type ? fire(rules, RULE_EXTRACT_KNOWN, place.value)
+                                               : NULL;
     if (!steps)
         return NULL;
     Word words[MAX_PATH + 1] = {ID(place.value)};
     for (uint32_t i = 0; i < place.count; i++)
         words[i + 1] = LITERAL(place_index(&place, i));
     inst_rewrite(inst, SpvOpCompositeExtract, words, place.count + 1);
-    return inst;
+    return fire(rules, RULE_EXTRACT_EARLIER, inst);
 }
 
 static bool literals_equal(const Inst *a, uint32_t first_a, const Inst *b, uint32_t first_b,
@@ -109,7 +110,7 @@ static bool literals_equal(const Inst *a, uint32_t first_a, const Inst *b, uint3
     return true;
 }
 
-Inst *simplify_insert(const Rules *rules, Inst *inst) {
+Inst *simplify_insert(Rules *rules, Inst *inst) {
     if (inst->type->op == SpvOpTypeVector)
         return simplify_vector(rules, inst);
     Inst *object = operand(inst, INSERT_OBJECT);
@@ -118,11 +119,11 @@ Inst *simplify_insert(const Rules *rules, Inst *inst) {
     if (object->op == SpvOpCompositeExtract && operand(object, EXTRACT_COMPOSITE) == composite &&
         object->operand_count - EXTRACT_FIRST_INDEX == length &&
         literals_equal(object, EXTRACT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length))
-        return composite;
+        return fire(rules, RULE_INSERT_BACK, composite);
     if (composite->op == SpvOpCompositeInsert && composite->operand_count == inst->operand_count &&
         literals_equal(composite, INSERT_FIRST_INDEX, inst, INSERT_FIRST_INDEX, length)) {
         inst_set_operand(inst, INSERT_COMPOSITE, operand(composite, INSERT_COMPOSITE));
-        return inst;
+        return fire(rules, RULE_INSERT_OVER, inst);
     }
     if (composite->op != SpvOpCompositeConstruct || !inst_has_one_use(composite) || length != 1 ||
         composite->operand_count > MAX_PATH)
@@ -131,7 +132,7 @@ Inst *simplify_insert(const Rules *rules, Inst *inst) {
     for (uint32_t i = 0; i < composite->operand_count; i++)
         words[i] = ID(i == literal(inst, INSERT_FIRST_INDEX) ? object : operand(composite, i));
     inst_rewrite(inst, SpvOpCompositeConstruct, words, composite->operand_count);
-    return inst;
+    return fire(rules, RULE_INSERT_INTO_CONSTRUCT, inst);
 }
 
 static Inst *construct_constant(Module *module, const Inst *construct) {
@@ -154,7 +155,7 @@ static Inst *construct_constant(Module *module, const Inst *construct) {
 }
 
 // Each element taken from the same place in one value.
-static Inst *construct_source(Inst *construct) {
+static Inst *construct_source(Rules *rules, Inst *construct) {
     const Inst *first = construct->operand_count ? operand(construct, 0) : NULL;
     if (!first || first->op != SpvOpCompositeExtract || first->operand_count > MAX_PATH)
         return NULL;
@@ -176,33 +177,33 @@ static Inst *construct_source(Inst *construct) {
     if (type != construct->type)
         return NULL;
     if (!prefix)
-        return words[0].def;
+        return fire(rules, RULE_CONSTRUCT_WHOLE, words[0].def);
     inst_rewrite(construct, SpvOpCompositeExtract, words, prefix + 1);
-    return construct;
+    return fire(rules, RULE_CONSTRUCT_PART, construct);
 }
 
-Inst *simplify_construct(const Rules *rules, Inst *inst) {
+Inst *simplify_construct(Rules *rules, Inst *inst) {
     if (inst->type->op == SpvOpTypeVector)
         return simplify_vector(rules, inst);
     if (!type_is_composite(inst->type))
         return NULL;
     Inst *constant = construct_constant(rules->module, inst);
-    return constant ? constant : construct_source(inst);
+    return constant ? fire(rules, RULE_CONSTRUCT_CONSTANT, constant)
+                    : construct_source(rules, inst);
 }
 
-Inst *simplify_relayout(const Rules *rules, Inst *inst) {
-    (void)rules;
+Inst *simplify_relayout(Rules *rules, Inst *inst) {
     const Inst *source = operand(inst, 0);
     if (source->op != SpvOpCopyLogical)
         return NULL;
     Inst *original = operand(source, 0);
-    return original->type == inst->type ? original
-                                        : rewrite_unary(inst, SpvOpCopyLogical, original);
+    return fire(rules, RULE_RELAYOUT_TWICE,
+                original->type == inst->type ? original
+                                             : rewrite_unary(inst, SpvOpCopyLogical, original));
 }
 
 // An index out of range is valid here, but not as a literal.
-Inst *simplify_any_lane(const Rules *rules, Inst *inst) {
-    (void)rules;
+Inst *simplify_any_lane(Rules *rules, Inst *inst) {
     Inst *vector = operand(inst, 0);
     uint32_t index;
     if (!constant_index(operand(inst, inst->operand_count - 1), &index) ||
@@ -213,17 +214,16 @@ Inst *simplify_any_lane(const Rules *rules, Inst *inst) {
     else
         inst_rewrite(inst, SpvOpCompositeInsert,
                      WORDS(ID(operand(inst, 1)), ID(vector), LITERAL(index)));
-    return inst;
+    return fire(rules, RULE_LANE_BY_CONSTANT, inst);
 }
 
-Inst *simplify_copy(const Rules *rules, Inst *inst) {
-    (void)rules;
+Inst *simplify_copy(Rules *rules, Inst *inst) {
     // A variable cannot carry NonUniform for one use alone.
     Inst *source = operand(inst, 0);
     bool is_carrier = (inst->decorated & DECORATED_NON_UNIFORM) && source->op == SpvOpVariable;
-    return source->type == inst->type && !is_carrier ? source : NULL;
+    return source->type == inst->type && !is_carrier ? fire(rules, RULE_COPY, source) : NULL;
 }
 
-Inst *simplify_undef(const Rules *rules, Inst *inst) {
-    return constant_undef(rules->module, inst->type);
+Inst *simplify_undef(Rules *rules, Inst *inst) {
+    return fire(rules, RULE_UNDEFINED, constant_undef(rules->module, inst->type));
 }

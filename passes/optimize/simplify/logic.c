@@ -20,29 +20,32 @@ static SpvOp opposite(SpvOp op) {
     return SpvOpNop;
 }
 
-static Inst *simplify_not(Inst *inst) {
+static Inst *simplify_not(Rules *rules, Inst *inst) {
     const Inst *inner = operand(inst, 0);
     if (inner->op == SpvOpLogicalNot)
-        return operand(inner, 0);
-    if (opposite(inner->op) == SpvOpNop || !inst_has_one_use(inner))
+        return fire(rules, RULE_NOT_TWICE, operand(inner, 0));
+    if (opposite(inner->op) == SpvOpNop || !inst_has_one_use(inner) ||
+        inner->decorated & DECORATED_OTHER)
         return NULL;
-    return rewrite_binary(inst, opposite(inner->op), operand(inner, 0), operand(inner, 1));
+    return fire(rules, RULE_NOT_COMPARISON,
+                rewrite_binary(inst, opposite(inner->op), operand(inner, 0), operand(inner, 1)));
 }
 
-static Inst *simplify_reduction(Inst *inst) {
+static Inst *simplify_reduction(Rules *rules, Inst *inst) {
     const Inst *vector = operand(inst, 0);
     if (vector->op != SpvOpCompositeConstruct || vector->operand_count != 2 ||
         type_lane_count(vector->type) != 2)
         return NULL;
-    return rewrite_binary(inst, inst->op == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd,
-                          operand(vector, 0), operand(vector, 1));
+    return fire(rules, RULE_REDUCE_PAIR,
+                rewrite_binary(inst, inst->op == SpvOpAny ? SpvOpLogicalOr : SpvOpLogicalAnd,
+                               operand(vector, 0), operand(vector, 1)));
 }
 
-Inst *simplify_logic(const Rules *rules, Inst *inst) {
+Inst *simplify_logic(Rules *rules, Inst *inst) {
     if (inst->op == SpvOpLogicalNot)
-        return simplify_not(inst);
+        return simplify_not(rules, inst);
     if (inst->op == SpvOpAny || inst->op == SpvOpAll)
-        return simplify_reduction(inst);
+        return simplify_reduction(rules, inst);
     bool is_junction = inst->op == SpvOpLogicalAnd || inst->op == SpvOpLogicalOr;
     // The operand that changes nothing.
     bool neutral = inst->op == SpvOpLogicalAnd || inst->op == SpvOpLogicalEqual;
@@ -51,29 +54,38 @@ Inst *simplify_logic(const Rules *rules, Inst *inst) {
     if (!split_constant(inst, &x, &constant)) {
         if (operand(inst, 0) != operand(inst, 1))
             return NULL;
-        return is_junction ? x : constant_splat(rules->module, inst->type, neutral);
+        return fire(rules, RULE_LOGIC_SELF,
+                    is_junction ? x : constant_splat(rules->module, inst->type, neutral));
     }
     if (is_splat_of(constant, neutral))
-        return x;
+        return fire(rules, RULE_LOGIC_NEUTRAL, x);
     if (!is_splat_of(constant, !neutral))
         return NULL;
-    return is_junction ? constant : rewrite_unary(inst, SpvOpLogicalNot, x);
+    return is_junction ? fire(rules, RULE_LOGIC_DECIDED, constant)
+                       : fire(rules, RULE_LOGIC_INVERTED, rewrite_unary(inst, SpvOpLogicalNot, x));
 }
 
-static Inst *select_as_logic(Inst *inst) {
+static Inst *rewrite_select(Inst *inst, Inst *condition, Inst *if_true, Inst *if_false) {
+    inst_rewrite(inst, SpvOpSelect, WORDS(ID(condition), ID(if_true), ID(if_false)));
+    return inst;
+}
+
+static Inst *select_as_logic(Rules *rules, Inst *inst) {
     Inst *condition = select_condition(inst);
     Inst *if_true = select_if_true(inst);
     Inst *if_false = select_if_false(inst);
     if (is_splat_of(if_true, 0) && is_splat_of(if_false, 1))
-        return rewrite_unary(inst, SpvOpLogicalNot, condition);
+        return fire(rules, RULE_SELECT_AS_NOT, rewrite_unary(inst, SpvOpLogicalNot, condition));
     if (if_false == condition || is_splat_of(if_false, 0))
-        return rewrite_binary(inst, SpvOpLogicalAnd, condition, if_true);
+        return fire(rules, RULE_SELECT_AS_AND,
+                    rewrite_binary(inst, SpvOpLogicalAnd, condition, if_true));
     if (if_true == condition || is_splat_of(if_true, 1))
-        return rewrite_binary(inst, SpvOpLogicalOr, condition, if_false);
+        return fire(rules, RULE_SELECT_AS_OR,
+                    rewrite_binary(inst, SpvOpLogicalOr, condition, if_false));
     return NULL;
 }
 
-static Inst *select_as_shuffle(const Rules *rules, Inst *inst) {
+static Inst *select_as_shuffle(Rules *rules, Inst *inst) {
     uint32_t count = type_lane_count(inst->type);
     Word words[SHUFFLE_FIRST_LANE + MAX_LANES] = {ID(select_if_true(inst)),
                                                   ID(select_if_false(inst))};
@@ -85,33 +97,31 @@ static Inst *select_as_shuffle(const Rules *rules, Inst *inst) {
     return inst;
 }
 
-Inst *simplify_select(const Rules *rules, Inst *inst) {
+Inst *simplify_select(Rules *rules, Inst *inst) {
     Inst *condition = select_condition(inst);
     Inst *if_true = select_if_true(inst);
     Inst *if_false = select_if_false(inst);
     if (if_true == if_false || is_undef(if_false) || is_splat_of(condition, 1))
-        return if_true;
+        return fire(rules, RULE_SELECT_FIRST, if_true);
     if (is_undef(if_true) || is_splat_of(condition, 0))
-        return if_false;
+        return fire(rules, RULE_SELECT_SECOND, if_false);
     if (is_constant(condition) && condition->type->op == SpvOpTypeVector &&
         type_lane_count(inst->type) <= MAX_LANES)
-        return select_as_shuffle(rules, inst);
+        return fire(rules, RULE_SELECT_AS_SHUFFLE, select_as_shuffle(rules, inst));
     if (if_true->op == SpvOpSelect && select_condition(if_true) == condition)
         if_true = select_if_true(if_true);
     if (if_false->op == SpvOpSelect && select_condition(if_false) == condition)
         if_false = select_if_false(if_false);
     if (condition->op == SpvOpLogicalNot)
-        inst_rewrite(inst, SpvOpSelect,
-                     WORDS(ID(operand(condition, 0)), ID(if_false), ID(if_true)));
-    else if (if_true != select_if_true(inst) || if_false != select_if_false(inst))
-        inst_rewrite(inst, SpvOpSelect, WORDS(ID(condition), ID(if_true), ID(if_false)));
-    else
-        return condition->type == inst->type ? select_as_logic(inst) : NULL;
-    return inst;
+        return fire(rules, RULE_SELECT_NEGATED,
+                    rewrite_select(inst, operand(condition, 0), if_false, if_true));
+    if (if_true != select_if_true(inst) || if_false != select_if_false(inst))
+        return fire(rules, RULE_SELECT_NESTED, rewrite_select(inst, condition, if_true, if_false));
+    return condition->type == inst->type ? select_as_logic(rules, inst) : NULL;
 }
 
 // Front ends turn a boolean into a number and test that.
-static Inst *compare_selected(const Rules *rules, Inst *inst) {
+static Inst *compare_selected(Rules *rules, Inst *inst) {
     Inst *select;
     Inst *constant;
     if (!split_constant(inst, &select, &constant) || select->op != SpvOpSelect ||
@@ -123,11 +133,11 @@ static Inst *compare_selected(const Rules *rules, Inst *inst) {
         fold_pair(rules->module, inst->op, inst->type, select_if_false(select), constant);
     if (!if_true || !if_false)
         return NULL;
-    inst_rewrite(inst, SpvOpSelect, WORDS(ID(select_condition(select)), ID(if_true), ID(if_false)));
-    return inst;
+    return fire(rules, RULE_COMPARE_SELECTED,
+                rewrite_select(inst, select_condition(select), if_true, if_false));
 }
 
-Inst *simplify_comparison(const Rules *rules, Inst *inst) {
+Inst *simplify_comparison(Rules *rules, Inst *inst) {
     SpvOp op = inst->op;
     bool holds_for_equal = op == SpvOpIEqual || op == SpvOpULessThanEqual ||
                            op == SpvOpSLessThanEqual || op == SpvOpUGreaterThanEqual ||
@@ -135,6 +145,7 @@ Inst *simplify_comparison(const Rules *rules, Inst *inst) {
     bool is_against_zero =
         (op == SpvOpULessThan || op == SpvOpUGreaterThanEqual) && is_splat_of(operand(inst, 1), 0);
     if (operand(inst, 0) == operand(inst, 1) || is_against_zero)
-        return constant_splat(rules->module, inst->type, holds_for_equal);
+        return fire(rules, is_against_zero ? RULE_COMPARE_WITH_ZERO : RULE_COMPARE_SELF,
+                    constant_splat(rules->module, inst->type, holds_for_equal));
     return inst_has(inst, TRAIT_COMMUTATIVE) ? compare_selected(rules, inst) : NULL;
 }

@@ -4,11 +4,11 @@
 
 enum { MAX_CHAIN = 32 };
 
-Inst *simplify_chain(const Rules *rules, Inst *inst) {
-    (void)rules;
+Inst *simplify_chain(Rules *rules, Inst *inst) {
     Inst *base = chain_base(inst);
     if (!chain_index_count(inst))
-        return base->type == inst->type && !inst->decorated ? base : NULL;
+        return base->type == inst->type && !inst->decorated ? fire(rules, RULE_CHAIN_EMPTY, base)
+                                                            : NULL;
     if (!is_access_chain(base) || base->operand_count + chain_index_count(inst) > MAX_CHAIN ||
         (base->decorated & DECORATED_OTHER))
         return NULL;
@@ -20,15 +20,15 @@ Inst *simplify_chain(const Rules *rules, Inst *inst) {
         words[count++] = ID(chain_index(inst, i));
     pass_on_non_uniform(base, inst);
     inst_rewrite(inst, base->op == inst->op ? inst->op : SpvOpAccessChain, words, count);
-    return inst;
+    return fire(rules, RULE_CHAIN_TWICE, inst);
 }
 
-Inst *simplify_image(const Rules *rules, Inst *inst) {
-    (void)rules;
+Inst *simplify_image(Rules *rules, Inst *inst) {
     if (inst->op != SpvOpImage)
-        return make_offset_constant(inst, TRAIT_CONSTANT) ? inst : NULL;
+        return make_offset_constant(inst, TRAIT_CONSTANT) ? fire(rules, RULE_OFFSET_CONSTANT, inst)
+                                                          : NULL;
     const Inst *combined = operand(inst, 0);
     if (combined->op != SpvOpSampledImage || operand(combined, 0)->type != inst->type)
         return NULL;
-    return operand(combined, 0);
+    return fire(rules, RULE_IMAGE_OF_COMBINED, operand(combined, 0));
 }

@@ -9,15 +9,32 @@
 
 #include "passes/optimize/passes.h"
 
+typedef enum RuleName {
+    RULE_UNNAMED,
+#define RULE(name, claim) RULE_##name,
+#include "passes/optimize/simplify/rules.def"
+#undef RULE
+    RULE_COUNT,
+} RuleName;
+
+const char *rule_claim(RuleName name);
+
 typedef struct Rules {
     Module *module;
     bool default_floats; // no execution mode changes rounding or flushes denormals
     bool fast_math;      // asked for, and neither float controls nor Invariant forbid it
+    RuleName fired;
 } Rules;
+
+// Every result of a rule passes through this.
+static inline Inst *fire(Rules *rules, RuleName name, Inst *result) {
+    rules->fired = name;
+    return result;
+}
 
 Rules rules_for(Module *module, const PassOptions *options);
 
-typedef Inst *Rule(const Rules *rules, Inst *inst);
+typedef Inst *Rule(Rules *rules, Inst *inst);
 
 // One line for each file.
 Rule fold_constants;

@@ -197,26 +197,32 @@ static Inst *gather_extracts(Module *module, Inst *construct) {
     return NULL;
 }
 
-static Inst *reassemble(const Assembly *assembly) {
+static Inst *reassemble(Rules *rules, const Assembly *assembly) {
     Inst *inst = assembly->inst;
     Word words[SHUFFLE_FIRST_LANE + MAX_LANES];
     uint32_t count = as_construct(assembly, false, words);
     if (count)
-        return rewrite_if_shorter(inst, SpvOpCompositeConstruct, words, count);
+        return fire(rules, RULE_LANES_AS_CONSTRUCT,
+                    rewrite_if_shorter(inst, SpvOpCompositeConstruct, words, count));
     count = as_insert(assembly, words);
     if (count)
-        return rewrite_if_shorter(inst, SpvOpCompositeInsert, words, count);
+        return fire(rules, RULE_LANES_AS_INSERT,
+                    rewrite_if_shorter(inst, SpvOpCompositeInsert, words, count));
     count = as_shuffle(assembly, words);
     if (count)
-        return rewrite_if_shorter(inst, SpvOpVectorShuffle, words, count);
+        return fire(rules, RULE_LANES_AS_SHUFFLE,
+                    rewrite_if_shorter(inst, SpvOpVectorShuffle, words, count));
     if (inst->op == SpvOpCompositeConstruct && gather_extracts(assembly->module, inst))
-        return inst;
+        return fire(rules, RULE_LANES_GATHERED, inst);
     count = as_construct(assembly, true, words);
-    return count ? rewrite_if_shorter(inst, SpvOpCompositeConstruct, words, count) : NULL;
+    return count ? fire(rules, RULE_LANES_AS_EXTRACTS,
+                        rewrite_if_shorter(inst, SpvOpCompositeConstruct, words, count))
+                 : NULL;
 }
 
-Inst *simplify_vector(const Rules *rules, Inst *inst) {
-    if (inst->type->op != SpvOpTypeVector || type_lane_count(inst->type) > MAX_LANES)
+Inst *simplify_vector(Rules *rules, Inst *inst) {
+    if (inst->type->op != SpvOpTypeVector || type_lane_count(inst->type) > MAX_LANES ||
+        type_lane_count(inst->type) < 2 || !assembles_lanes(inst))
         return NULL;
     Assembly assembly;
     assembly.module = rules->module;
@@ -231,10 +237,11 @@ Inst *simplify_vector(const Rules *rules, Inst *inst) {
         some_vector = lane.vector ? lane.vector : some_vector;
     }
     if (assembly.undefined + assembly.constant == assembly.count)
-        return assembly.constant ? constant_lanes(&assembly)
-                                 : constant_undef(rules->module, inst->type);
+        return fire(rules, RULE_LANES_CONSTANT,
+                    assembly.constant ? constant_lanes(&assembly)
+                                      : constant_undef(rules->module, inst->type));
     uint32_t unused;
     if (differences_from(&assembly, some_vector, &unused) == 0)
-        return some_vector;
-    return reassemble(&assembly);
+        return fire(rules, RULE_LANES_UNMOVED, some_vector);
+    return reassemble(rules, &assembly);
 }

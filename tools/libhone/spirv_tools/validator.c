@@ -14,47 +14,20 @@ const char *hone_validator_version(void) {
     return spvSoftwareVersionString();
 }
 
-const char *parse_environment(const char *name, const char **environment) {
-    // SPIRV-Tools takes any name that merely starts as a known one does.
-    static const char *const names[] = {
-        "vulkan1.0",
-        "vulkan1.1",
-        "vulkan1.1spv1.4",
-        "vulkan1.2",
-        "vulkan1.3",
-        "vulkan1.4",
-        "spv1.0",
-        "spv1.1",
-        "spv1.2",
-        "spv1.3",
-        "spv1.4",
-        "spv1.5",
-        "spv1.6",
-        "opencl1.2embedded",
-        "opencl2.0embedded",
-        "opencl2.1embedded",
-        "opencl1.2",
-        "opencl2.0",
-        "opencl2.1",
-        "opencl2.2embedded",
-        "opencl2.2",
-        "opengl4.0",
-        "opengl4.1",
-        "opengl4.2",
-        "opengl4.3",
-        "opengl4.5",
-    };
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        spv_target_env parsed;
-        if (strcmp(name, names[i]) != 0)
-            continue;
-        *environment = names[i];
-        return spvParseTargetEnv(name, &parsed)
-                   ? NULL
-                   : "the SPIRV-Tools that spirv-hone was built with is too old for it";
-    }
-    return "expected vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6, opengl4.0 to "
-           "opengl4.5, or opencl1.2 to opencl2.2";
+bool tools_know_environment(const char *name) {
+    spv_target_env parsed;
+    return spvParseTargetEnv(name, &parsed);
+}
+
+// The Makefile defines each HAVE_ macro if the installed header declares the function.
+bool tools_know_relaxation(uint32_t relaxation) {
+#ifndef HAVE_spvValidatorOptionsSetAllowOffsetTextureOperand
+    relaxation &= ~(uint32_t)RELAX_TEXEL_OFFSET;
+#endif
+#ifndef HAVE_spvValidatorOptionsSetAllowVulkan32BitBitwise
+    relaxation &= ~(uint32_t)RELAX_BITWISE_WIDTH;
+#endif
+    return relaxation != 0;
 }
 
 static spv_validator_options options_for(ValidatorRules rules) {
@@ -70,14 +43,23 @@ static spv_validator_options options_for(ValidatorRules rules) {
     spvValidatorOptionsSetBeforeHlslLegalization(options, relaxed & RELAX_FOR_HLSL);
     spvValidatorOptionsSetRelaxLogicalPointer(options,
                                               relaxed & (RELAX_LOGICAL_POINTER | RELAX_FOR_HLSL));
-    spvValidatorOptionsSetUniversalLimit(options, spv_validator_limit_max_id_bound,
-                                         rules.max_id_bound);
+#ifdef HAVE_spvValidatorOptionsSetAllowOffsetTextureOperand
+    spvValidatorOptionsSetAllowOffsetTextureOperand(options, relaxed & RELAX_TEXEL_OFFSET);
+#endif
+#ifdef HAVE_spvValidatorOptionsSetAllowVulkan32BitBitwise
+    spvValidatorOptionsSetAllowVulkan32BitBitwise(options, relaxed & RELAX_BITWISE_WIDTH);
+#endif
+    _Static_assert((int)LIMIT_ID_BOUND == spv_validator_limit_max_id_bound,
+                   "both list the same limits");
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        spvValidatorOptionsSetUniversalLimit(options, (spv_validator_limit)limit,
+                                             rules.limits[limit]);
     return options;
 }
 
 // Friendly names can cost more than the validation, so they are made only to word a `reason`.
 static bool validate(ValidatorRules rules, Binary binary, spv_diagnostic *reason) {
-    spv_context tools = tools_context_create(rules.environment);
+    spv_context tools = tools_context_create(rules.environment.name);
     spv_validator_options options = options_for(rules);
     spvValidatorOptionsSetFriendlyNames(options, reason != NULL);
     spv_const_binary_t words = {binary.words, binary.word_count};

@@ -2,31 +2,13 @@
 #pragma once
 
 #include "ir/binary/writer.h"
+#include "ir/validate/rules.h"
 
 #include <pthread.h>
 
-// From the narrowest to the widest, the order in which they are worth suggesting.
-enum {
-    RELAX_BLOCK_LAYOUT = 1 << 0,
-    RELAX_UNIFORM_LAYOUT = 1 << 1,
-    RELAX_SCALAR_LAYOUT = 1 << 2,
-    RELAX_WORKGROUP_LAYOUT = 1 << 3,
-    RELAX_LOCAL_SIZE_ID = 1 << 4,
-    RELAX_STRUCT_STORE = 1 << 5,
-    RELAX_LOGICAL_POINTER = 1 << 6,
-    RELAX_ANY_LAYOUT = 1 << 7,
-    RELAX_FOR_HLSL = 1 << 8,
-    RELAX_ALL = (RELAX_FOR_HLSL << 1) - 1,
-};
-
-typedef struct ValidatorRules {
-    const char *environment; // as --target-env spells it
-    uint32_t relaxations;
-    uint32_t max_id_bound;
-} ValidatorRules;
-
-// NULL for a good name; otherwise what is wrong with it.
-const char *parse_environment(const char *name, const char **environment);
+// The SPIRV-Tools in use may be too old for these.
+bool tools_know_environment(const char *name);
+bool tools_know_relaxation(uint32_t relaxation);
 
 bool is_valid(ValidatorRules rules, Binary binary);
 

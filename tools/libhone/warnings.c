@@ -1,0 +1,42 @@
+// Warnings about the flags themselves, and -Werror.
+#include "tools/libhone/flags.h"
+#include "tools/libhone/run.h"
+
+// What the run lacks, to follow "without"; NULL if the need is met.
+static const char *unmet(const Run *run, Need need) {
+    const Settings *settings = run->settings;
+    bool compares = settings_have(settings, SWITCH_VERIFY | SWITCH_COMPARE);
+    switch (need) {
+    case NEED_NOTHING: break;
+    case NEED_COMPARISON: return compares ? NULL : "--verify or --compare";
+    case NEED_VALIDATION:
+        return settings_have(settings, SWITCH_VALIDATE_INPUT | SWITCH_VALIDATE_OUTPUT |
+                                           SWITCH_VALIDATE_EACH_PASS)
+                   ? NULL
+                   : "validation";
+    case NEED_PASSES: return settings->steps.count ? NULL : "a pass";
+    case NEED_FAST_MATH_READER:
+        return compares || run->properties_run & READS_FAST_MATH
+                   ? NULL
+                   : "-O, -Os or another pass that simplifies";
+    case NEED_FEATURE_READER:
+        return run->properties_run & READS_FEATURES ? NULL : "--target=webgpu";
+    case NEED_ASSUMPTION_READER: return run->properties_run & READS_ASSUMPTIONS ? NULL : "--target";
+    }
+    return NULL;
+}
+
+void warn_of_idle_options(Run *run) {
+    FOR_EACH (const Option, option, &run->settings->options)
+        if (unmet(run, option->need))
+            context_report(run->context, SEVERITY_WARNING, "%s has no effect without %s",
+                           option->flag, unmet(run, option->need));
+}
+
+void fail_for_warnings(Run *run) {
+    if (!settings_have(run->settings, SWITCH_WARNINGS_FAIL))
+        return;
+    for (const Diagnostic *each = run->context->first_diagnostic; each; each = each->next)
+        if (each->severity == SEVERITY_WARNING)
+            context_fail(run->context, "a warning is an error under -Werror");
+}

@@ -1,6 +1,7 @@
 // Numbers as bit patterns.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
@@ -22,6 +23,11 @@ static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
 // Every NaN becomes the positive quiet one, so that no result depends on the host.
 double float_from_bits(uint64_t bits, uint32_t width);
 uint64_t float_to_bits(double value, uint32_t width);
+
+static inline bool float_is_denormal(uint64_t bits, uint32_t width) {
+    uint64_t magnitude = bits & width_mask(width - 1);
+    return magnitude && !(magnitude >> (width == 16 ? 10 : width == 32 ? 23 : 52));
+}
 
 static inline uint64_t hash_with(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15 + 0x632BE59BD9B4E019;

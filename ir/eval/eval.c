@@ -59,6 +59,13 @@ static void absorb(const Numeric *operands, uint64_t absorbing, Numeric *result)
         }
 }
 
+LaneOperation core_operation(SpvOp op) {
+    if ((uint32_t)op == SpvOpFmaKHR)
+        return glsl_operation(GLSLstd450Fma);
+    LaneOperation operation = float_operation(op);
+    return operation.function ? operation : integer_operation(op);
+}
+
 bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
     result->undefined = 0;
     switch ((uint32_t)op) {
@@ -68,7 +75,6 @@ bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result)
             return false;
         eval_select(operands, result);
         return true;
-    case SpvOpFmaKHR: return eval_glsl(GLSLstd450Fma, operands, count, result);
     case SpvOpBitcast: return count == 1 && eval_bitcast(operands, result);
     case SpvOpAny:
     case SpvOpAll:
@@ -81,7 +87,7 @@ bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result)
     case SpvOpIMul:
     case SpvOpLogicalOr:
     case SpvOpBitwiseOr:
-        if (!eval_integer_op(op, operands, count, result))
+        if (!eval_lanes(integer_operation(op), operands, count, result))
             return false;
         if (result->undefined)
             absorb(operands,
@@ -89,8 +95,8 @@ bool eval_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result)
                    result);
         return true;
     default:
-        return eval_float_op(op, operands, count, result) ||
-               eval_integer_op(op, operands, count, result) ||
+        return eval_lanes(core_operation(op), operands, count, result) ||
+               eval_integer_dot(op, operands, count, result) ||
                eval_matrix_op(op, operands, count, result);
     }
 }

@@ -32,6 +32,28 @@ bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Nume
 bool eval_op_pair(SpvOp op, const Numeric operands[2], Numeric results[2]);
 bool eval_glsl_pair(enum GLSLstd450 op, const Numeric *x, Numeric results[2]);
 
+enum { MAX_LANE_OPERANDS = 4 };
+
+// One lane of a componentwise operation.
+typedef struct Lane {
+    uint64_t in[MAX_LANE_OPERANDS];
+    uint8_t in_width[MAX_LANE_OPERANDS];
+    uint8_t width; // of the result
+    bool undefined;
+} Lane;
+
+// Gives the bits of the result, which may run past its width, and sets `undefined` where SPIR-V
+// does. `op` is a SpvOp or a GLSLstd450.
+typedef uint64_t LaneFunction(uint32_t op, Lane *lane);
+
+typedef struct LaneOperation {
+    LaneFunction *function; // NULL for an operation that is not componentwise
+    uint32_t op, arity;
+} LaneOperation;
+
+LaneOperation core_operation(SpvOp op);
+LaneOperation glsl_operation(enum GLSLstd450 op);
+
 static inline uint32_t numeric_lane_count(const Numeric *value) {
     return (uint32_t)value->rows * value->columns;
 }

@@ -94,7 +94,7 @@ static uint64_t unary(uint32_t op, Lane *lane) {
     }
 }
 
-bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
+LaneOperation float_operation(SpvOp op) {
     switch (op) {
     case SpvOpFAdd:
     case SpvOpFSub:
@@ -103,7 +103,7 @@ bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *r
     case SpvOpFRem:
     case SpvOpFMod:
     case SpvOpVectorTimesScalar:
-    case SpvOpMatrixTimesScalar: return eval_lanes(arithmetic, op, 2, operands, count, result);
+    case SpvOpMatrixTimesScalar: return (LaneOperation){arithmetic, op, 2};
     case SpvOpFOrdEqual:
     case SpvOpFUnordEqual:
     case SpvOpFOrdNotEqual:
@@ -118,7 +118,7 @@ bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *r
     case SpvOpFUnordGreaterThanEqual:
     case SpvOpLessOrGreater:
     case SpvOpOrdered:
-    case SpvOpUnordered: return eval_lanes(comparison, op, 2, operands, count, result);
+    case SpvOpUnordered: return (LaneOperation){comparison, op, 2};
     case SpvOpFNegate:
     case SpvOpFConvert:
     case SpvOpQuantizeToF16:
@@ -130,7 +130,7 @@ bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *r
     case SpvOpIsInf:
     case SpvOpIsFinite:
     case SpvOpIsNormal:
-    case SpvOpSignBitSet: return eval_lanes(unary, op, 1, operands, count, result);
-    default: return false;
+    case SpvOpSignBitSet: return (LaneOperation){unary, op, 1};
+    default: return (LaneOperation){0};
     }
 }

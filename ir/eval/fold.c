@@ -55,15 +55,10 @@ bool module_has_default_floats(const Module *module) {
 }
 
 bool numeric_is_portable(const Numeric *value) {
-    if (value->kind != NUMBER_FLOAT)
-        return true;
-    uint32_t fraction_bits = value->width == 16 ? 10 : value->width == 32 ? 23 : 52;
-    for (uint32_t i = 0; i < numeric_lane_count(value); i++) {
-        uint64_t magnitude = value->lanes[i] & width_mask(value->width - 1U);
-        if ((magnitude && !(magnitude >> fraction_bits)) ||
+    for (uint32_t i = 0; value->kind == NUMBER_FLOAT && i < numeric_lane_count(value); i++)
+        if (float_is_denormal(value->lanes[i], value->width) ||
             !isfinite(float_from_bits(value->lanes[i], value->width)))
             return false;
-    }
     return true;
 }
 

@@ -131,20 +131,19 @@ static uint64_t integer(uint32_t op, Lane *lane) {
     }
 }
 
-bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Numeric *result) {
-    result->undefined = 0;
+LaneOperation glsl_operation(enum GLSLstd450 op) {
     switch (op) {
     case GLSLstd450SAbs:
     case GLSLstd450SSign:
     case GLSLstd450FindILsb:
     case GLSLstd450FindUMsb:
-    case GLSLstd450FindSMsb: return eval_lanes(integer, op, 1, operands, count, result);
+    case GLSLstd450FindSMsb: return (LaneOperation){integer, op, 1};
     case GLSLstd450UMin:
     case GLSLstd450UMax:
     case GLSLstd450SMin:
-    case GLSLstd450SMax: return eval_lanes(integer, op, 2, operands, count, result);
+    case GLSLstd450SMax: return (LaneOperation){integer, op, 2};
     case GLSLstd450UClamp:
-    case GLSLstd450SClamp: return eval_lanes(integer, op, 3, operands, count, result);
+    case GLSLstd450SClamp: return (LaneOperation){integer, op, 3};
     case GLSLstd450Atan2:
     case GLSLstd450Pow:
     case GLSLstd450FMin:
@@ -152,19 +151,25 @@ bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Nume
     case GLSLstd450NMin:
     case GLSLstd450NMax:
     case GLSLstd450Step:
-    case GLSLstd450Ldexp: return eval_lanes(float_binary, op, 2, operands, count, result);
+    case GLSLstd450Ldexp: return (LaneOperation){float_binary, op, 2};
     case GLSLstd450FClamp:
     case GLSLstd450NClamp:
     case GLSLstd450FMix:
     case GLSLstd450SmoothStep:
-    case GLSLstd450Fma: return eval_lanes(float_ternary, op, 3, operands, count, result);
+    case GLSLstd450Fma: return (LaneOperation){float_ternary, op, 3};
     default:
         // The set begins with its functions of one float, but for those handled above.
         if (op >= GLSLstd450Round && op <= GLSLstd450InverseSqrt)
-            return eval_lanes(float_unary, op, 1, operands, count, result);
-        return eval_glsl_geometry(op, operands, count, result) ||
-               eval_glsl_packing(op, operands, count, result);
+            return (LaneOperation){float_unary, op, 1};
+        return (LaneOperation){0};
     }
+}
+
+bool eval_glsl(enum GLSLstd450 op, const Numeric *operands, uint32_t count, Numeric *result) {
+    result->undefined = 0;
+    return eval_lanes(glsl_operation(op), operands, count, result) ||
+           eval_glsl_geometry(op, operands, count, result) ||
+           eval_glsl_packing(op, operands, count, result);
 }
 
 static uint64_t split_float(uint32_t part, Lane *lane) {
@@ -190,7 +195,8 @@ bool eval_glsl_pair(enum GLSLstd450 op, const Numeric *x, Numeric results[2]) {
         return false;
     for (uint32_t part = 0; part < 2; part++) {
         results[part].undefined = 0;
-        eval_lanes(is_modf ? split_float : split_exponent, part, 1, x, 1, &results[part]);
+        eval_lanes((LaneOperation){is_modf ? split_float : split_exponent, part, 1}, x, 1,
+                   &results[part]);
     }
     return true;
 }

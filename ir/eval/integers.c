@@ -114,9 +114,10 @@ static uint64_t add_saturating(uint64_t a, uint64_t b, uint32_t width, bool is_s
     return b & sign_bit(width) ? sign_bit(width) : sign_bit(width) - 1;
 }
 
-static bool integer_dot(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
+bool eval_integer_dot(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
     bool accumulates = op == SpvOpSDotAccSat || op == SpvOpUDotAccSat || op == SpvOpSUDotAccSat;
-    if (count != (accumulates ? 3 : 2) || operands[0].rows != operands[1].rows ||
+    if ((!accumulates && op != SpvOpSDot && op != SpvOpUDot && op != SpvOpSUDot) ||
+        count != (accumulates ? 3 : 2) || operands[0].rows != operands[1].rows ||
         numeric_lane_count(result) != 1)
         return false;
     bool first_signed = op != SpvOpUDot && op != SpvOpUDotAccSat;
@@ -132,7 +133,7 @@ static bool integer_dot(SpvOp op, const Numeric *operands, uint32_t count, Numer
     return true;
 }
 
-bool eval_integer_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result) {
+LaneOperation integer_operation(SpvOp op) {
     switch (op) {
     case SpvOpSNegate:
     case SpvOpNot:
@@ -140,7 +141,7 @@ bool eval_integer_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric 
     case SpvOpSConvert:
     case SpvOpUConvert:
     case SpvOpBitCount:
-    case SpvOpBitReverse: return eval_lanes(unary, op, 1, operands, count, result);
+    case SpvOpBitReverse: return (LaneOperation){unary, op, 1};
     case SpvOpIAdd:
     case SpvOpISub:
     case SpvOpIMul:
@@ -160,25 +161,19 @@ bool eval_integer_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric 
     case SpvOpSLessThan:
     case SpvOpSLessThanEqual:
     case SpvOpSGreaterThan:
-    case SpvOpSGreaterThanEqual: return eval_lanes(binary, op, 2, operands, count, result);
+    case SpvOpSGreaterThanEqual: return (LaneOperation){binary, op, 2};
     case SpvOpUDiv:
     case SpvOpUMod:
     case SpvOpSDiv:
     case SpvOpSRem:
-    case SpvOpSMod: return eval_lanes(divide, op, 2, operands, count, result);
+    case SpvOpSMod: return (LaneOperation){divide, op, 2};
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic: return eval_lanes(shift, op, 2, operands, count, result);
+    case SpvOpShiftRightArithmetic: return (LaneOperation){shift, op, 2};
     case SpvOpBitFieldSExtract:
-    case SpvOpBitFieldUExtract: return eval_lanes(bit_field, op, 3, operands, count, result);
-    case SpvOpBitFieldInsert: return eval_lanes(bit_field, op, 4, operands, count, result);
-    case SpvOpSDot:
-    case SpvOpUDot:
-    case SpvOpSUDot:
-    case SpvOpSDotAccSat:
-    case SpvOpUDotAccSat:
-    case SpvOpSUDotAccSat: return integer_dot(op, operands, count, result);
-    default: return false;
+    case SpvOpBitFieldUExtract: return (LaneOperation){bit_field, op, 3};
+    case SpvOpBitFieldInsert: return (LaneOperation){bit_field, op, 4};
+    default: return (LaneOperation){0};
     }
 }
 
@@ -214,6 +209,6 @@ bool eval_op_pair(SpvOp op, const Numeric operands[2], Numeric results[2]) {
     default: return false;
     }
     results[0].undefined = results[1].undefined = 0;
-    return eval_integer_op(first, operands, 2, &results[0]) &&
-           eval_lanes(second_result, op, 2, operands, 2, &results[1]);
+    return eval_lanes(integer_operation(first), operands, 2, &results[0]) &&
+           eval_lanes((LaneOperation){second_result, op, 2}, operands, 2, &results[1]);
 }

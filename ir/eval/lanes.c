@@ -1,8 +1,7 @@
 #include "ir/eval/lanes.h"
 
-bool eval_lanes(LaneFunction *function, uint32_t op, uint32_t arity, const Numeric *operands,
-                uint32_t count, Numeric *result) {
-    if (count != arity)
+bool eval_lanes(LaneOperation operation, const Numeric *operands, uint32_t count, Numeric *result) {
+    if (!operation.function || count != operation.arity)
         return false;
     Lane lane = {.in_width = {32, 32, 32, 32}, .width = result->width};
     for (uint32_t i = 0; i < count; i++)
@@ -15,7 +14,7 @@ bool eval_lanes(LaneFunction *function, uint32_t op, uint32_t arity, const Numer
             lane.in[i] = operands[i].lanes[from];
             lane.undefined |= lane_is_undefined(&operands[i], from);
         }
-        result->lanes[at] = function(op, &lane) & mask;
+        result->lanes[at] = operation.function(operation.op, &lane) & mask;
         result->undefined |= (uint32_t)lane.undefined << at;
     }
     return true;

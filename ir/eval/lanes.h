@@ -3,30 +3,17 @@
 
 #include "ir/eval/eval.h"
 
-enum { MAX_LANE_OPERANDS = 4 };
-
-// One lane of a componentwise operation.
-typedef struct Lane {
-    uint64_t in[MAX_LANE_OPERANDS];
-    uint8_t in_width[MAX_LANE_OPERANDS];
-    uint8_t width; // of the result
-    bool undefined;
-} Lane;
-
-// Gives the bits of the result, which may run past its width, and sets `undefined` where SPIR-V
-// does. `op` is a SpvOp or a GLSLstd450.
-typedef uint64_t LaneFunction(uint32_t op, Lane *lane);
-
-// Runs `function` on each lane. A scalar operand goes to all. False unless there are `arity`
-// operands.
-bool eval_lanes(LaneFunction *function, uint32_t op, uint32_t arity, const Numeric *operands,
-                uint32_t count, Numeric *result);
+// Runs an operation on each lane. A scalar operand goes to all. False if there is none, or it takes
+// another number of operands.
+bool eval_lanes(LaneOperation operation, const Numeric *operands, uint32_t count, Numeric *result);
 
 bool eval_bitcast(const Numeric *source, Numeric *result);
 
+LaneOperation integer_operation(SpvOp op);
+LaneOperation float_operation(SpvOp op);
+
 // Each is false for an operation that is not its own.
-bool eval_integer_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
-bool eval_float_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
+bool eval_integer_dot(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
 bool eval_matrix_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *result);
 bool eval_glsl_geometry(enum GLSLstd450 op, const Numeric *operands, uint32_t count,
                         Numeric *result);

@@ -1,8 +1,6 @@
 // Operations on numbers, which ir/eval computes.
 #include "ir/interpret/machine.h"
 
-#include <math.h>
-
 enum { MAX_NUMERIC_OPERANDS = 4 };
 
 static bool shape_numeric(const Shape *shape, Numeric *numeric) {
@@ -39,16 +37,10 @@ Cell combine_scalars(SpvOp op, enum GLSLstd450 glsl, Leaf leaf, Cell a, Cell b) 
     Numeric result = operands[0];
     bool known = op == SpvOpExtInst ? eval_glsl(glsl, operands, 2, &result)
                                     : eval_op(op, operands, 2, &result);
-    return known ? (Cell){.bits = result.lanes[0], .undefined = result.undefined != 0}
+    return known ? (Cell){.bits = result.lanes[0],
+                          .sources = a.sources | b.sources,
+                          .undefined = result.undefined != 0}
                  : UNDEFINED_CELL;
-}
-
-// SPIR-V does not say which NaN an operation gives, so the bits of one are not defined.
-static void forget_nan_bits(Numeric *source) {
-    uint64_t nan = float_to_bits(NAN, source->width);
-    for (uint32_t i = 0; i < numeric_lane_count(source); i++)
-        if ((source->lanes[i] & width_mask(source->width - 1U)) == nan)
-            source->undefined |= 1U << i;
 }
 
 static bool evaluate(const Inst *inst, Numeric *operands, uint32_t count, Numeric *result) {
@@ -56,10 +48,6 @@ static bool evaluate(const Inst *inst, Numeric *operands, uint32_t count, Numeri
     case SpvOpExtInst: return eval_glsl(glsl_op(inst), operands, count, result);
     case SpvOpConvertUToPtr:
     case SpvOpConvertPtrToU: return eval_op(SpvOpUConvert, operands, count, result);
-    case SpvOpBitcast:
-        if (count == 1 && operands->kind == NUMBER_FLOAT)
-            forget_nan_bits(operands);
-        return eval_op(SpvOpBitcast, operands, count, result);
     default: return eval_op((SpvOp)inst->op, operands, count, result);
     }
 }
@@ -90,6 +78,22 @@ static bool execute_split(Machine *machine, const Inst *inst) {
     return true;
 }
 
+static void pass_on_sources(Machine *machine, const Inst *inst, Value result) {
+    uint32_t sources = 0, distance = MAX_DETAIL;
+    FOR_EACH_ID_OPERAND (use, inst) {
+        Value value = use->def->type ? value_of(machine, use->def) : (Value){0};
+        for (uint32_t i = 0; value.cells && i < value.shape->cell_count; i++) {
+            sources |= value.cells[i].sources;
+            distance = value.cells[i].detail < distance ? value.cells[i].detail : distance;
+        }
+    }
+    machine_spend(machine, 2 * (uint64_t)result.shape->cell_count);
+    for (uint32_t i = 0; i < result.shape->cell_count; i++) {
+        result.cells[i].sources = sources;
+        result.cells[i].detail = distance & MAX_DETAIL;
+    }
+}
+
 bool execute_arithmetic(Machine *machine, const Inst *inst) {
     bool is_extended = inst->op == SpvOpExtInst;
     if (!inst->type || (is_extended && inst->ext_set != EXT_SET_GLSL))
@@ -111,5 +115,6 @@ bool execute_arithmetic(Machine *machine, const Inst *inst) {
     if (!shape_numeric(value.shape, &result) || !evaluate(inst, operands, count, &result))
         return false;
     value_from_numeric(value, &result);
+    pass_on_sources(machine, inst, value);
     return true;
 }

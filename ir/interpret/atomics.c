@@ -43,6 +43,8 @@ bool execute_atomic(Machine *machine, const Inst *inst) {
     }
     Value old = value_of(machine, inst);
     memory_load(machine, pointer, old);
+    if (machine->invocation->is_helper)
+        value_fill(machine, old, UNDEFINED_CELL);
     if (inst->op == SpvOpAtomicLoad)
         return true;
     if (!old.shape->rows)

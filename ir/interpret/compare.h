@@ -3,15 +3,23 @@
 #pragma once
 
 #include "ir/eval/constant_values.h"
+#include "ir/interpret/recipe.h"
+
+// Four bytes of the push constants.
+typedef struct PushedWord {
+    uint32_t offset, bits;
+} PushedWord;
 
 // Zeroed options are the defaults.
 typedef struct CompareOptions {
-    uint64_t seed;   // of the first trial; the others follow from it
+    Recipe seed;     // of the first trial; the others follow from it
     uint32_t trials; // for each entry point; 0 for as many as its branches call for
     // How far floats may differ, relative to the larger of their size and 1. With 0, not at all.
     double tolerance;
     const PinnedConstant *pinned;
     uint32_t pinned_count;
+    const PushedWord *pushed;
+    uint32_t pushed_count;
     // How the changed module's resources stand for the original's. NULL for its own record.
     const HostChanges *host_changes;
 } CompareOptions;
@@ -26,8 +34,11 @@ typedef struct Comparison {
     // The first differing value and its seed, or the reason for no verdict; NULL for VERDICT_SAME.
     // It is in the lasting arena of the original's context.
     const char *message;
-    uint64_t seed;   // of the trial that differed
+    Recipe seed;     // of the trial that differed
     uint32_t trials; // that ran to their end with a defined outcome
+    // Of the original's that could run, and of those that did in trials whose results were
+    // compared.
+    uint32_t blocks, blocks_run, stores, stores_run;
 } Comparison;
 
 // Both modules have passed verify_module, or are the work of passes. They may share a context.

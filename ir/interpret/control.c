@@ -1,182 +1,211 @@
-// Steps one invocation through its blocks and calls.
-#include "ir/interpret/machine.h"
-
+// Takes one invocation through its blocks and calls.
+#include "ir/analysis/cfg.h"
 #include "ir/core/entry_points.h"
-
-// Each new place in the world costs this much, so that the limit on steps bounds memory too.
-enum { STEPS_PER_GRANULE = 16 };
-
-void execute(Machine *machine, const Inst *inst) {
-    static Handler *const handlers[] = {execute_memory, execute_composite,  execute_arithmetic,
-                                        execute_image,  execute_derivative, execute_atomic,
-                                        execute_event,  execute_opaque};
-    InstSlot *slot = slot_of(machine, inst);
-    while (!handlers[slot->handler](machine, inst))
-        slot->handler++;
-}
+#include "ir/interpret/steps.h"
 
 static Cell *own_cell(Machine *machine, const Inst *inst) {
     return &machine->invocation->cells[slot_of(machine, inst)->first_cell];
 }
 
-static Value phi_next_value(Machine *machine, const Inst *phi) {
-    Value value = value_of(machine, phi);
-    return (Value){value.cells + value.shape->cell_count, value.shape};
+static inline void spend_on_block(Machine *machine, uint32_t cost) {
+    machine->invocation->steps += cost;
+    if (machine->invocation->steps > machine->invocation_step_limit)
+        machine_stop(machine, OUTCOME_TOO_LONG, "it runs for too long");
+    machine_spend(machine, cost);
 }
 
-static void take_edge(Machine *machine, const Block *from, const Block *to) {
-    if (machine->entered)
-        machine->entered[to->label->index] = machine->trial;
-    if (block_is_loop_header(to)) {
-        Cell *trip = own_cell(machine, to->label);
-        trip->bits = from->order >= to->order ? trip->bits + 1 : 0;
+static inline const Step *take_edge(Machine *machine, const Edge *edge) {
+    Cell *own = machine->invocation->cells;
+    spend_on_block(machine, edge->cost);
+    machine->trace->ways[edge->label]->taken_in = machine->trace->trial;
+    // Only a loop's label has a cell; any other names the spare one.
+    Cell *trip = &own[edge->target->first_cell];
+    trip->bits = edge->is_back ? trip->bits + 1 : 0;
+    for (uint32_t i = 0; i < edge->moves.count; i++) {
+        const Move *move = &edge->moves.items[i];
+        const Cell *from = ref_cells(&move->from, own);
+        for (uint32_t at = 0; at < move->count; at++)
+            own[move->to + at] = from[at];
     }
-    const Inst *body = to->first;
-    for (; body->op == SpvOpPhi; body = body->next) {
-        const Inst *incoming = phi_value_from(body, from);
-        if (!incoming)
-            machine_refuse(machine, body);
-        machine_spend(machine, 1 + phi_count(body) / 16);
-        value_copy(machine, phi_next_value(machine, body), value_of(machine, incoming));
-    }
-    for (const Inst *phi = to->first; phi != body; phi = phi->next)
-        value_copy(machine, value_of(machine, phi), phi_next_value(machine, phi));
-    machine->invocation->next = body;
+    return edge->target->start;
+}
+
+static inline void note_miss(Trace *trace, Way *way, const Cell *selector) {
+    if (selector->sources && (way->missed_in != trace->trial || selector->detail < way->distance))
+        *way = (Way){way->taken_in, trace->trial, selector->detail, selector->sources};
 }
 
 // The changed module goes on by the bits of an undefined value, and is judged by its results.
-static uint64_t branch_selector(Machine *machine, const Inst *branch) {
-    Cell selector = operand_scalar(machine, branch, 0);
-    if (selector.undefined && machine->side == SIDE_ORIGINAL)
+static inline const Cell *selector_of(Machine *machine, const Step *branch) {
+    const Cell *selector = ref_cells(branch->in, machine->invocation->cells);
+    if (selector->undefined && !machine->is_changed)
         machine_stop(machine, OUTCOME_UNDEFINED, "it branches on an undefined value");
-    return selector.bits;
+    if (selector->sources)
+        machine->trace->latest_sources = selector->sources;
+    return selector;
 }
 
-static const Block *branch_target(Machine *machine, const Inst *branch) {
-    if (branch->op == SpvOpBranch)
-        return operand_block(branch, 0);
-    uint64_t selector = branch_selector(machine, branch);
-    if (branch->op == SpvOpBranchConditional)
-        return operand_block(branch, selector ? BRANCH_IF_TRUE : BRANCH_IF_FALSE);
-    uint32_t count = switch_case_count(branch);
+static inline const Step *branch(Machine *machine, const Step *step) {
+    const Cell *condition = selector_of(machine, step);
+    bool is_false = !(condition->bits & 1);
+    Way *ways = machine->trace->ways[step->inst->index];
+    ways[is_false].taken_in = machine->trace->trial;
+    note_miss(machine->trace, &ways[!is_false], condition);
+    return take_edge(machine, step->edges[BRANCH_IF_TRUE + is_false]);
+}
+
+static const Step *choose_case(Machine *machine, const Step *step) {
+    const Cell *selector = selector_of(machine, step);
+    note_miss(machine->trace, machine->trace->ways[step->inst->index], selector);
+    uint32_t count = switch_case_count(step->inst);
+    uint32_t words = step->in->width > 32 ? 3 : 2;
     machine_spend(machine, count / 16);
     for (uint32_t i = 0; i < count; i++)
-        if (switch_case_value(branch, i) == selector)
-            return switch_case_target(branch, i);
-    return operand_block(branch, SWITCH_DEFAULT);
+        if (switch_case_value(step->inst, i) == (selector->bits & width_mask(step->in->width)))
+            return take_edge(machine, step->edges[SWITCH_FIRST_CASE + (i + 1) * words - 1]);
+    return take_edge(machine, step->edges[SWITCH_DEFAULT]);
 }
 
-static void enter_function(Machine *machine, const Function *function) {
+static const Step *enter_function(Machine *machine, const Function *function) {
     Cell *is_active = own_cell(machine, function->end);
     if (is_active->bits)
         machine_stop(machine, OUTCOME_UNSUPPORTED, "it has a recursive call");
     is_active->bits = true;
-    machine->invocation->next = function->first->first;
+    spend_on_block(machine, block_cost(function->first));
+    machine->trace->ways[function->first->label->index]->taken_in = machine->trace->trial;
+    return slot_of(machine, function->first->label)->start;
 }
 
-static void call(Machine *machine, const Inst *inst) {
-    const Function *callee = call_callee(inst);
-    if (!callee->first) {
-        execute_opaque(machine, inst);
-        return;
-    }
+static const Step *call(Machine *machine, const Step *step) {
+    const Function *callee = call_callee(step->inst);
     uint32_t index = 1;
-    FOR_EACH_PARAMETER (parameter, callee)
-        value_copy(machine, value_of(machine, parameter), operand_value(machine, inst, index++));
-    PUSH(machine->arena, &machine->invocation->calls, inst);
-    enter_function(machine, callee);
+    FOR_EACH_PARAMETER (parameter, callee) {
+        Value value = value_of(machine, parameter);
+        value_copy(machine, value, operand_value(machine, step->inst, index++));
+        if (parameter->decorated && value.shape->is_leaf &&
+            has_decoration(parameter, SpvDecorationVolatile))
+            value.cells->is_volatile = true;
+    }
+    PUSH(machine->arena, &machine->invocation->calls, step);
+    return enter_function(machine, callee);
 }
 
 static void end_invocation(Machine *machine, SpvOp how) {
-    record_ending(machine, how);
+    if (!machine->invocation->is_helper)
+        record_ending(machine, how);
     machine->invocation->state = ENDED;
     machine->invocation->is_discarded = how == SpvOpKill;
 }
 
-static void return_from(Machine *machine, const Inst *inst) {
+static const Step *return_from(Machine *machine, const Inst *inst) {
     Invocation *invocation = machine->invocation;
     own_cell(machine, inst_function(inst)->end)->bits = false;
     if (invocation->calls.count) {
-        const Inst *caller = POP(&invocation->calls);
+        const Step *caller = POP(&invocation->calls);
+        if (!caller) {
+            machine->callback_result = operand_scalar(machine, inst, 0);
+            invocation->state = BACK_FROM_CALLBACK;
+            return NULL;
+        }
         if (inst->op == SpvOpReturnValue)
-            value_copy(machine, value_of(machine, caller), operand_value(machine, inst, 0));
-        invocation->next = caller->next;
-        return;
+            value_copy(machine, value_of(machine, caller->inst), operand_value(machine, inst, 0));
+        return caller + 1;
     }
     if (inst->op == SpvOpReturnValue && machine->result_object)
         value_copy(machine, object_value(machine, &machine->objects.items[machine->result_object]),
                    operand_value(machine, inst, 0));
     end_invocation(machine, SpvOpReturn);
-    if (machine->stage != SpvExecutionModelGeometry)
+    if (machine->stage != SpvExecutionModelGeometry && !invocation->is_helper)
         interface_record_outputs(machine, IN_INVOCATION, 0);
+    return NULL;
 }
 
-static void wait_at(Machine *machine, const Inst *inst, InvocationState state) {
-    machine->invocation->state = state;
-    if (state == AT_SUBGROUP_OPERATION)
-        machine->invocation->next = inst;
-}
-
-static bool needs_company(const Machine *machine, const Inst *inst) {
-    return (machine->has_subgroup_operations && is_subgroup_operation(inst)) ||
-           (machine->launch.in_quads && inst_has(inst, TRAIT_DERIVATIVE));
-}
-
-static void step(Machine *machine, const Inst *inst) {
+static void stop_early(Machine *machine, const Inst *inst) {
+    Invocation *invocation = machine->invocation;
     switch (inst->op) {
-    case SpvOpBranch:
-    case SpvOpBranchConditional:
-    case SpvOpSwitch: take_edge(machine, inst->block, branch_target(machine, inst)); break;
-    case SpvOpFunctionCall: call(machine, inst); break;
-    case SpvOpReturn:
-    case SpvOpReturnValue: return_from(machine, inst); break;
     case SpvOpUnreachable: machine_stop(machine, OUTCOME_UNDEFINED, "it reaches OpUnreachable");
-    // Nothing that a helper invocation goes on to do can be observed here.
     case SpvOpKill:
-    case SpvOpTerminateInvocation:
-    case SpvOpDemoteToHelperInvocation: end_invocation(machine, SpvOpKill); break;
-    case SpvOpIgnoreIntersectionNV:
-    case SpvOpTerminateRayNV: end_invocation(machine, (SpvOp)inst->op); break;
-    case SpvOpControlBarrier:
-        wait_at(machine, inst,
-                operand_scalar(machine, inst, 0).bits == SpvScopeSubgroup ? AT_SUBGROUP_OPERATION
-                                                                          : AT_BARRIER);
+    case SpvOpTerminateInvocation: end_invocation(machine, SpvOpKill); break;
+    case SpvOpDemoteToHelperInvocation:
+        end_invocation(machine, SpvOpKill);
+        // Only a neighbour can tell what a helper goes on to do.
+        if (machine->launch.in_quads) {
+            invocation->state = RUNNING;
+            invocation->is_helper = true;
+            invocation->is_discarded = false;
+        }
         break;
     default:
-        if (inst_has(inst, TRAIT_TERMINATOR)) {
+        if (inst_has(inst, TRAIT_TERMINATOR))
             record_event(machine, inst);
-            end_invocation(machine, (SpvOp)inst->op);
-        } else if (needs_company(machine, inst)) {
-            wait_at(machine, inst, AT_SUBGROUP_OPERATION);
-        } else {
-            execute(machine, inst);
-        }
+        end_invocation(machine, (SpvOp)inst->op);
     }
+}
+
+static void meet(Machine *machine, const Step *step) {
+    const Inst *inst = step->inst;
+    bool is_for_workgroup = inst->op == SpvOpControlBarrier
+                                ? operand_scalar(machine, inst, 0).bits != SpvScopeSubgroup
+                                : is_collective(inst) && has_workgroup_scope(machine, inst);
+    if (inst_has(inst, TRAIT_DERIVATIVE) && !machine->launch.in_quads &&
+        !machine->picks_descriptors) {
+        run_step(machine, step, (StepCode)step->inner);
+        return;
+    }
+    machine->invocation->state = is_for_workgroup ? AT_BARRIER : AT_SUBGROUP_OPERATION;
+    machine->invocation->waiting_at = step;
 }
 
 void invocation_resume(Machine *machine) {
     Invocation *invocation = machine->invocation;
-    const World *world = machine->launch.world;
+    const Step *step = invocation->next;
     while (invocation->state == RUNNING) {
-        const Inst *inst = invocation->next;
-        invocation->next = inst->next;
-        machine_spend(machine, 1);
-        uint32_t granule_count = world->granules.count;
-        step(machine, inst);
-        machine_spend(machine,
-                      (uint64_t)(world->granules.count - granule_count) * STEPS_PER_GRANULE);
+        step = run_straight(machine, step);
+        switch (step->code) {
+        case STEP_JUMP: step = take_edge(machine, step->edges[0]); break;
+        case STEP_BRANCH: step = branch(machine, step); break;
+        case STEP_SWITCH: step = choose_case(machine, step); break;
+        case STEP_CALL: step = call(machine, step); break;
+        case STEP_RETURN: step = return_from(machine, step->inst); break;
+        case STEP_END: stop_early(machine, step++->inst); break;
+        default: meet(machine, step++);
+        }
     }
+    invocation->next = step;
+}
+
+Cell call_back(Machine *machine, const Inst *function, const Value *arguments, uint32_t count) {
+    Invocation *invocation = machine->invocation;
+    if (function->op != SpvOpFunction || !inst_function(function)->first ||
+        !slot_of(machine, inst_function(function)->first->label)->start)
+        machine_refuse(machine, function);
+    FOR_EACH_PARAMETER (parameter, inst_function(function)) {
+        if (!count--)
+            machine_refuse(machine, function);
+        value_copy(machine, value_of(machine, parameter), *arguments++);
+    }
+    const Step *next = invocation->next;
+    const Inst *inst = machine->inst;
+    PUSH(machine->arena, &invocation->calls, NULL);
+    invocation->next = enter_function(machine, inst_function(function));
+    invocation_resume(machine);
+    if (invocation->state != BACK_FROM_CALLBACK)
+        machine_refuse(machine, function);
+    invocation->state = RUNNING;
+    invocation->next = next;
+    machine->inst = inst;
+    return machine->callback_result;
 }
 
 void invocation_start(Machine *machine) {
     machine->invocation->cells =
         arena_alloc(machine->arena, sizeof(Cell) * machine->invocation_cell_count);
-    machine_spend(machine, machine->invocation_cell_count / 32 + machine->objects.count / 8);
+    machine_spend(machine, machine->invocation_cell_count / 4 + machine->objects.count / 8);
     for (uint32_t i = FIRST_VARIABLE_OBJECT; i < machine->objects.count; i++) {
         const Object *object = &machine->objects.items[i];
         if (object->residence == IN_INVOCATION && object->storage_class != SpvStorageClassFunction)
             object_initialize(machine, object);
     }
     interface_fill_inputs(machine);
-    enter_function(machine, entry_point_function(machine->entry));
+    machine->invocation->next = enter_function(machine, entry_point_function(machine->entry));
 }

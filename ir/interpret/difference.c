@@ -15,10 +15,40 @@ static bool is_record(Space space) {
     return space == SPACE_OUTPUT || space == SPACE_EVENT || space == SPACE_ENDING;
 }
 
+static bool is_new_output(const Granule *granule) {
+    return granule->address.space == SPACE_OUTPUT && !granule->written[SIDE_ORIGINAL] &&
+           !granule->undefined[SIDE_ORIGINAL] &&
+           granule->written[SIDE_CHANGED] & ~granule->undefined[SIDE_CHANGED];
+}
+
+// It does not where it only spells out what a missing output means, or pads a location.
+static bool new_output_matters(World *world, const Granule *granule) {
+    Address address = granule->address;
+    PortName name = port_name_unpack(address.offset);
+    double value = float_from_bits(granule->data[SIDE_CHANGED], 32);
+    if (!name.is_built_in) {
+        for (name.component = 0; name.component < 4; name.component++) {
+            address.offset = port_name_pack(name);
+            if (world_granule(world, address)->written[SIDE_ORIGINAL])
+                return false;
+        }
+        return true;
+    }
+    switch (name.number) {
+    case SpvBuiltInPosition: return false;
+    case SpvBuiltInPointSize: return value != 1;
+    case SpvBuiltInClipDistance:
+    case SpvBuiltInCullDistance: return value < 0;
+    default: return true;
+    }
+}
+
 static uint64_t differing_bits(World *world, Granule *granule, double tolerance) {
     uint64_t original = world_final_bits(world, granule, SIDE_ORIGINAL);
     uint64_t changed = world_final_bits(world, granule, SIDE_CHANGED);
     uint64_t differing = (original ^ changed) & ~granule->undefined[SIDE_ORIGINAL];
+    if (is_new_output(granule))
+        return new_output_matters(world, granule) ? granule->written[SIDE_CHANGED] : 0;
     if (is_record(granule->address.space))
         differing &= granule->written[SIDE_ORIGINAL];
     for (uint32_t shift = 0; differing && shift < 64; shift += 16) {
@@ -75,6 +105,7 @@ static const char *describe_place(Arena *arena, Address address) {
     case SPACE_ENDING:
         return offset == ENDING_OPCODE        ? "the invocation's end"
                : offset == ENDING_EVENT_COUNT ? "the number of events"
+               : offset == ENDING_PER_SAMPLE  ? "running for each sample"
                                               : "the workgroup's size";
     default: return arena_format(arena, "address 0x%" PRIx64, offset);
     }
@@ -132,4 +163,18 @@ const char *world_difference(World *world, double tolerance) {
                             describe_place(world->arena, address), original, changed);
     }
     return NULL;
+}
+
+void world_doubt_differences(World *world, double tolerance) {
+    FOR_EACH (Granule, granule, &world->granules) {
+        if (granule->address.space >= SPACE_WORKGROUP)
+            continue;
+        uint64_t differing =
+            differing_bits(world, granule, tolerance) | granule->undefined[SIDE_CHANGED];
+        // A float of 64 bits goes as a whole, and anything else by words.
+        if (differing & UINT32_MAX || (differing && granule->float_width[0] == 64))
+            granule->undefined[SIDE_ORIGINAL] |= UINT32_MAX;
+        if (differing >> 32 || (differing && granule->float_width[0] == 64))
+            granule->undefined[SIDE_ORIGINAL] |= ~(uint64_t)UINT32_MAX;
+    }
 }

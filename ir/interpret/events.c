@@ -8,7 +8,7 @@
 enum { TRACE_NV_PAYLOAD = 10, CALLABLE_NV_DATA = 1, TRACE_MOTION_NV_PAYLOAD = 11 };
 
 static void record_leaf(Machine *machine, Address *next, Leaf leaf, Cell cell) {
-    machine_spend(machine, 1);
+    machine_spend(machine, 24);
     world_write(machine->launch.world, machine->side, *next, leaf, cell);
     next->offset += 8;
 }
@@ -45,7 +45,8 @@ static Address record_operands(Machine *machine, const Inst *inst) {
 }
 
 void record_event(Machine *machine, const Inst *inst) {
-    record_operands(machine, inst);
+    if (!machine->invocation->is_helper)
+        record_operands(machine, inst);
 }
 
 void record_ending(Machine *machine, SpvOp op) {
@@ -117,7 +118,10 @@ bool execute_event(Machine *machine, const Inst *inst) {
         call_shader(machine, inst, SpvStorageClassCallableDataKHR, CALLABLE_NV_DATA);
         break;
     case SpvOpReportIntersectionKHR: report_intersection(machine, inst); break;
-    case SpvOpIsHelperInvocationEXT: value_fill(machine, value_of(machine, inst), (Cell){0}); break;
+    case SpvOpIsHelperInvocationEXT:
+        value_fill(machine, value_of(machine, inst),
+                   (Cell){.bits = machine->invocation->is_helper});
+        break;
     case SpvOpExtInst: return execute_non_semantic(machine, inst);
     case SpvOpNop:
     case SpvOpMemoryBarrier:

@@ -5,6 +5,7 @@
 #include "ir/interpret/machine.h"
 
 #include "ir/core/image_operands.h"
+#include "ir/eval/elementary.h"
 #include "ir/eval/lanes.h"
 
 #include <math.h>
@@ -70,6 +71,31 @@ static Value optional_value(Machine *machine, const Inst *inst) {
     return inst ? value_of(machine, inst) : (Value){0};
 }
 
+// A port may make a 2D array of a storage cube, and a 2D image of an input attachment.
+static uint64_t image_kind(const Inst *type) {
+    SpvDim dim = (SpvDim)literal(type, IMAGE_DIM);
+    bool is_arrayed = literal(type, IMAGE_ARRAYED);
+    if (dim == SpvDimCube && literal(type, IMAGE_SAMPLED) == 2)
+        return (uint64_t)SpvDim2D << 2 | 2;
+    return (uint64_t)(dim == SpvDimSubpassData ? SpvDim2D : dim) << 2 | (uint64_t)is_arrayed << 1 |
+           literal(type, IMAGE_MULTISAMPLED);
+}
+
+// One binding may be declared as several kinds, but the changed module may not add another.
+static void check_kind(Machine *machine, Cell handle, const Inst *type) {
+    World *world = machine->launch.world;
+    uint64_t is_used = hash_with(SpvOpTypeImage, handle.bits),
+             kind = hash_with(is_used, image_kind(type));
+    if (handle.undefined)
+        return;
+    if (machine->side == SIDE_ORIGINAL) {
+        world_note_fact(world, is_used);
+        world_note_fact(world, kind);
+    }
+    machine->conduct.confuses_images |=
+        world_has_fact(world, is_used) && !world_has_fact(world, kind);
+}
+
 static ImageAccess image_access(Machine *machine, const Inst *inst, unsigned flags) {
     Value image = operand_value(machine, inst, IMAGE_OP_IMAGE);
     ImageAccess access = {.flags = flags, .type = image_type(machine, inst, image.shape->type)};
@@ -78,6 +104,8 @@ static ImageAccess image_access(Machine *machine, const Inst *inst, unsigned fla
     if (flags & (COMPARES | GATHERS | WRITES_TEXEL))
         access.extra = operand_value(machine, inst, IMAGE_OP_THIRD);
     ImageOperands operands = image_operands(inst);
+    access.handle.is_volatile |= (operands.flags & SpvImageOperandsVolatileTexelMask) != 0;
+    check_kind(machine, access.handle, access.type);
     access.bias = optional_value(machine, operands.bias);
     access.level = optional_value(machine, operands.lod);
     access.gradients[0] = optional_value(machine, operands.grad_x);
@@ -115,7 +143,7 @@ static double number_lane(Value value, uint32_t lane, bool *undefined) {
 }
 
 static uint64_t fragment_pixel(const Machine *machine, uint32_t axis) {
-    uint64_t bits = built_in_value(machine, SpvBuiltInFragCoord, axis, (Leaf){LEAF_FLOAT, 32});
+    uint64_t bits = built_in_value(machine, SpvBuiltInFragCoord, axis, (Leaf){LEAF_FLOAT, 32}).bits;
     return (uint64_t)float_from_bits(bits, 32);
 }
 
@@ -136,41 +164,55 @@ static uint64_t texel_offset(const Machine *machine, const ImageAccess *access, 
 }
 
 static void access_texel(Machine *machine, const ImageAccess *access, Value texel) {
-    World *world = machine->launch.world;
     bool undefined = access->handle.undefined;
     bool writes = access->flags & WRITES_TEXEL;
     Address address = handle_address(access->handle);
     address.offset += texel_offset(machine, access, &undefined);
     if (undefined && writes)
         machine_stop(machine, OUTCOME_UNDEFINED, "it writes a texel at an undefined place");
-    machine_spend(machine, texel.shape->cell_count);
+    if (writes)
+        note_store(machine, texel);
     for (uint32_t i = 0; i < texel.shape->cell_count; i++, address.offset += 1 << TEXEL_CHANNEL) {
-        if (writes) {
-            world_write(world, machine->side, address, texel.shape->leaf, texel.cells[i]);
-        } else {
-            texel.cells[i] = world_read(world, machine->side, address, texel.shape->leaf);
-            texel.cells[i].undefined |= undefined;
-        }
+        access_world(machine, address, texel.shape->leaf, &texel.cells[i], writes,
+                     access->handle.is_volatile);
+        texel.cells[i].undefined |= undefined;
     }
 }
 
-// A derivative needs the whole quad. Many real shaders take one without, and get away with it, so
-// it is spoiled only where the changed module does so and the original did not.
-static bool is_spoiled(Machine *machine, uint64_t derivative) {
-    if (!machine->invocation->lacks_neighbours)
+// A derivative needs the whole quad, and what its helpers compute. Many real shaders take one
+// without, and get away with it, so it is spoiled only where the original had what the changed
+// module lacks.
+static bool is_spoiled(Machine *machine, uint64_t derivative, bool undefined) {
+    enum { ANY_COMPANY, IS_TAKEN, WHOLE_QUAD };
+    Neighbours *neighbours = &machine->neighbours;
+    if (!machine->launch.in_quads)
         return false;
+    uint64_t *given = &neighbours->values[neighbours->next++ % COUNT_OF(neighbours->values)];
+    if (machine->invocation->is_helper) {
+        neighbours->are_excused |= undefined && machine->side == SIDE_ORIGINAL;
+        *given = machine->tolerance > 0 ? 0 : hash_with(*given, derivative);
+        return false;
+    }
     World *world = machine->launch.world;
-    Address address = {SPACE_DIVERGENCE, machine->invocation->index, 0, derivative << 3};
-    world_preset(world, address, LEAF_U32, machine->side == SIDE_CHANGED);
-    bool spoiled = world_read(world, machine->side, address, LEAF_U32).bits;
-    machine->spoiled_derivative |= spoiled;
+    uint64_t key = hash_with(derivative, machine->invocation->index);
+    uint64_t company = neighbours->are_absent ? ANY_COMPANY : WHOLE_QUAD + *given;
+    if (machine->side == SIDE_ORIGINAL) {
+        world_note_fact(world, hash_with(key, IS_TAKEN));
+        world_note_fact(world, hash_with(key, neighbours->are_excused ? ANY_COMPANY : company));
+        return false;
+    }
+    bool spoiled = !neighbours->are_excused && world_has_fact(world, hash_with(key, IS_TAKEN)) &&
+                   !world_has_fact(world, hash_with(key, ANY_COMPANY)) &&
+                   !world_has_fact(world, hash_with(key, company));
+    machine->conduct.spoiled_derivative |= spoiled;
     return spoiled;
 }
 
-static double derivative(Machine *machine, uint32_t kind, double value, uint32_t width) {
+static double derivative(Machine *machine, uint32_t kind, double value, bool undefined,
+                         uint32_t width) {
     Digest digest = digest_start(machine, (uint64_t)kind << 32 | SpvOpDPdx);
     digest_float(&digest, value);
-    if (is_spoiled(machine, digest.hash))
+    if (is_spoiled(machine, digest.hash, undefined))
         digest.hash++;
     double unit = float_from_bits(digest_result(&digest, 0, (Leaf){LEAF_FLOAT, 64}).bits, 64);
     return rounded((unit - 0.4) / 4, width);
@@ -178,17 +220,20 @@ static double derivative(Machine *machine, uint32_t kind, double value, uint32_t
 
 static void digest_gradients(Machine *machine, const ImageAccess *access, Digest *digest,
                              uint32_t lane, double coordinate) {
-    double scale = rounded(exp2(number_lane(access->bias, 0, &digest->undefined)), 32);
+    double scale = rounded(own_exp2(number_lane(access->bias, 0, &digest->undefined)), 32);
     for (uint32_t axis = 0; axis < 2; axis++)
-        digest_float(digest, access->flags & IMPLICIT_LEVEL
-                                 ? rounded(derivative(machine, axis, coordinate, 32) * scale, 32)
-                                 : number_lane(access->gradients[axis], lane, &digest->undefined));
+        digest_float(
+            digest,
+            access->flags & IMPLICIT_LEVEL
+                ? rounded(derivative(machine, axis, coordinate, digest->undefined, 32) * scale, 32)
+                : number_lane(access->gradients[axis], lane, &digest->undefined));
 }
 
 static Digest digest_sample(Machine *machine, const ImageAccess *access) {
     Digest digest = digest_start(machine, access->flags & (COMPARES | GATHERS));
     bool *undefined = &digest.undefined;
     *undefined = access->handle.undefined;
+    digest.is_colour = !(access->flags & COMPARES);
     digest.hash = hash_with(hash_with(digest.hash, access->handle.bits), access->handle.object);
     uint32_t count = image_coordinate_count(access->type);
     double divisor =
@@ -211,7 +256,7 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
 }
 
 static void sample(Machine *machine, ImageAccess access, Value texel) {
-    machine_spend(machine, 8);
+    machine_spend(machine, 64);
     Value offsets = access.offset;
     if (!offsets.cells || !type_is_array(offsets.shape->type)) {
         Digest digest = digest_sample(machine, &access);
@@ -263,13 +308,15 @@ static void query(Machine *machine, const Inst *inst) {
     uint32_t axes = literal(type, IMAGE_DIM) == SpvDimCube ? 2 : image_axis_count(type);
     bool is_size = inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod;
     Cell level = inst->op == SpvOpImageQuerySizeLod ? operand_scalar(machine, inst, 1) : (Cell){0};
+    uint64_t largest =
+        inputs_hash(&machine->launch.world->inputs, SpvOpImageQuerySize) % 4 ? 60 : 16380;
     Value result = value_of(machine, inst);
     for (uint32_t i = 0; i < result.shape->cell_count; i++) {
         uint64_t place = hash_with(image.cells->bits, is_size ? i : inst->op);
         uint64_t hash = inputs_hash(&machine->launch.world->inputs, place);
         uint64_t value = (uint64_t)1 << hash % 3;
         if (is_size && i < axes)
-            value = (4 + hash % 60) >> (level.bits & 7);
+            value = (4 + hash % largest) >> (level.bits & 15);
         else if (is_size && resource_is_view_of_cube(machine, handle_address(*image.cells)))
             value *= CUBE_FACES;
         result.cells[i] = (Cell){.bits = value ? value : 1,
@@ -320,9 +367,9 @@ bool execute_derivative(Machine *machine, const Inst *inst) {
     for (uint32_t i = 0; i < result.shape->cell_count; i++) {
         bool undefined = false;
         double x = number_lane(source, i, &undefined);
-        double slope = kind % 3 < 2 ? derivative(machine, kind, x, width)
-                                    : fabs(derivative(machine, kind - 2, x, width)) +
-                                          fabs(derivative(machine, kind - 1, x, width));
+        double slope = kind % 3 < 2 ? derivative(machine, kind, x, undefined, width)
+                                    : fabs(derivative(machine, kind - 2, x, undefined, width)) +
+                                          fabs(derivative(machine, kind - 1, x, undefined, width));
         result.cells[i] = (Cell){.bits = float_to_bits(slope, width), .undefined = undefined};
     }
     return true;

@@ -10,7 +10,9 @@
 // The counts share no factor, so consecutive seeds meet every pair of styles.
 typedef enum IntStyle {
     INTS_TO_THREE,
+    INTS_ONE_SIZE, // parameters that are all the same seldom contradict each other
     INTS_POSITIVE,
+    INTS_SIZES,
     INTS_HINTED,
     INTS_ZERO_OR_ONE,
     INTS_MIXED_SIZES,
@@ -28,66 +30,21 @@ typedef enum FloatStyle {
     FLOAT_STYLE_COUNT,
 } FloatStyle;
 
-static void hint_constant(Arena *arena, Hints *hints, const Inst *value) {
-    uint64_t bits;
-    if (!constant_splat_bits(value, &bits) || type_contains(value->type, CONTAINS_ODD_NUMBER))
-        return;
-    if (type_is_int(value->type))
-        PUSH(arena, &hints->ints, (uint64_t)int_from_bits(bits, type_width(value->type)));
-    else if (type_is_float(value->type))
-        PUSH(arena, &hints->floats, float_from_bits(bits, type_width(value->type)));
-}
-
-Hints hints_gather(Arena *arena, Module *module) {
-    Hints hints = {.has_addresses = module_addressing_model(module) != SpvAddressingModelLogical};
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op == SpvOpArrayLength)
-            hints.asks_array_lengths = true;
-        if (inst->op == SpvOpSwitch)
-            for (uint32_t i = 0; i < switch_case_count(inst); i++)
-                PUSH(arena, &hints.ints, switch_case_value(inst, i));
-        if (inst->op >= SpvOpIEqual && inst->op <= SpvOpFUnordGreaterThanEqual)
-            FOR_EACH_ID_OPERAND (use, inst)
-                hint_constant(arena, &hints, use->def);
-    }
-    return hints;
-}
-
-uint64_t seed_variant(uint64_t parent, uint32_t choice) {
-    uint32_t shift = BASE_BITS;
-    for (uint32_t generation = 1; generation < GENERATION_COUNT && parent >> shift; generation++)
-        shift += GENERATION_BITS;
-    return (parent & width_mask(shift)) | (1 + choice % width_mask(GENERATION_BITS)) << shift;
-}
-
-// The seed, without the generations after the last that gave a place a new value.
-static uint64_t seed_at(const Inputs *inputs, uint64_t place) {
-    uint64_t seed = inputs->seed;
-    for (uint32_t shift = 64; seed >> BASE_BITS; seed &= width_mask(shift)) {
-        shift -= GENERATION_BITS;
-        // One place in 4, 8 or 16.
-        if (seed >> shift && !(hash_with(seed, place) & width_mask(2 + (seed >> shift) % 3)))
-            break;
-    }
-    return seed;
-}
-
-uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
-    return hash_with(hash_with(0, seed_at(inputs, place)), place);
-}
-
-// Takes a choice among `count` out of a hash.
-static uint32_t draw(uint64_t *hash, uint32_t count) {
-    *hash = hash_with(*hash, count);
-    return (uint32_t)((*hash >> 32) * count >> 32);
-}
-
-static uint64_t hinted_int(const Hints *hints, uint64_t hash) {
+uint64_t hinted_int(const Hints *hints, uint64_t hash) {
     static const int8_t nudges[] = {0, 0, 0, 0, 1, -1};
     if (!hints->ints.count)
         return draw(&hash, 16);
     uint64_t hint = hints->ints.items[draw(&hash, hints->ints.count)];
     return hint + (uint64_t)nudges[draw(&hash, COUNT_OF(nudges))];
+}
+
+// The larger units are the ones that small inputs would miss.
+uint64_t hinted_size(const Hints *hints, uint64_t hash) {
+    if (!hints->sizes.count || !draw(&hash, 8))
+        return (uint64_t)4 << draw(&hash, 8);
+    uint32_t first = draw(&hash, hints->sizes.count), second = draw(&hash, hints->sizes.count);
+    uint64_t size = hints->sizes.items[first > second ? first : second];
+    return draw(&hash, 3) ? size : size * (2 + draw(&hash, 3));
 }
 
 static uint64_t extreme_int(uint64_t hash, uint32_t width) {
@@ -104,6 +61,8 @@ static uint64_t extreme_int(uint64_t hash, uint32_t width) {
 static uint64_t int_value(const Inputs *inputs, IntStyle style, uint64_t hash, uint32_t width) {
     switch (style) {
     case INTS_TO_THREE: return draw(&hash, 4);
+    case INTS_ONE_SIZE: return hinted_size(inputs->hints, inputs_hash(inputs, style));
+    case INTS_SIZES: return draw(&hash, 2) ? hinted_size(inputs->hints, hash) : 1 + draw(&hash, 2);
     case INTS_POSITIVE: return 1 + draw(&hash, 8);
     case INTS_HINTED: return draw(&hash, 2) ? hinted_int(inputs->hints, hash) : draw(&hash, 3);
     case INTS_ZERO_OR_ONE: return draw(&hash, 2);
@@ -129,9 +88,10 @@ static double hinted_float(const Inputs *inputs, uint64_t hash) {
 }
 
 static double float_value(const Inputs *inputs, uint64_t hash) {
-    static const double extremes[] = {0, -0.0, -1, 1e-30, 1e30, -1e30, INFINITY, -INFINITY, NAN};
+    static const double extremes[] = {0,    -0.0,  -1,       1e-6,      1e-40, 1e-30,
+                                      1e30, -1e30, INFINITY, -INFINITY, NAN};
     double fraction = hash_fraction(hash);
-    switch (seed_base(inputs->seed) % FLOAT_STYLE_COUNT) {
+    switch (inputs->recipe->seed % FLOAT_STYLE_COUNT) {
     case FLOATS_UNIT: return 0.02 + 0.96 * fraction;
     case FLOATS_SIGNED: return 2 * fraction - 1;
     case FLOATS_HINTED: return hinted_float(inputs, hash);
@@ -143,7 +103,17 @@ static double float_value(const Inputs *inputs, uint64_t hash) {
     }
 }
 
-uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf) {
+// Where parameters are sizes, data are indices, counts or packed bits.
+static IntStyle style_for(const Inputs *inputs, Role role) {
+    static const IntStyle of_data[] = {INTS_TO_THREE, INTS_MIXED_SIZES, INTS_EXTREME, INTS_ONE_SIZE,
+                                       INTS_SIZES};
+    IntStyle style = (IntStyle)(inputs->recipe->seed % INT_STYLE_COUNT);
+    if (role == ROLE_DATA && (style == INTS_ONE_SIZE || style == INTS_SIZES))
+        return of_data[inputs_hash(inputs, ROLE_DATA) % COUNT_OF(of_data)];
+    return style;
+}
+
+static uint64_t styled_bits(const Inputs *inputs, uint64_t place, Leaf leaf, Role role) {
     uint64_t hash = inputs_hash(inputs, place);
     if (leaf.kind == LEAF_BOOL)
         return hash >> 63;
@@ -151,16 +121,67 @@ uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf) {
         return float_to_bits(float_value(inputs, hash), leaf.width);
     bool may_be_address = leaf.width == 64 && inputs->hints->has_addresses;
     if (leaf.kind == LEAF_ADDRESS || (may_be_address && draw(&hash, 4)))
-        return (hash & 0xFFFFFFF00000) & width_mask(leaf.width);
-    // A variant may try another style of integer, but floats of mixed styles only go out of range.
-    IntStyle style = (IntStyle)(seed_at(inputs, place) % INT_STYLE_COUNT);
-    return int_value(inputs, style, hash, leaf.width) & width_mask(leaf.width);
+        return hash & 0xFFFFFFF00000;
+    return int_value(inputs, style_for(inputs, role), hash, leaf.width);
 }
 
-uint64_t inputs_array_length(const Inputs *inputs, uint64_t place) {
+// Parameters take bits from the bottom and data from the top, so that they seldom share one.
+static uint32_t note_draw(Draws *draws, Draw drawn) {
+    uint32_t earlier =
+        drawn.is_parameter ? draws->parameter_count : draws->count - draws->parameter_count;
+    if (earlier == MAX_DRAWS_IN_ROLE || drawn.leaf.kind > LEAF_FLOAT)
+        return 0;
+    for (uint32_t i = 0; i < draws->count; i++)
+        if (draws->items[i].place == drawn.place)
+            return 1U << draws->items[i].source;
+    drawn.source = (uint8_t)(drawn.is_parameter ? earlier % 32 : 31 - earlier % 32);
+    draws->items[draws->count++] = drawn;
+    draws->parameter_count += drawn.is_parameter;
+    return 1U << drawn.source;
+}
+
+Cell inputs_offer(const Inputs *inputs, uint64_t place, Leaf leaf, Role role, uint64_t bits) {
+    uint32_t key = (uint32_t)hash_with(0, place);
+    for (uint32_t i = 0; i < inputs->recipe->pin_count; i++)
+        bits = inputs->recipe->pins[i].place == key ? inputs->recipe->pins[i].bits : bits;
+    Cell cell = {.bits = bits & width_mask(leaf.width)};
+    if (inputs->draws)
+        cell.sources =
+            note_draw(inputs->draws, (Draw){cell.bits, key, leaf, 0, role == ROLE_PARAMETER});
+    return cell;
+}
+
+Cell inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf, Role role) {
+    return inputs_offer(inputs, place, leaf, role, styled_bits(inputs, place, leaf, role));
+}
+
+// Defaults are made to fit together, so most trials keep all of them or change a few a little.
+Cell inputs_constant(const Inputs *inputs, uint32_t spec_id, Leaf leaf, uint64_t by_default) {
+    uint64_t place = hash_with(SpvDecorationSpecId, spec_id);
+    uint64_t hash = inputs_hash(inputs, ~place);
+    uint64_t bits = by_default;
+    uint32_t boldness = (uint32_t)(inputs->recipe->seed % 4);
+    if (boldness == 3 ? draw(&hash, 4) : boldness == 2 && !draw(&hash, 4)) {
+        bits = styled_bits(inputs, place, leaf, ROLE_PARAMETER);
+        if (boldness == 2 && leaf.kind == LEAF_INT && by_default > 1)
+            bits = draw(&hash, 2) ? by_default * 2 : by_default / 2;
+    }
+    return inputs_offer(inputs, place, leaf, ROLE_PARAMETER, bits);
+}
+
+double inputs_texel(const Inputs *inputs, double unit) {
+    switch (inputs->recipe->seed % FLOAT_STYLE_COUNT) {
+    case FLOATS_SIGNED: return 2 * unit - 1;
+    case FLOATS_MIXED_SIZES:
+        return unit * (double)(2U << inputs_hash(inputs, FLOATS_MIXED_SIZES) % 8);
+    default: return unit;
+    }
+}
+
+uint64_t inputs_array_length(const Inputs *inputs, uint64_t place, uint64_t stride) {
     // A shader that never asks cannot loop over the whole array, nor guard its indices.
     if (!inputs->hints->asks_array_lengths)
-        return 1 << 24;
+        return 1 + (1U << 30) / stride;
     uint64_t hash = inputs_hash(inputs, place);
     uint32_t shortest = 1U << 3 * (inputs_hash(inputs, 0) % 4);
     return shortest + draw(&hash, shortest + 4);

@@ -1,7 +1,9 @@
-// The values that a trial feeds a shader. Each is a function of the seed and of its place alone.
+// The values that a trial feeds a shader. Each is a function of the recipe and of its place alone.
 #pragma once
 
 #include "ir/eval/eval.h"
+#include "ir/interpret/hints.h"
+#include "ir/interpret/recipe.h"
 
 // What a value that has no parts holds. The first three are the NumberKinds.
 typedef enum LeafKind {
@@ -21,17 +23,45 @@ typedef struct Leaf {
 
 #define LEAF_U32 ((Leaf){LEAF_INT, 32})
 
-// What the original module shows of the inputs that would matter to it.
-typedef struct Hints {
-    VECTOR(uint64_t) ints; // the constants that it compares with
-    VECTOR(double) floats;
-    bool asks_array_lengths;
-    bool has_addresses;
-} Hints;
+// One scalar, pointer or handle. Values and variables are runs of these.
+typedef struct Cell {
+    uint64_t bits; // those past the leaf's width mean nothing
+    union {
+        uint32_t object;  // that a pointer points into; for a sampled image, a hash of its sampler
+        uint32_t sources; // of a number: a bit for each group of Draws that it depends on
+    };
+    // A pointer's matrix stride. For a boolean, how far its numbers are from the other answer.
+    uint32_t detail : 29;
+    uint32_t row_major : 1;
+    uint32_t is_volatile : 1;
+    uint32_t undefined : 1;
+} Cell;
+
+enum { MAX_DETAIL = (1 << 29) - 1, FLOAT_DISTANCE_SCALE = 1024 };
+
+// An input that a trial has read.
+typedef struct Draw {
+    uint64_t bits;
+    uint32_t place;
+    Leaf leaf;
+    uint8_t source; // the bit that stands for it
+    bool is_parameter;
+} Draw;
+
+// Parameters steer a whole dispatch: push and specialization constants, and how it is launched.
+typedef enum Role { ROLE_DATA, ROLE_PARAMETER } Role;
+
+enum { MAX_DRAWS_IN_ROLE = 64 };
+
+typedef struct Draws {
+    Draw items[2 * MAX_DRAWS_IN_ROLE];
+    uint32_t count, parameter_count;
+} Draws;
 
 typedef struct Inputs {
     const Hints *hints;
-    uint64_t seed;
+    const Recipe *recipe;
+    Draws *draws; // gets the first that are read; may be NULL
     bool inexact; // floats may differ a little, so none should sit on a threshold
 } Inputs;
 
@@ -40,21 +70,25 @@ static inline double hash_fraction(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;
 }
 
-Hints hints_gather(Arena *arena, Module *module);
-
-// A seed's low bits are its base. Above them it has up to GENERATION_COUNT fields, and each that is
-// not 0 gives new values to some of the places.
-enum { BASE_BITS = 24, GENERATION_BITS = 10, GENERATION_COUNT = 4 };
-
-static inline uint64_t seed_base(uint64_t seed) {
-    return seed & width_mask(BASE_BITS);
+// Takes a choice among `count` out of a hash.
+static inline uint32_t draw(uint64_t *hash, uint32_t count) {
+    *hash = hash_with(*hash, count);
+    return (uint32_t)((*hash >> 32) * count >> 32);
 }
 
-// A seed whose inputs are mostly those of `parent`.
-uint64_t seed_variant(uint64_t parent, uint32_t choice);
+static inline uint64_t inputs_hash(const Inputs *inputs, uint64_t place) {
+    return hash_with(hash_with(0, inputs->recipe->seed), place);
+}
 
-uint64_t inputs_hash(const Inputs *inputs, uint64_t place);
+uint64_t hinted_int(const Hints *hints, uint64_t hash);
+uint64_t hinted_size(const Hints *hints, uint64_t hash);
 
-uint64_t inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf);
+Cell inputs_value(const Inputs *inputs, uint64_t place, Leaf leaf, Role role);
+// The same for a place whose value the caller has made up. A pin prevails.
+Cell inputs_offer(const Inputs *inputs, uint64_t place, Leaf leaf, Role role, uint64_t bits);
+// A value for a specialization constant.
+Cell inputs_constant(const Inputs *inputs, uint32_t spec_id, Leaf leaf, uint64_t by_default);
+// Spreads a number from 0 to 1 over the range that the trial's textures have.
+double inputs_texel(const Inputs *inputs, double unit);
 // How many elements a runtime array has.
-uint64_t inputs_array_length(const Inputs *inputs, uint64_t place);
+uint64_t inputs_array_length(const Inputs *inputs, uint64_t place, uint64_t stride);

@@ -3,6 +3,7 @@
 #include "ir/interpret/machine.h"
 
 #include "ir/core/annotations.h"
+#include "ir/core/constants.h"
 
 // Those that have no location are numbered from here.
 enum { FIRST_UNPLACED_LOCATION = 1 << 20, MAX_PORTS = 1 << 18 };
@@ -54,7 +55,29 @@ static void walk_vector(Walk *walk, const Port *port, const Shape *shape) {
     }
 }
 
+// Front ends declare these two in every vertex block. A module has them only if it names them.
+static bool is_unnamed_distance(const Walk *walk, const Port *port) {
+    if (!walk->is_output || port->member == NO_MEMBER || port->holder->op != SpvOpTypeStruct ||
+        (port->built_in != SpvBuiltInClipDistance && port->built_in != SpvBuiltInCullDistance))
+        return false;
+    const Inst *variable = walk->machine->objects.items[walk->object].variable;
+    if (variable->op != SpvOpVariable || variable_initializer(variable))
+        return false;
+    uint32_t depth = variable_is_per_vertex(walk->machine->stage, variable);
+    FOR_EACH_USE (use, variable) {
+        uint32_t member = 0;
+        if (!is_access_chain(use->user) || chain_index_count(use->user) <= depth ||
+            !constant_index(chain_index(use->user, depth), &member) || member == port->member)
+            return false;
+    }
+    return true;
+}
+
 static void walk_port(Walk *walk, const Port *port, const Shape *shape) {
+    if (is_unnamed_distance(walk, port)) {
+        walk->cell += shape->cell_count;
+        return;
+    }
     if (shape->is_leaf || shape->type->op == SpvOpTypeVector) {
         walk_vector(walk, port, shape);
         return;
@@ -98,7 +121,7 @@ void interface_add(Machine *machine, uint32_t index, bool is_output) {
     }
 }
 
-static uint64_t input_value(const Machine *machine, const Wire *port) {
+static Cell input_value(const Machine *machine, const Wire *port) {
     PortName name = port->name;
     if (name.is_built_in && !name.vertex)
         return built_in_value(machine, (SpvBuiltIn)name.number, name.component, port->leaf);
@@ -109,7 +132,10 @@ static uint64_t input_value(const Machine *machine, const Wire *port) {
     if (machine->stage == SpvExecutionModelFragment && port->leaf.kind == LEAF_FLOAT &&
         port->leaf.width < 64 && !(port->interpolation & 1U << SpvDecorationFlat))
         place = hash_with(place, port->interpolation);
-    return inputs_value(&machine->launch.world->inputs, place, port->leaf);
+    // Through the world, so that a module that takes the bits as another type gets the same ones.
+    Address address = {
+        .space = SPACE_INPUT, .minor = port->leaf.width, .offset = place * sizeof(uint64_t)};
+    return world_read(machine->launch.world, SIDE_ORIGINAL, address, port->leaf);
 }
 
 static Cell *port_cell(Machine *machine, const Wire *port) {
@@ -117,10 +143,10 @@ static Cell *port_cell(Machine *machine, const Wire *port) {
 }
 
 void interface_fill_inputs(Machine *machine) {
-    machine_spend(machine, machine->inputs.count);
+    machine_spend(machine, 8 * (uint64_t)machine->inputs.count);
     for (uint32_t i = 0; i < machine->inputs.count; i++) {
         const Wire *port = &machine->inputs.items[i];
-        *port_cell(machine, port) = (Cell){.bits = input_value(machine, port)};
+        *port_cell(machine, port) = input_value(machine, port);
     }
 }
 

@@ -7,8 +7,12 @@
 #include "ir/interpret/machine.h"
 
 #include "ir/analysis/cfg.h"
+#include "ir/host/host_changes.h"
+#include "ir/interpret/steps.h"
 
-enum { SAMPLED_INVOCATIONS = 3 };
+#include <fenv.h>
+
+enum { SAMPLED_INVOCATIONS = 3, EPOCH_BITS = 20 };
 
 static Outcome attempt(Machine *machine, void (*work)(Machine *machine), uint64_t step_limit) {
     jmp_buf on_stop;
@@ -19,6 +23,8 @@ static Outcome attempt(Machine *machine, void (*work)(Machine *machine), uint64_
     machine->step_limit = step_limit;
     if (!setjmp(on_stop))
         work(machine);
+    else
+        fesetround(FE_TONEAREST); // it may have stopped under another mode
     machine->on_stop = NULL;
     machine->invocation = NULL;
     return machine->outcome;
@@ -43,9 +49,9 @@ static void push_position(Machine *machine, Invocation *invocation, const Inst *
 // A position lists calls and loops, outermost first, so that positions order as words do.
 static void note_position(Machine *machine, Invocation *invocation) {
     invocation->position.count = 0;
-    FOR_EACH (const Inst, call, &invocation->calls)
-        push_position(machine, invocation, call);
-    push_position(machine, invocation, invocation->next);
+    FOR_EACH (const Step, call, &invocation->calls)
+        push_position(machine, invocation, call->inst);
+    push_position(machine, invocation, invocation->waiting_at->inst);
     machine_spend(machine, invocation->position.count);
 }
 
@@ -56,21 +62,67 @@ static int compare_positions(const Invocation *a, const Invocation *b) {
     return 0;
 }
 
-// Whether a discarded neighbour spoils a derivative depends on the device, so the doubt goes in
-// favour of the changed module.
-static void take_derivatives(Machine *machine, const Inst *inst, const Invocation *lanes,
-                             Invocation *const *active, uint32_t count) {
-    uint64_t absent = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!active[i] && !(lanes[i].is_discarded && machine->side == SIDE_CHANGED))
-            absent |= (uint64_t)1 << i;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!active[i])
-            continue;
+// Helpers go first, and leave their values for the others.
+static void take_derivatives(Machine *machine, const Step *step, const Invocation *quad,
+                             Invocation *const *active) {
+    Neighbours *neighbours = &machine->neighbours;
+    *neighbours = (Neighbours){0};
+    bool kills_demote =
+        machine->is_changed && machine->host_changes && machine->host_changes->kills_demote;
+    for (uint32_t i = 0; i < QUAD_SIZE; i++) {
+        neighbours->are_absent |= !active[i];
+        neighbours->are_excused |= kills_demote && quad[i].is_discarded;
+    }
+    for (uint32_t i = 0; i < 2 * QUAD_SIZE; i++) {
+        machine->invocation = active[i % QUAD_SIZE];
+        neighbours->next = 0;
+        if (machine->invocation && machine->invocation->is_helper == (i < QUAD_SIZE))
+            run_step(machine, step, (StepCode)step->inner);
+    }
+}
+
+// The descriptor that a pointer or a handle comes from.
+static uint64_t descriptor_of(Machine *machine, const Inst *value) {
+    Value picked = value_of(machine, value);
+    if (picked.shape->leaf.kind != LEAF_POINTER)
+        return hash_with(picked.cells->bits, picked.cells->object);
+    return hash_with(picked.cells->object, picked.cells->bits >> ELEMENT_SHIFT);
+}
+
+static void check_descriptors(Machine *machine, const Inst *inst, Invocation *const *active,
+                              uint32_t count) {
+    const Inst *picked = machine->picks_descriptors ? descriptor_picked_by(inst) : NULL;
+    uint64_t first = 0;
+    for (uint32_t i = 0; picked && i < count; i++) {
         machine->invocation = active[i];
-        machine->invocation->lacks_neighbours =
-            absent >> i / QUAD_SIZE * QUAD_SIZE & width_mask(QUAD_SIZE);
-        execute(machine, inst);
+        if (!active[i] || !value_of(machine, picked).shape->is_leaf)
+            continue;
+        first = first ? first : descriptor_of(machine, picked);
+        machine->conduct.has_divergent_descriptor |= first != descriptor_of(machine, picked);
+    }
+}
+
+// `active` has an entry for each of `lanes`, and up to a subgroup more: NULL for those that are
+// elsewhere.
+static void run_together(Machine *machine, const Step *step, Invocation *lanes,
+                         Invocation *const *active, uint32_t count) {
+    const Inst *inst = step->inst;
+    if (inst->op == SpvOpControlBarrier) {
+        machine->epoch++;
+    } else if (is_collective(inst)) {
+        execute_collective(machine, inst, active, count);
+    } else if (is_subgroup_operation(inst)) {
+        execute_subgroup(machine, inst, active);
+    } else if (inst_has(inst, TRAIT_DERIVATIVE) && machine->launch.in_quads) {
+        check_descriptors(machine, inst, active, count);
+        for (uint32_t first = 0; first < count; first += QUAD_SIZE)
+            take_derivatives(machine, step, &lanes[first], &active[first]);
+    } else {
+        check_descriptors(machine, inst, active, count);
+        for (uint32_t i = 0; i < count; i++)
+            if ((machine->invocation = active[machine->launch.in_reverse ? count - 1 - i : i]) !=
+                NULL)
+                run_step(machine, step, (StepCode)step->inner);
     }
 }
 
@@ -82,36 +134,47 @@ static bool advance_subgroup(Machine *machine, Invocation *lanes, uint32_t count
             earliest = &lanes[i];
     if (!earliest)
         return false;
-    const Inst *inst = earliest->next;
+    const Step *step = earliest->waiting_at;
     Invocation *active[MAX_SUBGROUP_SIZE] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        if (lanes[i].state == AT_SUBGROUP_OPERATION && lanes[i].next == inst &&
+    for (uint32_t i = 0; i < count; i++) {
+        if (lanes[i].state == AT_SUBGROUP_OPERATION && lanes[i].waiting_at == step &&
             compare_positions(&lanes[i], earliest) == 0) {
-            active[i] = &lanes[i];
+            machine->invocation = active[i] = &lanes[i];
             lanes[i].state = RUNNING;
-            lanes[i].next = inst->next;
         }
-    if (inst_has(inst, TRAIT_DERIVATIVE))
-        take_derivatives(machine, inst, lanes, active, count);
-    else
-        execute_subgroup(machine, inst, active);
+    }
+    run_together(machine, step, lanes, active, count);
     return true;
+}
+
+static bool advance_workgroup(Machine *machine, Invocation *invocations, uint32_t count) {
+    const Step *step = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        Invocation *invocation = &invocations[i];
+        bool is_waiting = invocation->state == AT_BARRIER;
+        step = step || !is_waiting ? step : invocation->waiting_at;
+        // Barriers at different places still release each other.
+        is_waiting = is_waiting &&
+                     (invocation->waiting_at == step ||
+                      (step->code == STEP_BARRIER && invocation->waiting_at->code == STEP_BARRIER));
+        machine->released[i] = is_waiting ? invocation : NULL;
+        if (is_waiting) {
+            invocation->state = RUNNING;
+            machine->invocation = invocation;
+        }
+    }
+    if (step)
+        run_together(machine, step, invocations, machine->released, count);
+    return step != NULL;
 }
 
 static bool release_waiting(Machine *machine, Invocation *invocations, uint32_t count) {
     bool released = false;
-    uint32_t size = machine->launch.subgroup_size;
+    uint32_t size = subgroup_size(machine);
     for (uint32_t first = 0; first < count; first += size)
         released |= advance_subgroup(machine, &invocations[first],
                                      count - first < size ? count - first : size);
-    if (released)
-        return true;
-    for (uint32_t i = 0; i < count; i++)
-        if (invocations[i].state == AT_BARRIER) {
-            invocations[i].state = RUNNING;
-            released = true;
-        }
-    return released;
+    return released || advance_workgroup(machine, invocations, count);
 }
 
 static void take_turns(Machine *machine, Invocation *invocations, uint32_t count) {
@@ -134,8 +197,8 @@ static uint64_t group_size(const Machine *machine) {
     if (size[0])
         return (uint64_t)size[0] * size[1] * size[2];
     if (machine->launch.whole_workgroup)
-        return machine->launch.subgroup_size;
-    return machine->launch.in_quads ? QUAD_SIZE : 1;
+        return subgroup_size(machine);
+    return machine->launch.in_quads || machine->launch.in_company ? QUAD_SIZE : 1;
 }
 
 // The first invocation, which often has a job of its own, one near it, and one from anywhere.
@@ -149,6 +212,11 @@ static uint32_t sampled_index(const Machine *machine, uint32_t sample, uint64_t 
 static void start_workgroup(Machine *machine) {
     machine->workgroup_cells =
         arena_alloc_uninitialized(machine->arena, sizeof(Cell) * machine->workgroup_cell_count);
+    machine->workgroup_touches = NEW_ARRAY(machine->arena, Touch, machine->workgroup_cell_count);
+    if (machine->runs_per_sample)
+        world_write(machine->launch.world, machine->side,
+                    (Address){.space = SPACE_ENDING, .offset = ENDING_PER_SAMPLE}, LEAF_U32,
+                    (Cell){.bits = true});
     for (uint32_t i = FIRST_VARIABLE_OBJECT; i < machine->objects.count; i++)
         if (machine->objects.items[i].residence == IN_WORKGROUP)
             object_initialize(machine, &machine->objects.items[i]);
@@ -162,14 +230,19 @@ static void run_workgroup(Machine *machine) {
     uint64_t size = group_size(machine);
     bool sampled = !machine->launch.whole_workgroup && size > SAMPLED_INVOCATIONS + 1;
     uint64_t count = sampled ? SAMPLED_INVOCATIONS : size;
-    if (count > MAX_INVOCATIONS || count * machine->invocation_cell_count > MAX_CELLS)
+    if (count > MAX_INVOCATIONS || count * machine->invocation_cell_count > MAX_CELLS_IN_ALL) {
+        note_trouble(machine, machine->workgroup_size_sources);
         machine_stop(machine, OUTCOME_UNSUPPORTED, "its workgroup needs too much memory");
+    }
+    machine->released = NEW_ARRAY(machine->arena, Invocation *, count);
     draw_parameters_fill(machine);
     start_workgroup(machine);
     Invocation *invocations = NEW_ARRAY(machine->arena, Invocation, count);
     for (uint32_t i = 0; i < count; i++) {
         machine->invocation = &invocations[i];
         machine->invocation->index = sampled ? sampled_index(machine, i, size) : i;
+        machine->invocation->is_helper =
+            machine->launch.in_quads && machine->launch.helpers >> i % QUAD_SIZE & 1;
         invocation_start(machine);
     }
     take_turns(machine, invocations, (uint32_t)count);
@@ -184,7 +257,9 @@ Outcome machine_load(Machine *machine) {
 Outcome machine_run(Machine *machine, const Launch *launch, Side side, uint64_t step_limit) {
     machine->launch = *launch;
     machine->side = side;
-    machine->spoiled_derivative = false;
+    machine->conduct = (Conduct){0};
+    machine->runs++;
+    machine->epoch = ++launch->world->runs << EPOCH_BITS;
     machine->mesh_vertex_count = machine->mesh_primitive_count = 0;
     return attempt(machine, run_workgroup, step_limit);
 }

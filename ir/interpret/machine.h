@@ -9,20 +9,23 @@
 #include "ir/interpret/world.h"
 
 enum {
-    MAX_CELLS = 1 << 22, // in one value, and in all invocations together
+    MAX_CELLS = 1 << 22, // in one invocation
+    MAX_CELLS_IN_ALL = 1 << 25,
     MAX_INVOCATIONS = 1 << 12,
     MAX_SUBGROUP_SIZE = 64,
     QUAD_SIZE = 4,
+    CELLS_PER_STEP = 8,
 };
 
 typedef struct Shape Shape;
+typedef struct Step Step;
 
 typedef struct Member {
     const Shape *shape;
     uint32_t first_cell;
     uint64_t offset;
     uint32_t matrix_stride;
-    bool row_major;
+    bool row_major, is_volatile;
 } Member;
 
 // A type, with its specialized lengths and its layout worked out.
@@ -35,7 +38,11 @@ struct Shape {
     Leaf leaf;             // of a leaf, or of the components of a vector or a matrix
     uint8_t rows, columns; // both 0 unless it fits a Numeric
     bool is_leaf;
+
+    // A cooperative matrix is dealt out row by row, `length` elements to each of its holders.
+    uint32_t matrix_rows, matrix_columns, holders;
     uint32_t block_count;             // the Block structs that it is, or is an array of
+    uint32_t sources;                 // of its length
     uint64_t size, alignment, stride; // in bytes; as in C where no decoration says
 };
 
@@ -81,23 +88,33 @@ typedef struct InstSlot {
     const Shape *shape; // of its result; for a type, of itself
     Cell *constant;     // its value, if that is the same everywhere
     uint32_t
-        first_cell;  // otherwise. A loop's label has its trip there, a function its being active.
-    uint8_t handler; // the first that may know how to execute it
+        first_cell;    // otherwise. A loop's label has its trip there, a function its being active.
+    const Step *start; // of a label
+    uint32_t sources;  // of a constant, or of a type's lengths
+    uint8_t handler;   // the first that may know how to execute it
     bool visited;
 } InstSlot;
 
-typedef enum InvocationState { RUNNING, AT_SUBGROUP_OPERATION, AT_BARRIER, ENDED } InvocationState;
+typedef enum InvocationState {
+    RUNNING,
+    AT_SUBGROUP_OPERATION,
+    AT_BARRIER,
+    ENDED,
+    BACK_FROM_CALLBACK
+} InvocationState;
 
 typedef struct Invocation {
     uint32_t index; // in its workgroup
     InvocationState state;
-    const Inst *next;
-    VECTOR(const Inst *) calls;
-    VECTOR(uint64_t) position; // while it waits at a subgroup operation
+    const Step *next;
+    const Step *waiting_at;
+    VECTOR(const Step *) calls; // NULL for a callback
+    VECTOR(uint64_t) position;  // while it waits at a subgroup operation
     Cell *cells;
+    uint64_t steps;
     uint32_t event_count;
     bool is_discarded;
-    bool lacks_neighbours; // at its latest derivative
+    bool is_helper; // it runs only for its neighbours' derivatives
 } Invocation;
 
 typedef enum Outcome {
@@ -110,20 +127,67 @@ typedef enum Outcome {
 // How a run is set up. Both sides of a trial get the same.
 typedef struct Launch {
     World *world;
-    uint32_t workgroup[3], workgroup_count[3];
-    uint32_t subgroup_size;
+    Cell workgroup[3], workgroup_count[3];
+    uint32_t helpers;     // a bit for each fragment of a quad that starts as one
+    uint64_t noise;       // unless 0, seeds errors of the size that a tolerance is for
     bool whole_workgroup; // rather than a few of its invocations
     bool in_quads;        // fragments meet at each derivative
+    bool in_company;      // there are several invocations in any stage
     bool in_reverse;      // the order in which invocations take turns
     bool records_prints;
 } Launch;
+
+// The latest trial that went one way at a branch, and how near to that the current one has come.
+typedef struct Way {
+    uint32_t taken_in, missed_in;
+    uint32_t distance, sources;
+} Way;
+
+// What trials of the original have done, by Inst.index: of a terminator, a label or a store.
+typedef struct Trace {
+    Way (*ways)[2]; // a label or a store has the first; a switch has only sources there
+    uint32_t trial;
+    uint32_t trouble;        // the sources of what became undefined
+    uint32_t sizes_accepted; // while the module was loaded
+    uint32_t latest_sources; // of a branch
+    bool has_close_call;     // a comparison of floats that a small error could tip
+} Trace;
+
+static inline Trace trace_create(Arena *arena, const Module *module) {
+    return (Trace){.ways = arena_alloc(arena, module->inst_count * sizeof(Way[2]))};
+}
+
+typedef struct VolatileAccess {
+    Granule *granule;
+    uint32_t invocation;
+    uint8_t kind; // its word in the granule, and whether it stores
+} VolatileAccess;
+
+// What a run did that is no result, but that the changed module may not start or stop doing.
+typedef struct Conduct {
+    const char *race; // the first one's kind of memory
+    bool has_atomics;
+    bool has_divergent_descriptor, spoiled_derivative, confuses_images;
+    VECTOR(VolatileAccess) volatile_accesses;
+    uint64_t volatile_workgroup_loads;
+} Conduct;
+
+// What the helpers in a quad give to the derivative that is being taken.
+typedef struct Neighbours {
+    uint64_t values[8];
+    uint32_t next;
+    bool are_absent, are_excused;
+} Neighbours;
 
 typedef struct Machine {
     // Given.
     Arena *arena;
     const Inst *entry;
     const PinnedConstant *constants;
+    const uint32_t *constant_sources; // for each of them; may be NULL
     uint32_t constant_count;
+    Cell subgroup_size;
+    double tolerance;
     const HostChanges *host_changes; // may be NULL
     bool is_changed;                 // the module that they led to, not the original
 
@@ -137,8 +201,12 @@ typedef struct Machine {
     WireVector inputs, outputs;
     uint32_t result_object; // takes what the entry function returns
     uint32_t invocation_cell_count, workgroup_cell_count, constant_cell_count;
-    uint32_t workgroup_size[3];
-    bool has_barriers, has_subgroup_operations, has_derivatives;
+    uint32_t workgroup_size[3], workgroup_size_sources;
+    bool has_barriers, has_subgroup_operations, has_derivatives, has_matrices;
+    bool runs_per_sample;
+    bool picks_descriptors;           // by an index that must be uniform
+    bool runs_in_lockstep;            // as maximal reconvergence lets a shader see
+    uint32_t rounds_to_zero, flushes; // the widths of floats that do, ored together
 
     // Of the current run.
     Launch launch;
@@ -147,13 +215,20 @@ typedef struct Machine {
     Cell *spare_cells;
     uint32_t spare_cell_count;
     Invocation *invocation;
-    uint64_t steps, step_limit;
-    uint32_t *entered; // unless NULL, gets `trial` at the Inst.index of each label branched to
-    uint32_t trial;
-    bool spoiled_derivative;
+    Invocation **released; // room for those that a barrier lets go
+    const Inst *inst;      // that is being executed
+    uint64_t steps, step_limit, invocation_step_limit;
+    Trace *trace;
+    Conduct conduct;
+    Touch *workgroup_touches;
+    uint64_t load_steps; // of the current trial
+    uint32_t runs;
+    uint32_t epoch; // changes at each barrier, and between runs
+    Neighbours neighbours;
+    Cell callback_result;
     uint64_t mesh_vertex_count, mesh_primitive_count;
     jmp_buf *on_stop;
-    Outcome outcome;
+    Outcome outcome, load_outcome;
     const char *reason; // for any outcome but OUTCOME_FINISHED
 } Machine;
 
@@ -162,6 +237,14 @@ typedef struct Machine {
 // Both leave a reason in the machine unless they return OUTCOME_FINISHED.
 Outcome machine_load(Machine *machine);
 Outcome machine_run(Machine *machine, const Launch *launch, Side side, uint64_t step_limit);
+
+static inline uint32_t subgroup_size(const Machine *machine) {
+    return (uint32_t)machine->subgroup_size.bits;
+}
+
+static inline void note_trouble(Machine *machine, uint32_t sources) {
+    machine->trace->trouble |= sources;
+}
 
 _Noreturn void machine_stop(Machine *machine, Outcome outcome, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -278,19 +361,22 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
 
 // built_ins.c
 
-uint64_t built_in_value(const Machine *machine, SpvBuiltIn built_in, uint32_t component, Leaf leaf);
+Cell built_in_value(const Machine *machine, SpvBuiltIn built_in, uint32_t component, Leaf leaf);
 
 // Fills the buffer that may stand for some of the original's built-ins.
 void draw_parameters_fill(Machine *machine);
 
 // Each handler returns false, having done nothing, for an instruction that is not its own.
 typedef bool Handler(Machine *machine, const Inst *inst);
-Handler execute_arithmetic, execute_composite, execute_memory, execute_atomic, execute_image,
-    execute_derivative, execute_event, execute_opaque;
+Handler execute_cooperative, execute_tensor, execute_arithmetic, execute_composite, execute_memory,
+    execute_atomic, execute_image, execute_derivative, execute_event, execute_opaque;
+
+// handlers.c
+void execute(Machine *machine, const Inst *inst);
 
 // control.c
-
-void execute(Machine *machine, const Inst *inst);
+// Runs a function that returns a scalar, within the current invocation.
+Cell call_back(Machine *machine, const Inst *function, const Value *arguments, uint32_t count);
 void invocation_start(Machine *machine);
 // Runs the current invocation until it ends or must wait for others.
 void invocation_resume(Machine *machine);
@@ -312,6 +398,38 @@ Cell pointer_operand(Machine *machine, const Inst *inst, uint32_t index);
 void memory_load(Machine *machine, Cell pointer, Value to);
 void memory_store(Machine *machine, Cell pointer, Value from);
 Address handle_address(Cell handle);
+Cell pointer_to_part(const Machine *machine, Cell pointer, const Shape *shape, uint32_t index);
+uint64_t runtime_length(Machine *machine, Cell pointer, const Shape *shape);
+Address pointer_address(const Machine *machine, Cell pointer);
+// Reads or writes a scalar of a buffer or an image, and minds who else does.
+void access_world(Machine *machine, Address address, Leaf leaf, Cell *cell, bool stores,
+                  bool is_volatile);
+// Tells the trace that the current instruction has stored a result.
+void note_store(Machine *machine, Value value);
+
+// races.c
+void touch(Machine *machine, Touch *touch, bool stores, const char *memory);
+
+// volatiles.c
+void note_volatility(Machine *machine, Address address, bool stores, bool is_volatile);
+// NULL, or how the changed module's volatile accesses differ in count or order.
+const char *volatile_difference(const Machine *original, const Machine *changed);
+
+// cooperative.c
+bool is_collective(const Inst *inst);
+bool has_workgroup_scope(const Machine *machine, const Inst *collective);
+// `holders` has an entry for each invocation of the scope: NULL for those that take no part.
+void execute_collective(Machine *machine, const Inst *inst, Invocation *const *holders,
+                        uint32_t count);
+// The row and column of one of the current invocation's elements. False for one that only pads.
+bool matrix_position(const Machine *machine, const Shape *shape, uint32_t element,
+                     uint32_t position[2]);
+// An element that lies some bytes past a pointer, in memory of whatever type.
+void access_matrix_element(Machine *machine, const Inst *inst, uint64_t offset, Value element,
+                           bool stores);
+
+// tensors.c
+enum { TENSOR_CELLS = 26 };
 
 // subgroup.c
 
@@ -327,6 +445,7 @@ typedef struct Digest {
     uint64_t hash;
     double phase; // takes the floats of an inexact trial, so that near values give near results
     bool undefined;
+    bool is_colour; // its floats have the range of the trial's textures
 } Digest;
 
 Digest digest_start(const Machine *machine, uint64_t operation);

@@ -3,8 +3,12 @@
 #include "ir/interpret/machine.h"
 
 #include "ir/core/annotations.h"
+#include "ir/core/memory_operands.h"
 
 enum { BYTES_PER_CELL = 8, MAX_DESCRIPTOR_INDEX = 1 << 19, MAX_RUNTIME_INDEX = INT32_MAX };
+
+// Each new place in the world costs much, so that the limit on steps bounds memory too.
+enum { STEPS_PER_ACCESS = 6, STEPS_PER_GRANULE = 24 };
 
 // A handle's bits are its set, its binding and its index in an array.
 enum { HANDLE_BINDING = 20, HANDLE_SET = 52 };
@@ -39,7 +43,7 @@ static const Object *object_of(const Machine *machine, Cell pointer) {
     return &machine->objects.items[pointer.object];
 }
 
-static Address pointer_address(const Machine *machine, Cell pointer) {
+Address pointer_address(const Machine *machine, Cell pointer) {
     const Object *object = object_of(machine, pointer);
     Address address = object->address;
     address.offset +=
@@ -49,11 +53,11 @@ static Address pointer_address(const Machine *machine, Cell pointer) {
 
 static uint64_t byte_stride(const Object *object, Cell pointer, const Shape *shape) {
     switch (shape->type->op) {
-    case SpvOpTypeVector: return pointer.row_major ? pointer.matrix_stride : shape->stride;
+    case SpvOpTypeVector: return pointer.row_major ? pointer.detail : shape->stride;
     case SpvOpTypeMatrix:
         if (pointer.row_major)
             return shape->element->stride;
-        return pointer.matrix_stride ? pointer.matrix_stride : shape->stride;
+        return pointer.detail ? pointer.detail : shape->stride;
     default:
         if (shape->block_count && object->address.space == SPACE_BUFFER)
             return (uint64_t)shape->element->block_count << ELEMENT_SHIFT;
@@ -61,14 +65,14 @@ static uint64_t byte_stride(const Object *object, Cell pointer, const Shape *sha
     }
 }
 
-static Cell pointer_to_part(const Machine *machine, Cell pointer, const Shape *shape,
-                            uint32_t index) {
+Cell pointer_to_part(const Machine *machine, Cell pointer, const Shape *shape, uint32_t index) {
     const Object *object = object_of(machine, pointer);
+    pointer.is_volatile |= shape->members && shape->members[index].is_volatile;
     if (object->residence != IN_WORLD_BYTES) {
         pointer.bits += shape_part_cell(shape, index);
     } else if (shape->members) {
         pointer.bits += shape->members[index].offset;
-        pointer.matrix_stride = shape->members[index].matrix_stride;
+        pointer.detail = shape->members[index].matrix_stride & MAX_DETAIL;
         pointer.row_major = shape->members[index].row_major;
     } else {
         pointer.bits += index * byte_stride(object, pointer, shape);
@@ -76,7 +80,7 @@ static Cell pointer_to_part(const Machine *machine, Cell pointer, const Shape *s
     return pointer;
 }
 
-static uint64_t runtime_length(Machine *machine, Cell pointer, const Shape *shape) {
+uint64_t runtime_length(Machine *machine, Cell pointer, const Shape *shape) {
     const Object *object = object_of(machine, pointer);
     if (object->residence == IN_DESCRIPTORS || (shape->block_count && pointer.bits == 0)) {
         uint32_t assumed = resource_assumed_length(machine, object->address);
@@ -91,10 +95,12 @@ static uint64_t runtime_length(Machine *machine, Cell pointer, const Shape *shap
     return length < MAX_RUNTIME_INDEX ? length : MAX_RUNTIME_INDEX;
 }
 
-static uint64_t signed_operand(Machine *machine, const Inst *inst, uint32_t at, Cell *pointer) {
+static uint64_t signed_operand(Machine *machine, const Inst *inst, uint32_t at, Cell *pointer,
+                               uint32_t *sources) {
     Value value = operand_value(machine, inst, at);
     Cell index = value_lane(value, 0);
     pointer->undefined |= index.undefined;
+    *sources = index.sources;
     return (uint64_t)int_from_bits(index.bits, value.shape->leaf.width);
 }
 
@@ -110,8 +116,21 @@ static uint64_t element_stride(const Machine *machine, const Inst *base, Cell po
     return stride ? stride : shape->size;
 }
 
+// A step within a buffer may not leave it.
+static Cell stepped(Machine *machine, Cell pointer, uint64_t count, uint64_t stride) {
+    Address from = pointer_address(machine, pointer);
+    pointer.bits += count * stride;
+    if (from.space == SPACE_BUFFER && object_of(machine, pointer)->residence == IN_WORLD_BYTES &&
+        stride && stride <= OFFSET_MASK)
+        pointer.undefined |=
+            count + INT32_MAX > UINT32_MAX ||
+            (from.offset & OFFSET_MASK) + count * stride >=
+                world_buffer_size(machine->launch.world, machine->side, from, stride);
+    return pointer;
+}
+
 static void access_chain(Machine *machine, const Inst *inst, bool is_untyped, bool has_element) {
-    uint32_t next = is_untyped;
+    uint32_t next = is_untyped, sources = 0;
     const Inst *base = id_operand(machine, inst, next);
     Cell pointer = pointer_operand(machine, inst, next++);
     const Shape *shape = is_untyped ? slot_of(machine, id_operand(machine, inst, 0))->shape
@@ -119,15 +138,16 @@ static void access_chain(Machine *machine, const Inst *inst, bool is_untyped, bo
     if (!shape)
         machine_refuse(machine, inst);
     if (has_element) {
-        uint64_t element = signed_operand(machine, inst, next++, &pointer);
-        pointer.bits += element * element_stride(machine, base, pointer, shape);
+        uint64_t element = signed_operand(machine, inst, next++, &pointer, &sources);
+        pointer = stepped(machine, pointer, element, element_stride(machine, base, pointer, shape));
     }
     for (; next < inst->operand_count && !pointer.undefined; next++) {
         if (shape->is_leaf)
             machine_refuse(machine, inst);
-        uint64_t index = signed_operand(machine, inst, next, &pointer);
+        uint64_t index = signed_operand(machine, inst, next, &pointer, &sources);
         bool is_runtime = shape->type->op == SpvOpTypeRuntimeArray;
         if (index >= (is_runtime ? runtime_length(machine, pointer, shape) : shape->length)) {
+            note_trouble(machine, sources | shape->sources);
             pointer.undefined = true;
             break;
         }
@@ -137,19 +157,47 @@ static void access_chain(Machine *machine, const Inst *inst, bool is_untyped, bo
     value_fill(machine, value_of(machine, inst), pointer);
 }
 
+void access_world(Machine *machine, Address address, Leaf leaf, Cell *cell, bool stores,
+                  bool is_volatile) {
+    World *world = machine->launch.world;
+    if (stores && machine->invocation->is_helper)
+        return;
+    uint32_t known = world->granules.count;
+    if (stores)
+        world_write(world, machine->side, address, leaf, *cell);
+    else
+        *cell = world_read(world, machine->side, address, leaf);
+    machine_spend(machine, STEPS_PER_ACCESS + (world->granules.count - known) * STEPS_PER_GRANULE);
+    if (address.space == SPACE_PUSH_CONSTANTS || machine->invocation->is_helper)
+        return;
+    // Narrower accesses and atomics change in number when a buffer becomes words.
+    bool is_countable = leaf.width >= 32 && !inst_has(machine->inst, TRAIT_ATOMIC);
+    for (uint32_t bit = 0; bit < leaf.width; bit += 32, address.offset += 4) {
+        touch(machine, &world_granule(world, address)->touches[address.offset / 4 % 2], stores,
+              address.space == SPACE_IMAGE ? "an image" : "a buffer");
+        note_volatility(machine, address, stores, is_volatile && is_countable);
+    }
+}
+
+void note_store(Machine *machine, Value value) {
+    for (uint32_t i = 0; i < value.shape->cell_count && !machine->invocation->is_helper; i++)
+        if (!value.cells[i].undefined)
+            machine->trace->ways[machine->inst->index]->taken_in = machine->trace->trial;
+}
+
 static void transfer_leaf(Machine *machine, Cell pointer, Value value, bool stores) {
     const Object *object = object_of(machine, pointer);
-    World *world = machine->launch.world;
     Leaf leaf = value.shape->leaf;
     if (object->residence == IN_DESCRIPTORS && leaf.kind == LEAF_HANDLE) {
-        if (!stores)
-            *value.cells = handle_at(object, pointer.bits);
+        if (stores)
+            return;
+        *value.cells = handle_at(object, pointer.bits);
+        value.cells->is_volatile = pointer.is_volatile;
     } else if (leaf.kind == LEAF_POINTER || leaf.kind == LEAF_HANDLE) {
         machine_stop(machine, OUTCOME_UNSUPPORTED, "it keeps a pointer or a handle in a buffer");
-    } else if (stores) {
-        world_write(world, machine->side, pointer_address(machine, pointer), leaf, *value.cells);
     } else {
-        *value.cells = world_read(world, machine->side, pointer_address(machine, pointer), leaf);
+        access_world(machine, pointer_address(machine, pointer), leaf, value.cells, stores,
+                     pointer.is_volatile);
     }
 }
 
@@ -176,15 +224,23 @@ static bool may_access(const Machine *machine, Cell pointer, const Shape *shape)
            shape->cell_count <= object->shape->cell_count - pointer.bits;
 }
 
-static Value pointed_cells(Machine *machine, Cell pointer, const Shape *shape) {
-    return (Value){object_value(machine, object_of(machine, pointer)).cells + pointer.bits, shape};
+static Value pointed_cells(Machine *machine, Cell pointer, const Shape *shape, bool stores) {
+    const Object *object = object_of(machine, pointer);
+    if (object->storage_class == SpvStorageClassWorkgroup) {
+        machine_spend(machine, 1 + shape->cell_count);
+        machine->conduct.volatile_workgroup_loads += pointer.is_volatile && !stores;
+        for (uint32_t i = 0; i < shape->cell_count; i++)
+            touch(machine, &machine->workgroup_touches[object->first_cell + pointer.bits + i],
+                  stores, "workgroup memory");
+    }
+    return (Value){object_value(machine, object).cells + pointer.bits, shape};
 }
 
 void memory_load(Machine *machine, Cell pointer, Value to) {
     if (!may_access(machine, pointer, to.shape))
         value_fill(machine, to, UNDEFINED_CELL);
     else if (is_made_of_cells(object_of(machine, pointer)))
-        value_copy(machine, to, pointed_cells(machine, pointer, to.shape));
+        value_copy(machine, to, pointed_cells(machine, pointer, to.shape, false));
     else
         transfer(machine, pointer, to, false);
 }
@@ -193,10 +249,16 @@ void memory_store(Machine *machine, Cell pointer, Value from) {
     if (!may_access(machine, pointer, from.shape))
         machine_stop(machine, OUTCOME_UNDEFINED,
                      "it stores out of bounds or through an undefined pointer");
+    note_store(machine, from);
     if (is_made_of_cells(object_of(machine, pointer)))
-        value_copy(machine, pointed_cells(machine, pointer, from.shape), from);
+        value_copy(machine, pointed_cells(machine, pointer, from.shape, true), from);
     else
         transfer(machine, pointer, from, true);
+}
+
+static Cell with_volatility(Cell pointer, uint32_t access_mask) {
+    pointer.is_volatile |= (access_mask & SpvMemoryAccessVolatileMask) != 0;
+    return pointer;
 }
 
 static void copy_memory(Machine *machine, const Inst *inst) {
@@ -205,14 +267,23 @@ static void copy_memory(Machine *machine, const Inst *inst) {
     if (!target || !source || target->cell_count != source->cell_count)
         machine_refuse(machine, inst);
     Cell *cells = machine_spare_cells(machine, source);
-    memory_load(machine, pointer_operand(machine, inst, 1), (Value){cells, source});
-    memory_store(machine, pointer_operand(machine, inst, 0), (Value){cells, target});
+    MemoryOperands for_target, for_source;
+    copy_operands(inst, &for_target, &for_source);
+    memory_load(machine,
+                with_volatility(pointer_operand(machine, inst, COPY_SOURCE), for_source.mask),
+                (Value){cells, source});
+    memory_store(machine,
+                 with_volatility(pointer_operand(machine, inst, COPY_TARGET), for_target.mask),
+                 (Value){cells, target});
 }
 
 static void query_array_length(Machine *machine, const Inst *inst) {
-    const Shape *shape = pointee_shape(machine, id_operand(machine, inst, 0));
-    Cell pointer = pointer_operand(machine, inst, 0);
-    uint32_t member = literal(inst, 1);
+    bool is_untyped = inst->op != SpvOpArrayLength;
+    const Inst *first = id_operand(machine, inst, 0);
+    const Shape *shape =
+        is_untyped ? slot_of(machine, first)->shape : pointee_shape(machine, first);
+    Cell pointer = pointer_operand(machine, inst, is_untyped);
+    uint32_t member = literal(inst, 1 + is_untyped);
     if (!shape || !shape->members || member >= shape->length)
         machine_refuse(machine, inst);
     uint64_t length = runtime_length(machine, pointer_to_part(machine, pointer, shape, member),
@@ -241,10 +312,12 @@ static void compare_pointers(Machine *machine, const Inst *inst) {
 bool execute_memory(Machine *machine, const Inst *inst) {
     switch (inst->op) {
     case SpvOpLoad:
-        memory_load(machine, pointer_operand(machine, inst, 0), value_of(machine, inst));
+        memory_load(machine, with_volatility(pointer_operand(machine, inst, 0), access_mask(inst)),
+                    value_of(machine, inst));
         break;
     case SpvOpStore:
-        memory_store(machine, pointer_operand(machine, inst, 0), operand_value(machine, inst, 1));
+        memory_store(machine, with_volatility(pointer_operand(machine, inst, 0), access_mask(inst)),
+                     operand_value(machine, inst, 1));
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(machine, inst, false, false); break;
@@ -258,6 +331,7 @@ bool execute_memory(Machine *machine, const Inst *inst) {
         object_initialize(machine, object_of(machine, value_of(machine, inst).cells[0]));
         break;
     case SpvOpCopyMemory: copy_memory(machine, inst); break;
+    case SpvOpUntypedArrayLengthKHR:
     case SpvOpArrayLength: query_array_length(machine, inst); break;
     case SpvOpPtrEqual:
     case SpvOpPtrNotEqual:

@@ -91,7 +91,7 @@ Cell object_create(Machine *machine, const Inst *variable) {
     if (object.storage_class == SpvStorageClassInput ||
         object.storage_class == SpvStorageClassOutput)
         interface_add(machine, index, object.storage_class == SpvStorageClassOutput);
-    return (Cell){.object = index};
+    return (Cell){.object = index, .is_volatile = has_decoration(variable, SpvDecorationVolatile)};
 }
 
 uint32_t object_create_in_invocation(Machine *machine, const Inst *owner, const Shape *shape,

@@ -1,4 +1,5 @@
 // What the interpreter cannot compute, it models as a fixed function of the operands' values.
+#include "ir/eval/elementary.h"
 #include "ir/interpret/machine.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ void digest_float(Digest *digest, double value) {
     }
     digest->hash = hash_with(digest->hash, 0);
     if (!isnan(value))
-        digest->phase += (0.5 + hash_fraction(digest->hash)) * atan(value / 2);
+        digest->phase += (0.5 + hash_fraction(digest->hash)) * own_atan2(value, 2);
 }
 
 static void digest_leaf(Digest *digest, Leaf leaf, Cell cell) {
@@ -38,16 +39,20 @@ static void digest_value(Digest *digest, Value value) {
 
 Cell digest_result(const Digest *digest, uint32_t lane, Leaf leaf) {
     uint64_t hash = hash_with(digest->hash, lane);
-    Cell cell = {.bits = hash, .undefined = digest->undefined};
+    Cell cell = {.bits = hash};
     if (leaf.kind == LEAF_FLOAT) {
         // Shaders test for texels of exactly 0 and 1, so some are.
         double value = digest->inputs->inexact
-                           ? 0.5 + 0.45 * sin(7 * hash_fraction(hash) + digest->phase)
+                           ? 0.5 + 0.45 * own_sin(7 * hash_fraction(hash) + digest->phase)
                            : fmin(fmax(1.06 * hash_fraction(hash) - 0.03, 0), 1);
-        cell.bits = float_to_bits(value, leaf.width);
+        cell.bits = float_to_bits(digest->is_colour ? inputs_texel(digest->inputs, value) : value,
+                                  leaf.width);
+        if (digest->is_colour && !digest->inputs->inexact)
+            cell = inputs_offer(digest->inputs, hash, leaf, ROLE_DATA, cell.bits);
     } else if (leaf.kind <= LEAF_ADDRESS) {
-        cell.bits = inputs_value(digest->inputs, hash, leaf);
+        cell = inputs_value(digest->inputs, hash, leaf, ROLE_DATA);
     }
+    cell.undefined = digest->undefined;
     return cell;
 }
 

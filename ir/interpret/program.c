@@ -5,12 +5,47 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
 #include "ir/core/entry_points.h"
+#include "ir/interpret/steps.h"
+
+enum { STEPS_TO_LOAD = 16 }; // for each instruction
+
+static Cell undefined_constant(Machine *machine, const Inst *inst) {
+    note_trouble(machine, slot_of(machine, inst)->sources);
+    return UNDEFINED_CELL;
+}
+
+// Those of its operands are known.
+static uint32_t constant_sources(const Machine *machine, const Inst *constant) {
+    uint32_t sources = 0;
+    FOR_EACH_ID_OPERAND (use, constant)
+        sources |= slot_of(machine, use->def)->sources;
+    uint32_t spec_id = decoration_value(constant, SpvDecorationSpecId, UINT32_MAX);
+    for (uint32_t i = 0;
+         machine->constant_sources && spec_id != UINT32_MAX && i < machine->constant_count; i++)
+        if (machine->constants[i].spec_id == spec_id)
+            return machine->constant_sources[i];
+    return sources;
+}
+
+static bool fill_matrix_length(Machine *machine, const Inst *inst) {
+    bool is_length = inst->op == SpvOpSpecConstantOp &&
+                     (literal(inst, SPEC_OPCODE) == SpvOpCooperativeMatrixLengthKHR ||
+                      literal(inst, SPEC_OPCODE) == SpvOpCooperativeMatrixLengthNV);
+    const Shape *shape =
+        is_length ? slot_of(machine, operand(inst, SPEC_FIRST_OPERAND))->shape : NULL;
+    if (shape)
+        value_fill(machine, value_of(machine, inst), (Cell){.bits = shape->length});
+    return shape != NULL;
+}
 
 static void fill_constant(Machine *machine, const Inst *inst, Value to, const ConstantValue *from) {
     if (from->is_open)
         machine_refuse(machine, inst);
     if (!from->parts)
-        value_fill(machine, to, from->is_undefined ? UNDEFINED_CELL : (Cell){.bits = from->bits});
+        value_fill(machine, to,
+                   from->is_undefined
+                       ? undefined_constant(machine, inst)
+                       : (Cell){.bits = from->bits, .sources = slot_of(machine, inst)->sources});
     for (uint32_t i = 0; from->parts && i < to.shape->length && to.shape->cell_count; i++)
         fill_constant(machine, inst, value_part(to, i), constant_value_part(from, i));
 }
@@ -19,8 +54,6 @@ static const Shape *result_shape(Machine *machine, const Inst *inst) {
     const Shape *shape = slot_of(machine, inst->type)->shape;
     if (!shape)
         machine_refuse(machine, inst);
-    if (type_contains(inst->type, CONTAINS_COOPERATIVE))
-        machine_stop(machine, OUTCOME_UNSUPPORTED, "it has cooperative matrices or vectors");
     return shape;
 }
 
@@ -29,9 +62,10 @@ static void define_constant(Machine *machine, const Inst *inst) {
     slot->shape = result_shape(machine, inst);
     reserve_cells(machine, &machine->constant_cell_count, slot->shape->cell_count);
     slot->constant = NEW_ARRAY(machine->arena, Cell, slot->shape->cell_count);
+    slot->sources = constant_sources(machine, inst);
     if (is_any_variable(inst))
         value_fill(machine, value_of(machine, inst), object_create(machine, inst));
-    else
+    else if (!fill_matrix_length(machine, inst))
         fill_constant(machine, inst, value_of(machine, inst),
                       constant_value(&machine->layouts.constants, inst));
 }
@@ -84,6 +118,7 @@ static void load_inst(Machine *machine, const Inst *inst) {
     machine->has_barriers |= inst->op == SpvOpControlBarrier;
     machine->has_derivatives |= inst_has(inst, TRAIT_DERIVATIVE);
     machine->has_subgroup_operations |= is_subgroup_operation(inst);
+    machine->picks_descriptors |= descriptor_picked_by(inst) != NULL;
     if (!inst->type)
         return;
     load_global(machine, inst->type);
@@ -126,9 +161,19 @@ static void load_workgroup_size(Machine *machine) {
         workgroup_size(&machine->layouts.constants, machine->entry, size);
     else if (vertices)
         size[0] = literal(vertices, MODE_FIRST_PARAMETER);
-    for (uint32_t axis = 0; axis < 3; axis++)
-        if (!size[axis] || size[axis] > MAX_INVOCATIONS)
+    const Inst *origin = workgroup_size_constant(machine->module);
+    origin = origin ? origin : workgroup_size_mode(machine->entry);
+    if (origin) {
+        FOR_EACH_ID_OPERAND (use, origin)
+            load_global(machine, use->def);
+        machine->workgroup_size_sources = constant_sources(machine, origin);
+    }
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (!size[axis] || size[axis] > MAX_INVOCATIONS) {
+            note_trouble(machine, machine->workgroup_size_sources);
             machine_stop(machine, OUTCOME_UNDEFINED, "the workgroup's size is out of range");
+        }
+    }
 }
 
 // Kernels have parameters, and so do entry points whose inputs and outputs are yet to be hoisted.
@@ -163,14 +208,21 @@ void program_load(Machine *machine) {
     PUSH(machine->arena, &machine->objects,
          (Object){.residence = IN_WORLD_BYTES, .address = {.space = SPACE_PHYSICAL}});
     load_workgroup_size(machine);
+    load_float_modes(machine);
+    machine->runs_in_lockstep =
+        entry_point_mode(machine->entry, SpvExecutionModeMaximallyReconvergesKHR) != NULL;
     // An output that no instruction names may still have an initializer.
     InstVector interface = entry_point_interface(machine->entry);
-    FOR_EACH (Inst, variable, &interface)
+    FOR_EACH (Inst, variable, &interface) {
+        machine->runs_per_sample |= variable_asks_for_samples(variable);
         if (is_variable_in(variable, SpvStorageClassOutput))
             load_global(machine, variable);
+    }
     machine->functions = function_call_tree(function);
     FOR_EACH (Function, reached, &machine->functions)
         load_function(machine, reached);
     load_signature(machine, function);
-    machine->steps += machine->module->inst_count;
+    FOR_EACH (Function, reached, &machine->functions)
+        function_decode(machine, reached);
+    machine->steps += (uint64_t)STEPS_TO_LOAD * machine->module->inst_count;
 }

@@ -3,7 +3,7 @@
 #include "ir/core/entry_points.h"
 #include "ir/interpret/machine.h"
 
-enum { STEP_LIMIT = 1 << 26 }; // for each workgroup
+enum { STEP_LIMIT = 1 << 28 }; // for each workgroup
 
 static const Inst *find_entry_point(Module *module, const char *name) {
     FOR_EACH_ENTRY_POINT (entry, module)
@@ -38,21 +38,27 @@ static void forget_workgroup_memory(World *world) {
 }
 
 static const char *run_workgroups(Machine *machine, Launch *launch) {
-    uint32_t *id = launch->workgroup;
-    for (id[2] = 0; id[2] < launch->workgroup_count[2]; id[2]++)
-        for (id[1] = 0; id[1] < launch->workgroup_count[1]; id[1]++)
-            for (id[0] = 0; id[0] < launch->workgroup_count[0]; id[0]++) {
-                if (machine_run(machine, launch, SIDE_ORIGINAL, STEP_LIMIT) != OUTCOME_FINISHED)
-                    return machine->reason;
-                forget_workgroup_memory(launch->world);
-            }
+    const Cell *count = launch->workgroup_count;
+    for (uint64_t i = 0; i < count[0].bits * count[1].bits * count[2].bits; i++) {
+        launch->workgroup[0].bits = i % count[0].bits;
+        launch->workgroup[1].bits = i / count[0].bits % count[1].bits;
+        launch->workgroup[2].bits = i / count[0].bits / count[1].bits;
+        if (machine_run(machine, launch, SIDE_ORIGINAL, STEP_LIMIT) != OUTCOME_FINISHED)
+            return machine->reason;
+        forget_workgroup_memory(launch->world);
+    }
     return write_back(launch->world);
 }
 
 const char *run_compute(Module *module, const Dispatch *dispatch) {
     if (module->has_decoration_groups)
         flatten_decoration_groups(module);
-    Machine machine = {.arena = module->scratch,
+    Trace trace = trace_create(module->scratch, module);
+    Machine machine = {.trace = &trace,
+                       .invocation_step_limit = STEP_LIMIT,
+                       .subgroup_size = {.bits = dispatch->subgroup_size ? dispatch->subgroup_size
+                                                                         : DEFAULT_SUBGROUP_SIZE},
+                       .arena = module->scratch,
                        .entry = find_entry_point(module, dispatch->entry_point),
                        .constants = dispatch->constants,
                        .constant_count = dispatch->constant_count};
@@ -64,14 +70,12 @@ const char *run_compute(Module *module, const Dispatch *dispatch) {
         return machine.reason;
     Hints hints = {0};
     World world = {.arena = module->scratch,
-                   .inputs = {.hints = &hints},
+                   .inputs = {.hints = &hints, .recipe = &(Recipe){0}},
                    .buffers = dispatch->buffers,
                    .buffer_count = dispatch->buffer_count};
-    Launch launch = {.world = &world,
-                     .subgroup_size =
-                         dispatch->subgroup_size ? dispatch->subgroup_size : DEFAULT_SUBGROUP_SIZE,
-                     .whole_workgroup = true};
+    Launch launch = {.world = &world, .whole_workgroup = true};
     for (uint32_t axis = 0; axis < 3; axis++)
-        launch.workgroup_count[axis] = dispatch->workgroups[axis] ? dispatch->workgroups[axis] : 1;
+        launch.workgroup_count[axis].bits =
+            dispatch->workgroups[axis] ? dispatch->workgroups[axis] : 1;
     return run_workgroups(&machine, &launch);
 }

@@ -1,105 +1,237 @@
 #include "ir/interpret/search.h"
 
-#include "ir/analysis/call_graph.h"
-#include "ir/analysis/cfg.h"
-#include "ir/core/entry_points.h"
-
 enum {
-    PLAIN_TRIALS = 70, // twice each pair of input styles
+    PLAIN_TRIALS = 90, // twice each pair of input styles
     FEW_TRIALS = 8,
-    // The search ends when both have passed without a gain.
-    PATIENCE_IN_TRIALS = 200, // and one more for each block
-    PATIENCE_IN_STEPS = 1 << 17,
-    STEPS_TO_SET_UP = 64,
+    RESEEDED_TRIALS = 32,
+    TRIES_FOR_A_LEAD = 64, // without coming nearer
+    ALL_TRIES_FOR_A_LEAD = 256,
+    MAX_PATIENCE = 3,
+    STEPS_TO_SET_UP = 512,
+
     // Steps of the original, over all trials.
-    PLAIN_BUDGET = 1 << 19,
-    BUDGET_WHILE_FEW = 1 << 22,
-    BUDGET_WHILE_GAINING = 1 << 23,
-    BUDGET_WHILE_NONE = 1 << 24,
-    // And in one.
+    PLAIN_BUDGET = 1 << 24,
+    BUDGET_SINCE_GAIN = 1 << 25,
+    BUDGET = 1 << 27,
+
+    // And of one invocation. Each degree of patience allows eight times as many.
     FIRST_STEP_LIMIT = 1 << 15,
-    MAX_STEP_LIMIT = 1 << 23,
+    CHEAP_TRIAL = 1 << 18,
 };
 
-Search search_start(Arena *arena, const CompareOptions *options, const Inst *entry) {
-    Search search = {.options = options};
-    FunctionVector functions = function_call_tree(entry_point_function(entry));
-    FOR_EACH (Function, function, &functions) {
-        if (function->first)
-            function_cfg(function);
-        FOR_EACH_BLOCK (block, function)
-            if (block->reachable && block != function->first)
-                PUSH(arena, &search.blocks, block);
+Search search_start(Arena *arena, const CompareOptions *options, const Hints *hints,
+                    Coverage coverage, const Module *original) {
+    return (Search){
+        .arena = arena,
+        .options = options,
+        .hints = hints,
+        .coverage = coverage,
+        .trace = trace_create(arena, original),
+        .leads = NEW_ARRAY(arena, Lead, coverage.targets.count),
+    };
+}
+
+static bool is_enough(const Search *search) {
+    const Coverage *coverage = &search->coverage;
+    return search->observed >= FEW_TRIALS &&
+           2 * coverage->covered[COVER_STORE] >= coverage->total[COVER_STORE];
+}
+
+// Cheap leads get more tries than dear ones.
+static Lead *best_lead(const Search *search) {
+    Lead *best = NULL;
+    uint64_t least = UINT64_MAX;
+    uint32_t effort = is_enough(search) ? 1 : 8;
+    for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
+        Lead *lead = &search->leads[i];
+        if (!lead->attempt || search->coverage.targets.items[i].is_covered ||
+            lead->tries >= TRIES_FOR_A_LEAD * effort ||
+            lead->all_tries >= ALL_TRIES_FOR_A_LEAD * effort)
+            continue;
+        uint64_t cost = (uint64_t)(lead->tries + 1 + lead->all_tries / 4) *
+                        (lead->attempt->steps + CHEAP_TRIAL / 4);
+        if (cost < least) {
+            least = cost;
+            best = lead;
+        }
     }
-    search.blocks_left = search.blocks.count;
-    search.entered = NEW_ARRAY(arena, uint32_t, inst_module(entry)->inst_count);
-    search.reach = NEW_ARRAY(arena, uint8_t, search.blocks.count);
-    search.parents = NEW_ARRAY(arena, uint64_t, REACH_OBSERVED * search.blocks.count);
-    // A lone trial repeats one that may have run under any limit.
-    search.step_limit = options->trials == 1 ? MAX_STEP_LIMIT : FIRST_STEP_LIMIT;
-    return search;
+    return best;
 }
 
-// Under a tolerance it is the share of differing trials that counts, which variants would skew.
-static bool wants_variants(const Search *search) {
-    return search->blocks_left && search->options->tolerance == 0;
+static void follow(Search *search, Lead *lead) {
+    uint64_t hash = hash_with(search->options->seed.seed, search->trace.trial);
+    lead->tries++;
+    lead->all_tries++;
+    search->patience = lead->patience;
+    if (!lead->distance && lead->attempt->ran_out && lead->tries % 4 == 2 &&
+        lead->patience < MAX_PATIENCE) {
+        search->patience = ++lead->patience;
+        search->recipe = lead->attempt->recipe;
+    } else if (draw(&hash, 8)) {
+        uint32_t sources = lead->sources && draw(&hash, 8) ? lead->sources : UINT32_MAX;
+        search->recipe = steer(lead->attempt, sources, lead->distance ? lead->distance - 1 : 0,
+                               search->hints, hash);
+    } else {
+        search->recipe = reseed(lead->attempt, hash & UINT16_MAX);
+    }
 }
 
-static bool wants_another_trial(const Search *search) {
-    if (search->options->trials)
-        return search->trial < search->options->trials;
-    if (search->trial < PLAIN_TRIALS && search->steps < PLAIN_BUDGET)
-        return true;
-    if (search->trial - search->latest_gain > PATIENCE_IN_TRIALS + search->blocks.count &&
-        search->steps - search->steps_at_gain > PATIENCE_IN_STEPS)
+static void take_plain_seed(Search *search) {
+    search->recipe = search->options->seed;
+    search->recipe.seed += search->plain_trials++;
+    search->is_plain = true;
+}
+
+static bool has_steps_left(const Search *search) {
+    if (!is_enough(search))
+        return search->steps < (search->observed ? 2 : 1) * (uint64_t)BUDGET;
+    return search->steps < BUDGET && search->steps - search->steps_at_gain < BUDGET_SINCE_GAIN;
+}
+
+// What only a search reaches would otherwise be compared on one set of data.
+static bool repeat_a_gain(Search *search) {
+    uint32_t wanted =
+        search->gains.count < RESEEDED_TRIALS / 4 ? 4 * search->gains.count : RESEEDED_TRIALS;
+    if (search->reseeded >= wanted || search->reseeded_steps > PLAIN_BUDGET)
         return false;
-    if (!search->counted)
-        return search->steps < BUDGET_WHILE_NONE;
-    if (wants_variants(search))
-        return search->steps < BUDGET_WHILE_GAINING;
-    return search->counted < FEW_TRIALS && search->steps < BUDGET_WHILE_FEW;
-}
-
-bool search_next(Search *search, uint64_t *seed) {
-    if (!wants_another_trial(search))
-        return false;
-    *seed = search->options->seed + search->trial++;
-    if (search->trial <= PLAIN_TRIALS || search->trial % 4 == 0 || !search->parent_count ||
-        !wants_variants(search))
-        return true;
-    // Later parents went further, so they are likelier to be drawn.
-    uint64_t hash = hash_with(0, *seed);
-    double fraction = hash_fraction(hash);
-    uint32_t age = (uint32_t)(fraction * fraction * search->parent_count);
-    *seed = seed_variant(search->parents[search->parent_count - 1 - age], (uint32_t)hash);
+    const Attempt *gain =
+        search->gains.items[search->gains.count - 1 - search->reseeded % search->gains.count];
+    search->recipe = reseed(gain, search->options->seed.seed + search->reseeded++);
+    search->patience = gain->patience;
+    search->reseeded_steps += gain->steps;
+    search->must_compare = true;
     return true;
 }
 
-// Most runs that are too long would never end. So the limit grows only as far as runs that do end
-// call for, or while there are none.
-static void adapt_step_limit(Search *search, const Machine *original) {
-    uint64_t wanted = original->outcome == OUTCOME_FINISHED ? 2 * original->steps : 0;
-    search->too_long += original->outcome == OUTCOME_TOO_LONG;
-    if (original->outcome == OUTCOME_TOO_LONG && 2 * search->too_long > search->trial &&
-        search->counted < FEW_TRIALS)
-        wanted = 4 * search->step_limit;
-    if (wanted > search->step_limit)
-        search->step_limit = wanted < MAX_STEP_LIMIT ? wanted : MAX_STEP_LIMIT;
+static bool choose(Search *search) {
+    uint32_t trials = search->options->trials;
+    if (trials && search->trace.trial >= trials)
+        return false;
+    // A lone trial repeats one that may have run under any limit.
+    search->patience = trials == 1 ? MAX_PATIENCE : 0;
+    search->is_plain = search->must_compare = false;
+    bool wants_plain = search->plain_trials < PLAIN_TRIALS && search->plain_steps < PLAIN_BUDGET;
+    Lead *lead = !wants_plain && (trials || has_steps_left(search)) ? best_lead(search) : NULL;
+    if (lead && (!trials || search->trace.trial % 2)) {
+        follow(search, lead);
+        return true;
+    }
+    bool needs_more = search->observed < FEW_TRIALS && search->coverage.total[COVER_STORE] &&
+                      has_steps_left(search) && search->plain_trials < 4 * PLAIN_TRIALS;
+    if (!wants_plain && !trials && repeat_a_gain(search))
+        return true;
+    take_plain_seed(search);
+    return wants_plain || trials || needs_more;
 }
 
-void search_learn(Search *search, uint64_t seed, const Machine *original, Reach reach) {
-    search->steps += STEPS_TO_SET_UP + original->steps + search->blocks.count / 16;
-    search->counted += reach != REACH_NONE;
-    adapt_step_limit(search, original);
-    for (uint32_t i = 0; i < search->blocks.count; i++) {
-        if (search->entered[search->blocks.items[i]->label->index] != search->trial ||
-            search->reach[i] >= reach)
-            continue;
-        search->reach[i] = (uint8_t)reach;
-        search->blocks_left -= reach == REACH_OBSERVED;
-        if (search->latest_gain != search->trial)
-            search->parents[search->parent_count++] = seed;
-        search->latest_gain = search->trial;
-        search->steps_at_gain = search->steps;
+bool search_next(Search *search) {
+    if (!choose(search))
+        return false;
+    search->step_limit = (uint64_t)FIRST_STEP_LIMIT << 3 * search->patience;
+    search->trace = (Trace){.ways = search->trace.ways, .trial = search->trace.trial + 1};
+    return true;
+}
+
+bool search_wants_comparison(const Search *search, const Machine *original) {
+    if (search->is_plain || search->must_compare || original->steps < CHEAP_TRIAL ||
+        search->observed < FEW_TRIALS)
+        return true;
+    for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
+        const CoverTarget *target = &search->coverage.targets.items[i];
+        if (!target->is_covered && target_was_met(&search->trace, target))
+            return true;
     }
+    return false;
+}
+
+typedef struct Lesson {
+    Search *search;
+    const Draws *draws;
+    const Machine *original;
+    Attempt *attempt; // made when first needed
+} Lesson;
+
+static const Attempt *attempt_of(Lesson *lesson) {
+    if (!lesson->attempt) {
+        lesson->attempt = arena_alloc_uninitialized(lesson->search->arena, sizeof(Attempt));
+        *lesson->attempt =
+            (Attempt){lesson->search->recipe, *lesson->draws, lesson->original->steps,
+                      lesson->original->outcome == OUTCOME_TOO_LONG, lesson->search->patience};
+    }
+    return lesson->attempt;
+}
+
+// As near as before is taken too if it is cheaper, which keeps the search moving on level ground.
+static void offer(Lesson *lesson, Lead *lead, uint32_t distance, uint32_t progress,
+                  uint32_t sources) {
+    bool is_nearer = !lead->attempt || distance < lead->distance ||
+                     (distance == lead->distance && progress > lead->progress);
+    bool is_as_near = distance == lead->distance && progress == lead->progress;
+    if (!is_nearer && !(is_as_near && lesson->original->steps < lead->attempt->steps))
+        return;
+    *lead = (Lead){attempt_of(lesson),
+                   sources,
+                   distance,
+                   progress,
+                   is_nearer ? 0 : lead->tries,
+                   lead->all_tries,
+                   lesson->search->patience};
+}
+
+// A trial that met something new but does not count is a lead for the last such target. Near misses
+// of one that does not count are of less worth than any of one that does.
+static void learn_leads(Lesson *lesson, Reach reach) {
+    enum { PENALTY = MAX_DETAIL + 1 };
+    Search *search = lesson->search;
+    const Trace *trace = &search->trace;
+    Lead *furthest = search->observed ? NULL : search->leads;
+    uint32_t progress = trace->sizes_accepted;
+    for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
+        const CoverTarget *target = &search->coverage.targets.items[i];
+        const Way *way = target_way(trace, target);
+        bool was_met = target_was_met(trace, target);
+        progress += was_met;
+        if (target->is_covered)
+            continue;
+        if (was_met && target->kind != COVER_WAY)
+            furthest = &search->leads[i];
+        else if (!was_met && way->missed_in == trace->trial)
+            offer(lesson, &search->leads[i],
+                  1 + way->distance + (reach == REACH_NONE ? PENALTY : 0), 0, way->sources);
+    }
+    bool has_failed = reach == REACH_NONE || trace->trouble;
+    if (furthest && reach != REACH_OBSERVED && has_failed)
+        offer(lesson, furthest, 0, progress,
+              lesson->original->outcome == OUTCOME_TOO_LONG ? trace->latest_sources
+                                                            : trace->trouble);
+}
+
+// A store that ran but had nothing defined to store is a lead too.
+static void learn_undefined_stores(Lesson *lesson) {
+    Search *search = lesson->search;
+    for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
+        const CoverTarget *target = &search->coverage.targets.items[i];
+        if (target->kind == COVER_STORE && !target->is_covered &&
+            search->trace.ways[target->inst->block->label->index]->taken_in ==
+                search->trace.trial &&
+            !target_was_met(&search->trace, target))
+            offer(lesson, &search->leads[i], 1, lesson->original->outcome == OUTCOME_FINISHED,
+                  search->trace.trouble);
+    }
+}
+
+void search_learn(Search *search, const Draws *draws, const Machine *original, Reach reach) {
+    Lesson lesson = {search, draws, original, NULL};
+    uint64_t steps =
+        STEPS_TO_SET_UP + original->steps + original->load_steps + search->coverage.targets.count;
+    search->steps += steps;
+    search->plain_steps += search->is_plain ? steps : 0;
+    search->observed += reach == REACH_OBSERVED;
+    if (reach == REACH_OBSERVED && coverage_add(&search->coverage, &search->trace)) {
+        search->steps_at_gain = search->steps;
+        if (!search->is_plain || search->plain_steps >= PLAIN_BUDGET / 4)
+            PUSH(search->arena, &search->gains, attempt_of(&lesson));
+    }
+    learn_leads(&lesson, reach);
+    learn_undefined_stores(&lesson);
 }

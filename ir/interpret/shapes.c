@@ -39,19 +39,64 @@ static Leaf leaf_of(Machine *machine, const Inst *type) {
     return (Leaf){type->op == SpvOpTypeInt ? LEAF_INT : LEAF_FLOAT, (uint8_t)width};
 }
 
-static uint32_t sequence_length(Machine *machine, const Inst *type) {
-    if (type->op != SpvOpTypeArray)
-        return type->op == SpvOpTypeRuntimeArray ? 0 : literal(type, 1);
-    Cell length = operand_scalar(machine, type, 1);
-    if (length.undefined || !length.bits || length.bits > INT32_MAX)
+static uint32_t size_operand(Machine *machine, Shape *shape, uint32_t index) {
+    Cell size = operand_scalar(machine, shape->type, index);
+    shape->sources |= size.sources;
+    if (size.undefined || !size.bits || size.bits > INT32_MAX) {
+        note_trouble(machine, size.sources);
         machine_stop(machine, OUTCOME_UNDEFINED, "an array's length is out of range");
-    return (uint32_t)length.bits;
+    }
+    machine->trace->sizes_accepted++;
+    return (uint32_t)size.bits;
+}
+
+static uint32_t matrix_length(Machine *machine, Shape *shape) {
+    enum { MATRIX_SCOPE = 1, MATRIX_ROWS, MATRIX_COLUMNS };
+    const uint32_t *size = machine->workgroup_size;
+    uint64_t holders = size[0] ? (uint64_t)size[0] * size[1] * size[2] : subgroup_size(machine);
+    if (operand_scalar(machine, shape->type, MATRIX_SCOPE).bits != SpvScopeWorkgroup &&
+        holders > subgroup_size(machine))
+        holders = subgroup_size(machine);
+    shape->matrix_rows = size_operand(machine, shape, MATRIX_ROWS);
+    shape->matrix_columns = size_operand(machine, shape, MATRIX_COLUMNS);
+    uint64_t elements = (uint64_t)shape->matrix_rows * shape->matrix_columns;
+    if (elements > MAX_CELLS || holders > MAX_INVOCATIONS) {
+        note_trouble(machine, shape->sources | machine->workgroup_size_sources);
+        machine_stop(machine, OUTCOME_UNSUPPORTED, "its values need too much memory");
+    }
+    shape->holders = (uint32_t)holders;
+    machine->has_matrices = true;
+    return (uint32_t)(round_up(elements, holders) / holders);
+}
+
+static uint32_t sequence_length(Machine *machine, Shape *shape) {
+    switch (shape->type->op) {
+    case SpvOpTypeArray:
+    case SpvOpTypeVectorIdEXT: return size_operand(machine, shape, 1);
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV: return matrix_length(machine, shape);
+    case SpvOpTypeRuntimeArray: return 0;
+    default: return literal(shape->type, 1);
+    }
+}
+
+// Its fields are words.
+static void shape_tensor(Machine *machine, Shape *shape) {
+    Shape *field = NEW(machine->arena, Shape);
+    *field = (Shape){.type = shape->type,
+                     .cell_count = 1,
+                     .leaf = LEAF_U32,
+                     .is_leaf = true,
+                     .size = 4,
+                     .alignment = 4};
+    shape->element = field;
+    shape->length = shape->cell_count = TENSOR_CELLS;
 }
 
 static void shape_sequence(Machine *machine, Shape *shape) {
     const Inst *type = shape->type;
     const Shape *element = shape->element = part_shape(machine, type, 0);
-    shape->length = sequence_length(machine, type);
+    shape->length = sequence_length(machine, shape);
     shape->cell_count = capped_cells((uint64_t)shape->length * element->cell_count);
     shape->leaf = element->leaf;
     shape->stride = decoration_value(type, SpvDecorationArrayStride, 0);
@@ -77,6 +122,8 @@ static void apply_member_layout(Shape *shape) {
             member->offset = value;
         else if (annotation->kind == SpvDecorationMatrixStride)
             member->matrix_stride = value;
+        else if (annotation->kind == SpvDecorationVolatile)
+            member->is_volatile = true;
         else if (annotation->kind == SpvDecorationRowMajor)
             member->row_major = type_contains(member->shape->type, CONTAINS_MATRIX);
     }
@@ -102,6 +149,10 @@ static void shape_struct(Machine *machine, Shape *shape) {
     shape->block_count =
         has_decoration(type, SpvDecorationBlock) || has_decoration(type, SpvDecorationBufferBlock);
     apply_member_layout(shape);
+    // An explicit layout may be tighter or looser than C's.
+    if (any_member_has_decoration(type, SpvDecorationOffset))
+        shape->size = round_up(placed_size(&machine->layouts, (Placed){.type = (Inst *)type}),
+                               shape->alignment);
 }
 
 const Shape *shape_create(Machine *machine, const Inst *type) {
@@ -109,7 +160,9 @@ const Shape *shape_create(Machine *machine, const Inst *type) {
     *shape = (Shape){.type = type, .leaf = {LEAF_OPAQUE, 64}, .alignment = 1};
     if (type->op == SpvOpTypeStruct) {
         shape_struct(machine, shape);
-    } else if (type_is_composite(type)) {
+    } else if (type->op == SpvOpTypeTensorLayoutNV || type->op == SpvOpTypeTensorViewNV) {
+        shape_tensor(machine, shape);
+    } else if (type_is_composite(type) || type_contains(type, CONTAINS_COOPERATIVE)) {
         shape_sequence(machine, shape);
     } else {
         shape->is_leaf = true;

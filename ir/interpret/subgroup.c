@@ -58,25 +58,28 @@ static Cell read_other_lane(const Meeting *meeting, uint32_t component) {
     case SpvOpGroupNonUniformQuadSwap: source = lane ^ (source + 1); break;
     case SpvOpGroupNonUniformRotateKHR: {
         uint64_t size = meeting->inst->operand_count > 3 ? own_scalar(meeting, 2).bits
-                                                         : meeting->machine->launch.subgroup_size;
+                                                         : subgroup_size(meeting->machine);
         source = ((lane + source) & (size - 1)) + (lane & ~(size - 1));
         break;
     }
     default: break;
     }
-    if (selector.undefined || !is_active(meeting, source))
+    if (selector.undefined || !is_active(meeting, source)) {
+        note_trouble(meeting->machine, selector.sources | meeting->machine->subgroup_size.sources);
         return UNDEFINED_CELL;
+    }
     return value_lane(lane_operand(meeting, source, 0), component);
 }
 
 // The active lanes whose predicate is true.
 static Cell ballot(const Meeting *meeting) {
     Cell votes = {0};
-    for (uint32_t lane = 0; lane < meeting->machine->launch.subgroup_size; lane++) {
+    for (uint32_t lane = 0; lane < subgroup_size(meeting->machine); lane++) {
         if (!is_active(meeting, lane))
             continue;
         Cell vote = value_lane(lane_operand(meeting, lane, 0), 0);
         votes.bits |= (vote.bits & 1) << lane;
+        votes.sources |= vote.sources;
         votes.undefined |= vote.undefined;
     }
     return votes;
@@ -86,7 +89,7 @@ static Cell all_equal(const Meeting *meeting) {
     Value own = lane_operand(meeting, meeting->lane, 0);
     Leaf leaf = own.shape->leaf;
     Cell result = {.bits = true};
-    for (uint32_t lane = 0; lane < meeting->machine->launch.subgroup_size; lane++)
+    for (uint32_t lane = 0; lane < subgroup_size(meeting->machine); lane++)
         for (uint32_t i = 0; is_active(meeting, lane) && i < own.shape->cell_count; i++) {
             Cell equal =
                 combine_scalars(leaf.kind == LEAF_FLOAT ? SpvOpFOrdEqual : SpvOpIEqual, 0, leaf,
@@ -128,7 +131,7 @@ static uint64_t lanes_in_scan(const Meeting *meeting) {
 static Cell inspect_ballot(const Meeting *meeting) {
     SpvOp op = (SpvOp)meeting->inst->op;
     Value vector = lane_operand(meeting, meeting->lane, op == SpvOpGroupNonUniformBallotBitCount);
-    uint32_t size = meeting->machine->launch.subgroup_size;
+    uint32_t size = subgroup_size(meeting->machine);
     uint64_t bits = ballot_bits(vector) & width_mask(size);
     bool undefined =
         value_lane(vector, 0).undefined || (size > 32 && value_lane(vector, 1).undefined);
@@ -225,19 +228,38 @@ static Cell result_component(const Meeting *meeting, uint32_t component, Leaf le
     }
 }
 
+static bool is_shuffle(const Inst *inst) {
+    return inst->op >= SpvOpGroupNonUniformShuffle && inst->op <= SpvOpGroupNonUniformShuffleDown;
+}
+
+static bool is_same_for_all(const Inst *inst) {
+    if (inst->op >= SpvOpGroupNonUniformIAdd && inst->op <= SpvOpGroupNonUniformLogicalXor)
+        return literal(inst, 1) == SpvGroupOperationReduce;
+    return inst->op == SpvOpGroupNonUniformAll || inst->op == SpvOpGroupNonUniformAny ||
+           inst->op == SpvOpGroupNonUniformBallot;
+}
+
 void execute_subgroup(Machine *machine, const Inst *inst, Invocation *const *active) {
     if (!inst->type)
         return;
     Meeting meeting = {machine, inst, active, .first = has_scope(inst)};
     for (uint32_t lane = 0; lane < MAX_SUBGROUP_SIZE; lane++)
         meeting.mask |= (uint64_t)(active[lane] != NULL) << lane;
-    for (; meeting.lane < machine->launch.subgroup_size; meeting.lane++) {
+    Value shared = {0};
+    for (; meeting.lane < subgroup_size(machine); meeting.lane++) {
         if (!active[meeting.lane])
             continue;
         machine->invocation = active[meeting.lane];
         Value result = value_of(machine, inst);
-        machine_spend(machine, (uint64_t)result.shape->cell_count * 4);
+        if (shared.cells) {
+            value_copy(machine, result, shared);
+            continue;
+        }
+        machine_spend(machine, (uint64_t)result.shape->cell_count *
+                                   (is_shuffle(inst) ? 8 : 2 * subgroup_size(machine)));
         for (uint32_t i = 0; i < result.shape->cell_count; i++)
             result.cells[i] = result_component(&meeting, i, result.shape->leaf);
+        if (is_same_for_all(inst))
+            shared = result;
     }
 }

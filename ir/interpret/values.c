@@ -1,7 +1,7 @@
 // Copies values, takes them apart and puts them together.
 #include "ir/interpret/machine.h"
 
-enum { CELLS_PER_STEP = 8 };
+#include <math.h>
 
 Cell *machine_spare_cells(Machine *machine, const Shape *shape) {
     if (shape->cell_count > MAX_CELLS)
@@ -29,7 +29,7 @@ void value_fill(Machine *machine, Value value, Cell cell) {
 
 static void construct(Machine *machine, const Inst *inst) {
     Value result = value_of(machine, inst);
-    bool replicates = inst->op != SpvOpCompositeConstruct;
+    bool replicates = inst->op != SpvOpCompositeConstruct || result.shape->holders;
     Cell *next = result.cells;
     Cell *end = next + result.shape->cell_count;
     for (uint32_t i = 0; next != end; i++) {
@@ -86,16 +86,32 @@ static void access_lane(Machine *machine, const Inst *inst) {
     }
 }
 
-static bool select_whole(Machine *machine, const Inst *inst) {
-    Value result = value_of(machine, inst);
-    if (result.shape->rows)
+// SPIR-V does not say which NaN an operation gives, so the bits of one are not defined.
+static bool is_made_up_nan(Cell cell, Leaf leaf) {
+    return leaf.kind == LEAF_FLOAT &&
+           (cell.bits & width_mask(leaf.width - 1U)) == float_to_bits(NAN, leaf.width);
+}
+
+static bool bitcast(Machine *machine, const Inst *inst) {
+    Value result = value_of(machine, inst), source = operand_value(machine, inst, 0);
+    Leaf from = source.shape->leaf, to = result.shape->leaf;
+    if (from.kind == LEAF_POINTER && to.kind == LEAF_POINTER) {
+        value_copy(machine, result, source);
+        return true;
+    }
+    uint64_t size = (uint64_t)result.shape->cell_count * to.width;
+    uint32_t piece = from.width < to.width ? from.width : to.width;
+    if (from.kind == LEAF_POINTER || to.kind == LEAF_POINTER || to.kind == LEAF_HANDLE ||
+        size != (uint64_t)source.shape->cell_count * from.width || from.width % piece ||
+        to.width % piece)
         return false;
-    if (operand_value(machine, inst, 0).shape->cell_count != 1)
-        machine_refuse(machine, inst);
-    Cell condition = operand_scalar(machine, inst, 0);
-    value_copy(machine, result, operand_value(machine, inst, condition.bits ? 1 : 2));
-    for (uint32_t i = 0; condition.undefined && i < result.shape->cell_count; i++)
-        result.cells[i].undefined = true;
+    value_fill(machine, result, (Cell){0});
+    for (uint64_t bit = 0; bit < size; bit += piece) {
+        Cell part = source.cells[bit / from.width], *cell = &result.cells[bit / to.width];
+        cell->bits |= (part.bits >> bit % from.width & width_mask(piece)) << bit % to.width;
+        cell->sources |= part.sources;
+        cell->undefined |= part.undefined || is_made_up_nan(part, from);
+    }
     return true;
 }
 
@@ -118,7 +134,8 @@ bool execute_composite(Machine *machine, const Inst *inst) {
     case SpvOpVectorShuffle: shuffle(machine, inst); break;
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic: access_lane(machine, inst); break;
-    case SpvOpSelect: return select_whole(machine, inst);
+    case SpvOpBitcast: return bitcast(machine, inst);
+    case SpvOpSelect: machine_refuse(machine, inst);
     default: return false;
     }
     return true;

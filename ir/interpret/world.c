@@ -21,31 +21,36 @@ static uint64_t address_hash(Address address) {
     return hash_with(space + ((uint64_t)address.space << 56), address.offset);
 }
 
+static bool is_same_address(const Address *a, Address b) {
+    return a->offset == b.offset && a->space == b.space && a->major == b.major &&
+           a->minor == b.minor;
+}
+
 static Granule **table_entry(const World *world, Address address) {
     for (uint64_t at = address_hash(address);; at++) {
         Granule **entry = &world->table[at & (world->table_size - 1)];
-        const Address *found = *entry ? &(*entry)->address : NULL;
-        if (!found || (found->offset == address.offset && found->space == address.space &&
-                       found->major == address.major && found->minor == address.minor))
+        if (!*entry || is_same_address(&(*entry)->address, address))
             return entry;
     }
 }
 
-static Granule *granule_at(World *world, Address address) {
+Granule *world_granule(World *world, Address address) {
+    address.offset -= address.offset % GRANULE_BYTES;
+    if (world->latest && is_same_address(&world->latest->address, address))
+        return world->latest;
     if (2 * world->granules.count >= world->table_size) {
         world->table_size = world->table_size ? 4 * world->table_size : 256;
         world->table = NEW_ARRAY(world->arena, Granule *, world->table_size);
         FOR_EACH (Granule, granule, &world->granules)
             *table_entry(world, granule->address) = granule;
     }
-    address.offset -= address.offset % GRANULE_BYTES;
     Granule **entry = table_entry(world, address);
     if (!*entry) {
         *entry = NEW(world->arena, Granule);
         (*entry)->address = address;
         PUSH(world->arena, &world->granules, *entry);
     }
-    return *entry;
+    return world->latest = *entry;
 }
 
 static uint32_t leaf_bytes(Leaf leaf) {
@@ -80,14 +85,15 @@ const HostBuffer *world_host_buffer(const World *world, Address address) {
     return NULL;
 }
 
-static uint64_t first_value(const World *world, Address address, Leaf leaf) {
+static Cell first_value(const World *world, Address address, Leaf leaf) {
     const HostBuffer *buffer = world_host_buffer(world, address);
     if (!buffer)
-        return inputs_value(&world->inputs, address_hash(address), leaf);
+        return inputs_value(&world->inputs, address_hash(address), leaf,
+                            address.space == SPACE_PUSH_CONSTANTS ? ROLE_PARAMETER : ROLE_DATA);
     uint64_t bits = 0;
     for (uint32_t i = 0; i < leaf_bytes(leaf) && address.offset + i < buffer->size; i++)
         bits |= (uint64_t)((const uint8_t *)buffer->data)[address.offset + i] << 8 * i;
-    return bits;
+    return (Cell){.bits = bits};
 }
 
 static void granule_preset(Granule *granule, Address address, Leaf leaf, uint64_t bits) {
@@ -97,7 +103,7 @@ static void granule_preset(Granule *granule, Address address, Leaf leaf, uint64_
 }
 
 void world_preset(World *world, Address address, Leaf leaf, uint64_t bits) {
-    granule_preset(granule_at(world, address), address, leaf, bits);
+    granule_preset(world_granule(world, address), address, leaf, bits);
 }
 
 static Cell read_bytewise(World *world, Side side, Address address, Leaf leaf) {
@@ -113,13 +119,18 @@ static Cell read_bytewise(World *world, Side side, Address address, Leaf leaf) {
 Cell world_read(World *world, Side side, Address address, Leaf leaf) {
     if (straddles(address, leaf))
         return read_bytewise(world, side, address, leaf);
-    Granule *granule = granule_at(world, address);
+    Granule *granule = world_granule(world, address);
     uint64_t mask = mask_of(address, leaf);
     uint64_t unwritten = mask & ~granule->written[side];
-    if (unwritten & ~granule->known)
-        granule_preset(granule, address, leaf, first_value(world, address, leaf));
+    uint32_t *sources = &granule->sources[shift_of(address) / 32];
+    if (unwritten & ~granule->known) {
+        Cell first = first_value(world, address, leaf);
+        granule_preset(granule, address, leaf, first.bits);
+        *sources |= first.sources;
+    }
     uint64_t bits = blend(granule->data[side], granule->initial, unwritten);
     return (Cell){.bits = (bits & mask) >> shift_of(address),
+                  .sources = *sources,
                   .undefined = (granule->undefined[side] & mask) ||
                                (unwritten && address.space == SPACE_WORKGROUP)};
 }
@@ -131,20 +142,33 @@ void world_write(World *world, Side side, Address address, Leaf leaf, Cell value
             world_write(world, side, address, (Leaf){LEAF_INT, 8}, value);
         return;
     }
-    Granule *granule = granule_at(world, address);
+    Granule *granule = world_granule(world, address);
     uint64_t mask = mask_of(address, leaf);
     uint32_t shift = shift_of(address);
     granule->data[side] = blend(granule->data[side], value.bits << shift, mask);
     granule->undefined[side] = blend(granule->undefined[side], value.undefined ? mask : 0, mask);
     granule->written[side] |= mask;
-    if (side == SIDE_ORIGINAL)
-        granule->float_width[shift / 16] =
-            leaf.kind == LEAF_FLOAT && shift % 16 == 0 ? leaf.width : 0;
+    if (side == SIDE_CHANGED)
+        return;
+    granule->float_width[shift / 16] = leaf.kind == LEAF_FLOAT && shift % 16 == 0 ? leaf.width : 0;
+    granule->sources[shift / 32] = value.sources;
 }
 
 void world_forget_writes(World *world, Side side) {
     FOR_EACH (Granule, granule, &world->granules)
         granule->written[side] = granule->undefined[side] = 0;
+}
+
+static Granule *fact_granule(World *world, uint64_t fact) {
+    return world_granule(world, (Address){.space = SPACE_FACTS, .offset = fact * GRANULE_BYTES});
+}
+
+void world_note_fact(World *world, uint64_t fact) {
+    fact_granule(world, fact)->known = UINT64_MAX;
+}
+
+bool world_has_fact(World *world, uint64_t fact) {
+    return fact_granule(world, fact)->known;
 }
 
 uint64_t world_final_bits(World *world, Granule *granule, Side side) {
@@ -160,9 +184,9 @@ uint64_t world_buffer_size(World *world, Side side, Address array, uint64_t stri
     if (buffer)
         return buffer->size;
     Address key = {SPACE_BUFFER_SIZE, array.major, array.minor, array.offset & ~OFFSET_MASK};
-    Granule *granule = granule_at(world, key);
+    Granule *granule = world_granule(world, key);
     if (!granule->known) {
-        uint64_t length = inputs_array_length(&world->inputs, address_hash(key));
+        uint64_t length = inputs_array_length(&world->inputs, address_hash(key), stride);
         uint64_t size = ((array.offset & OFFSET_MASK) + length * stride + 3) & ~(uint64_t)3;
         // If the original never asked, the size must not stand in the way of what it did.
         granule->initial = side == SIDE_ORIGINAL && size < OFFSET_MASK ? size : UINT32_MAX - 3;

@@ -9,15 +9,6 @@
 #include "ir/interpret/inputs.h"
 #include "ir/interpret/run.h"
 
-// One scalar, pointer or handle. Values and variables are runs of these.
-typedef struct Cell {
-    uint64_t bits;   // those past the leaf's width mean nothing
-    uint32_t object; // that a pointer points into; for a sampled image, a hash of its sampler
-    uint32_t matrix_stride : 30;
-    uint32_t row_major : 1;
-    uint32_t undefined : 1;
-} Cell;
-
 typedef enum Side { SIDE_ORIGINAL, SIDE_CHANGED } Side;
 
 typedef enum Space {
@@ -34,7 +25,8 @@ typedef enum Space {
     // Never compared.
     SPACE_WORKGROUP, // major: the workgroup
     SPACE_BUFFER_SIZE,
-    SPACE_DIVERGENCE, // the derivatives that the original took without a whole quad
+    SPACE_INPUT,
+    SPACE_FACTS, // what the original did that the changed module is held to
 } Space;
 
 // In a buffer or an image, an offset's high bits hold the index into an array of descriptors.
@@ -42,7 +34,12 @@ enum { ELEMENT_SHIFT = 44 };
 #define OFFSET_MASK (((uint64_t)1 << ELEMENT_SHIFT) - 1)
 
 // Offsets in SPACE_ENDING.
-enum { ENDING_OPCODE = 0, ENDING_EVENT_COUNT = 8, ENDING_WORKGROUP_SIZE = 16 };
+enum {
+    ENDING_OPCODE = 0,
+    ENDING_EVENT_COUNT = 8,
+    ENDING_PER_SAMPLE = 16,
+    ENDING_WORKGROUP_SIZE = 24
+};
 
 // Where each part of a texel's place lies in its offset. Coordinates wrap.
 enum { TEXEL_CHANNEL = 3, TEXEL_X = 5, TEXEL_Y = 19, TEXEL_Z = 31, TEXEL_LEVEL = 39 };
@@ -64,12 +61,21 @@ typedef struct PortName {
 uint64_t port_name_pack(PortName name);
 PortName port_name_unpack(uint64_t offset);
 
+// Who has used a word since the last barrier, each as an invocation's index plus 1.
+typedef struct Touch {
+    uint32_t epoch;
+    uint16_t writer, reader, atomic_writer;
+} Touch;
+
 // Eight aligned bytes. The masks have a bit for each bit.
 typedef struct Granule {
     Address address;
     uint64_t initial, known;
     uint64_t data[2], written[2], undefined[2];
     uint8_t float_width[4]; // of the float that the original wrote at each even byte, or 0
+    uint32_t sources[2];    // of each word, in the original
+    Touch touches[2];
+    uint8_t habits; // volatiles.c's
 } Granule;
 
 typedef struct World {
@@ -78,15 +84,22 @@ typedef struct World {
     const HostBuffer *buffers; // NULL where all memory is made up
     uint32_t buffer_count;
     VECTOR(Granule *) granules; // in order of first use
+    uint32_t runs;
+    Granule *latest;
     Granule **table;
     uint32_t table_size;
 } World;
 
+Granule *world_granule(World *world, Address address);
 Cell world_read(World *world, Side side, Address address, Leaf leaf);
 void world_write(World *world, Side side, Address address, Leaf leaf, Cell value);
 // Gives a place its first value, unless it has one.
 void world_preset(World *world, Address address, Leaf leaf, uint64_t bits);
 void world_forget_writes(World *world, Side side);
+// A set of hashes, which the original fills.
+void world_note_fact(World *world, uint64_t fact);
+bool world_has_fact(World *world, uint64_t fact);
+
 // What a granule holds for a side, in at least the bytes that either side wrote.
 uint64_t world_final_bits(World *world, Granule *granule, Side side);
 
@@ -98,3 +111,6 @@ uint64_t world_buffer_size(World *world, Side side, Address array, uint64_t stri
 bool world_has_results(const World *world);
 // Describes the first place where the sides differ; NULL if there is none.
 const char *world_difference(World *world, double tolerance);
+
+// For a second run of the original, on the changed side: what differs counts as undefined.
+void world_doubt_differences(World *world, double tolerance);

@@ -51,7 +51,7 @@ static const struct {
     {"--max-rewrites=-1", "expected a whole number"},
     {"--max-bytes=1k", "expected a whole number"},
     {"--max-bytes=99999999999999999999", "expected a whole number"},
-    {"--max-id-bound=-1", "from 4194303"},
+    {"--max-id-bound=-1", "from 0 to"},
     {"--verify-tolerance=nan", "from 0 to 1"},
     {"--specialize=x", "--specialize=x: "},
     {"--loop-fusion=4", "--loop-fusion is a flag of spirv-opt"},

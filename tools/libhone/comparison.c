@@ -9,9 +9,26 @@ static Module *load(Context *context, Binary binary) {
     return module;
 }
 
+// The original's defaults become the given values, which reads them as their types call for.
+static void pin_constants(CompareOptions *options, const Settings *settings, Module *original,
+                          bool warns) {
+    InstVector named = spec_settings_apply(original, &settings->verify_constants, warns);
+    if (original->context->error_count)
+        context_stop(original->context);
+    PinnedConstant *pinned = NEW_ARRAY(original->arena, PinnedConstant, named.count);
+    FOR_EACH (Inst, constant, &named)
+        pinned[options->pinned_count++] = (PinnedConstant){
+            decoration_value(constant, SpvDecorationSpecId, 0), spec_scalar_default(constant)};
+    options->pinned = pinned;
+}
+
 static CompareOptions options_for(const Settings *settings, const HostChanges *changes) {
-    CompareOptions options = {
-        .host_changes = changes, .seed = settings->verify_seed, .trials = settings->verify_trials};
+    CompareOptions options = {.host_changes = changes,
+                              .trials = settings->verify_trials,
+                              .pushed = settings->verify_push_constants.items,
+                              .pushed_count = settings->verify_push_constants.count};
+    if (settings->verify_seed)
+        options.seed = *settings->verify_seed;
     if (settings_have(settings, SWITCH_FAST_MATH))
         options.tolerance = FAST_MATH_TOLERANCE;
     if (changes && changes->lowers_precision)
@@ -25,7 +42,16 @@ static CompareOptions options_for(const Settings *settings, const HostChanges *c
 Comparison compare_with_input(Run *run, Binary binary) {
     Module *original = load(run->context, run->input);
     CompareOptions options = options_for(run->settings, run->module->host_changes);
+    pin_constants(&options, run->settings, original,
+                  !settings_have(run->settings, SWITCH_COMPARE_EACH_PASS));
     return compare_modules(original, load(run->context, binary), &options);
+}
+
+const char *describe_agreement(Arena *arena, const Comparison *comparison) {
+    return arena_format(arena,
+                        "no difference in %u trials, which ran %u of %u blocks and %u of %u stores",
+                        comparison->trials, comparison->blocks_run, comparison->blocks,
+                        comparison->stores_run, comparison->stores);
 }
 
 void fail_for_difference(Run *run, const char *culprit, Comparison comparison) {
@@ -51,10 +77,12 @@ static void compare_pair(void *argument) {
     Context *context = &pair->result->context;
     Module *original = load(context, pair->original);
     CompareOptions options = options_for(pair->settings, NULL);
+    pin_constants(&options, pair->settings, original, true);
     Comparison comparison = compare_modules(original, load(context, pair->changed), &options);
     switch (comparison.verdict) {
     case VERDICT_SAME:
-        context_report(context, SEVERITY_NOTE, "no difference in %u trials", comparison.trials);
+        context_report(context, SEVERITY_NOTE, "%s",
+                       describe_agreement(&context->arena, &comparison));
         pair->result->status = HONE_STATUS_OK;
         break;
     case VERDICT_DIFFERENT:

@@ -1,6 +1,7 @@
 // What an optimizer's flags add up to.
 #pragma once
 
+#include "ir/interpret/compare.h"
 #include "passes/pipeline/catalog.h"
 #include "tools/libhone/hone.h"
 #include "tools/libhone/spirv_tools/validator.h"
@@ -41,7 +42,9 @@ typedef struct Settings {
     uint32_t features, assumptions;
     ValidatorRules rules;
     uint64_t max_rewrites, max_bytes, max_instructions;
-    uint64_t verify_seed;
+    const Recipe *verify_seed; // NULL unless it was given
+    SpecSettings verify_constants;
+    VECTOR(PushedWord) verify_push_constants;
     uint32_t verify_trials;
     double verify_tolerance; // negative unless it was given
 } Settings;

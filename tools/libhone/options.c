@@ -87,7 +87,48 @@ static void set_max_instructions(FlagParser *parser, const Option *option, const
 }
 
 static void set_seed(FlagParser *parser, const Option *option, const char *argument) {
-    parser->settings->verify_seed = number(parser, option, argument, 0, UINT64_MAX);
+    Recipe *recipe = NEW(&parser->context->arena, Recipe);
+    if (!is_end(parse_recipe(argument, recipe)))
+        flag_fail(parser, "%s=%.200s: expected a whole number, or a seed as a difference names it",
+                  option->flag, argument);
+    parser->settings->verify_seed = recipe;
+}
+
+static SpecSettings pairs(const FlagParser *parser, const Option *option, const char *argument) {
+    SpecSettings settings = {0};
+    if (parse_spec_settings((FlagText){argument, &parser->context->arena}, &settings) ||
+        !settings.count)
+        flag_fail(parser, "%s=%.200s: expected %s", option->flag, argument, option->argument_help);
+    return settings;
+}
+
+static void pin_constants(FlagParser *parser, const Option *option, const char *argument) {
+    if (parser->settings->verify_constants.count)
+        flag_fail(parser, "%s may be given only once", option->flag);
+    parser->settings->verify_constants = pairs(parser, option, argument);
+}
+
+// An integer, or else a float.
+static bool parse_pushed_word(const char *text, uint32_t *bits) {
+    double value = 0;
+    if (is_end(parse_u32(text + (*text == '-'), bits)))
+        *bits = *text == '-' ? 0 - *bits : *bits;
+    else if (strpbrk(text, ".ep") && parse_float(text, true, &value))
+        *bits = (uint32_t)float_to_bits(value, 32);
+    else
+        return false;
+    return true;
+}
+
+static void pin_push_constants(FlagParser *parser, const Option *option, const char *argument) {
+    SpecSettings words = pairs(parser, option, argument);
+    for (uint32_t i = 0; i < words.count; i++) {
+        PushedWord word = {words.items[i].id, 0};
+        if (word.offset % 4 || !parse_pushed_word(words.items[i].value, &word.bits))
+            flag_fail(parser, "%s: %u:%.200s is not a multiple of 4 with a 32-bit integer or float",
+                      option->flag, word.offset, words.items[i].value);
+        PUSH(&parser->context->arena, &parser->settings->verify_push_constants, word);
+    }
 }
 
 static void set_trials(FlagParser *parser, const Option *option, const char *argument) {
@@ -168,7 +209,12 @@ const Option option_table[] = {
     {"--verify-seed", "N", set_seed, 0, OPTIONS_CHECKING,
      "The first seed of --verify or --compare.", NEED_COMPARISON},
     {"--verify-trials", "N", set_trials, 0, OPTIONS_CHECKING,
-     "How many seeds to try on each entry point.", NEED_COMPARISON},
+     "How many trials to run on each entry point.", NEED_COMPARISON},
+    {"--verify-constants", "ID:VALUE,...", pin_constants, 0, OPTIONS_CHECKING,
+     "Give specialization constants these values in every trial.", NEED_COMPARISON},
+    {"--verify-push-constants", "OFFSET:VALUE,...", pin_push_constants, 0, OPTIONS_CHECKING,
+     "Give the 32-bit push constants at these byte offsets these values in every trial.",
+     NEED_COMPARISON},
     {"--verify-tolerance", "X", set_tolerance, 0, OPTIONS_CHECKING,
      "How far floats may differ, relative to the larger of their size and 1.", NEED_COMPARISON},
     {"--validate", "WHICH", choose_validation, VALIDATE_BOTH, OPTIONS_CHECKING,

@@ -42,6 +42,9 @@ void compare_output(Run *run, Binary output) {
     if (comparison.verdict == VERDICT_INCONCLUSIVE)
         context_report(run->context, SEVERITY_WARNING, "--verify is inconclusive: %s",
                        comparison.message);
+    if (comparison.verdict == VERDICT_SAME)
+        context_report(run->context, SEVERITY_NOTE, "--verify: %s",
+                       describe_agreement(&run->context->arena, &comparison));
     if (comparison.verdict != VERDICT_DIFFERENT)
         return;
     find_pass_at_fault(run, SWITCH_COMPARE_EACH_PASS);

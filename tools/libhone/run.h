@@ -56,6 +56,7 @@ void check_budgets(Run *run, Binary output);
 // comparison.c: --verify.
 
 Comparison compare_with_input(Run *run, Binary binary);
+const char *describe_agreement(Arena *arena, const Comparison *comparison);
 _Noreturn void fail_for_difference(Run *run, const char *culprit, Comparison comparison);
 
 void compare_after_pass(Run *run, const char *flag, Binary binary);

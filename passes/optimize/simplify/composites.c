@@ -41,7 +41,7 @@ static bool step_past_insert(Place *place, const Inst *insert) {
 }
 
 static bool step_to_lane(Module *module, Place *place) {
-    Lane lane = trace_lane(module, place->value, place_index(place, 0));
+    LaneOrigin lane = trace_lane(module, place->value, place_index(place, 0));
     if (lane.scalar)
         return step_into(place, lane.scalar, 1);
     if (!lane.vector)

@@ -176,7 +176,7 @@ Inst *simplify_bitcast(Rules *rules, Inst *inst) {
         return fire(rules, RULE_CAST_UNDEFINED, constant_undef(rules->module, inst->type));
     if (source->op != SpvOpBitcast)
         return NULL;
-    // Lane counts must divide each other, which need not carry over two steps.
+    // LaneOrigin counts must divide each other, which need not carry over two steps.
     Inst *original = operand(source, 0);
     uint32_t from = type_lane_count(original->type);
     uint32_t to = type_lane_count(inst->type);

@@ -48,13 +48,13 @@ Rule simplify_chain, simplify_image;
 
 // Where a lane of a vector comes from: a lane of a vector that was not merely assembled, a scalar,
 // or both. Neither, if it is undefined.
-typedef struct Lane {
+typedef struct LaneOrigin {
     Inst *vector;
     uint32_t index;
     Inst *scalar;
-} Lane;
+} LaneOrigin;
 
-Lane trace_lane(Module *module, Inst *vector, uint32_t index);
+LaneOrigin trace_lane(Module *module, Inst *vector, uint32_t index);
 
 static inline Inst *rewrite_unary(Inst *inst, SpvOp op, Inst *a) {
     inst_rewrite(inst, op, WORDS(ID(a)));

@@ -10,18 +10,18 @@ typedef struct Assembly {
     Module *module;
     Inst *inst;
     uint32_t count;
-    Lane lanes[MAX_LANES];
+    LaneOrigin lanes[MAX_LANES];
     uint32_t undefined, constant; // how many lanes are
 } Assembly;
 
-static Lane scalar_lane(Inst *scalar) {
+static LaneOrigin scalar_lane(Inst *scalar) {
     if (is_undef(scalar))
-        return (Lane){0};
+        return (LaneOrigin){0};
     if (scalar->op == SpvOpCompositeExtract &&
         operand(scalar, EXTRACT_COMPOSITE)->type->op == SpvOpTypeVector)
-        return (Lane){operand(scalar, EXTRACT_COMPOSITE), literal(scalar, EXTRACT_FIRST_INDEX),
-                      scalar};
-    return (Lane){NULL, 0, scalar};
+        return (LaneOrigin){operand(scalar, EXTRACT_COMPOSITE),
+                            literal(scalar, EXTRACT_FIRST_INDEX), scalar};
+    return (LaneOrigin){NULL, 0, scalar};
 }
 
 // The operand of a construct, an insert or a shuffle that a lane comes from, and the lane in it.
@@ -39,25 +39,25 @@ static Inst *lane_source(const Inst *vector, uint32_t *index) {
     return operand(vector, from);
 }
 
-Lane trace_lane(Module *module, Inst *vector, uint32_t index) {
+LaneOrigin trace_lane(Module *module, Inst *vector, uint32_t index) {
     for (int steps = 0; steps < MAX_STEPS && assembles_lanes(vector); steps++) {
         vector = lane_source(vector, &index);
         if (!vector)
-            return (Lane){0};
+            return (LaneOrigin){0};
         if (vector->type->op != SpvOpTypeVector)
             return scalar_lane(vector);
     }
     if (is_undef(vector))
-        return (Lane){0};
+        return (LaneOrigin){0};
     return is_constant(vector) ? scalar_lane(constant_element(module, vector, index))
-                               : (Lane){vector, index, NULL};
+                               : (LaneOrigin){vector, index, NULL};
 }
 
-static bool is_undefined(Lane lane) {
+static bool is_undefined(LaneOrigin lane) {
     return !lane.vector && !lane.scalar;
 }
 
-static bool is_constant_lane(Lane lane) {
+static bool is_constant_lane(LaneOrigin lane) {
     return lane.scalar && is_constant(lane.scalar);
 }
 
@@ -78,7 +78,7 @@ static uint32_t differences_from(const Assembly *assembly, const Inst *vector, u
         return UINT32_MAX;
     uint32_t count = 0;
     for (uint32_t i = 0; i < assembly->count; i++) {
-        Lane lane = assembly->lanes[i];
+        LaneOrigin lane = assembly->lanes[i];
         if (!is_undefined(lane) && (lane.vector != vector || lane.index != i)) {
             *last = i;
             count++;
@@ -116,7 +116,7 @@ static uint32_t whole_vector_at(const Assembly *assembly, uint32_t first) {
 static uint32_t as_construct(const Assembly *assembly, bool with_extracts, Word *words) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < assembly->count;) {
-        Lane lane = assembly->lanes[i];
+        LaneOrigin lane = assembly->lanes[i];
         uint32_t whole = whole_vector_at(assembly, i);
         if (!whole && (!lane.scalar || (lane.vector && !with_extracts)))
             return 0;
@@ -129,7 +129,7 @@ static uint32_t as_construct(const Assembly *assembly, bool with_extracts, Word 
 static uint32_t as_shuffle(const Assembly *assembly, Word *words) {
     Inst *sources[2] = {NULL, NULL};
     for (uint32_t i = 0; i < assembly->count; i++) {
-        Lane lane = assembly->lanes[i];
+        LaneOrigin lane = assembly->lanes[i];
         if (is_undefined(lane) || is_constant_lane(lane))
             continue;
         uint32_t side = sources[0] && sources[0] != lane.vector;
@@ -146,7 +146,7 @@ static uint32_t as_shuffle(const Assembly *assembly, Word *words) {
     words[1] = ID(sources[1]);
     // An undefined lane takes lane 0, since not every consumer accepts the literal for undefined.
     for (uint32_t i = 0; i < assembly->count; i++) {
-        Lane lane = assembly->lanes[i];
+        LaneOrigin lane = assembly->lanes[i];
         uint32_t offset =
             is_undefined(lane) || lane.vector == sources[0] ? 0 : type_lane_count(sources[0]->type);
         words[SHUFFLE_FIRST_LANE + i] = LITERAL(offset + (is_constant_lane(lane) ? i : lane.index));
@@ -231,7 +231,7 @@ Inst *simplify_vector(Rules *rules, Inst *inst) {
     assembly.undefined = assembly.constant = 0;
     Inst *some_vector = NULL;
     for (uint32_t i = 0; i < assembly.count; i++) {
-        Lane lane = assembly.lanes[i] = trace_lane(rules->module, inst, i);
+        LaneOrigin lane = assembly.lanes[i] = trace_lane(rules->module, inst, i);
         assembly.undefined += is_undefined(lane);
         assembly.constant += is_constant_lane(lane);
         some_vector = lane.vector ? lane.vector : some_vector;

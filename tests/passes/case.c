@@ -1,6 +1,7 @@
 #include "tests/passes/case.h"
 
 #include "tests/passes/names.h"
+#include "tools/libhone/result.h"
 #include "tools/libhone/spirv_tools/api.h"
 #include "tools/libhone/text.h"
 #include "tools/libhone/words.h"
@@ -155,6 +156,23 @@ static bool matches(Case *self, const char *expected, const char *actual) {
     return texts.same;
 }
 
+// Runs the module before and after the passes that keep behaviour. The expected text could be
+// wrong.
+static void execute(Case *self, const char *flags, Binary input, const char *excuse) {
+    hone_result *result = optimize(self, arena_format(self->arena, "--verify %s", flags), input);
+    const char *problem = NULL;
+    for (const hone_diagnostic *diagnostic = hone_result_diagnostics(result); diagnostic;
+         diagnostic = hone_diagnostic_next(diagnostic)) {
+        const char *message = hone_diagnostic_message(diagnostic);
+        if (hone_diagnostic_severity(diagnostic) == HONE_SEVERITY_ERROR ||
+            (!excuse && strstr(message, "inconclusive")))
+            problem = arena_format(self->arena, "%s", message);
+    }
+    hone_result_destroy(result);
+    if (problem)
+        context_fail(self->context, "%s", problem);
+}
+
 CaseOutcome run_case(Context *context, const char *text) {
     Arena *arena = &context->arena;
     const char *mark = find_line(text, expected_mark);
@@ -175,7 +193,11 @@ CaseOutcome run_case(Context *context, const char *text) {
     Binary input = assemble_named(&self, outcome.input, &self.names);
     hone_result *result = optimize(&self, flags, input);
     outcome.actual = describe(&self, result, input);
+    outcome.effort = result->context.effort;
+    bool has_output = result->output.words != NULL;
     hone_result_destroy(result);
+    if (has_output && strcmp(outcome.actual, "unchanged\n") != 0)
+        execute(&self, flags, input, setting(arena, outcome.input, "; inconclusive:"));
     outcome.passed = matches(&self, outcome.expected, outcome.actual);
     return outcome;
 }

@@ -4,12 +4,13 @@
 //     ; flags: --sink-lets          (an argument with spaces goes in double quotes)
 //     ; Version: 1.4                (optional; the default is 1.3)
 //     ; ids: numeric                (optional; for passes that renumber)
+//     ; inconclusive: why           (optional; excuses a module that --verify cannot judge)
 //     ...assembly...
 //     ; expected:
 //     ; warning: any part of the message
 //     ; ...assembly, or the word "unchanged"; nothing after an error...
 //
-// The file is itself assembly that spirv-hone takes.
+// The file is itself assembly that spirv-hone takes. A case also runs under --verify.
 #pragma once
 
 #include "ir/base/context.h"
@@ -19,6 +20,7 @@ typedef struct CaseOutcome {
     const char *input;    // all that comes before the expectation
     const char *expected; // these two are without their comment marks
     const char *actual;
+    Effort effort;
 } CaseOutcome;
 
 // Fails the context if the case is malformed, or shows a fault that no expectation may accept.

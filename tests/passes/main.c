@@ -1,16 +1,20 @@
 // Runs the text cases that are named, or with --update rewrites the expectations of those that
-// fail.
+// fail. With --every-rule, the cases together must fire each rule of the simplifier.
+#include "passes/optimize/simplify/rules.h"
 #include "tests/passes/case.h"
 #include "tools/common/files.h"
 
 #include <check.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { TIMEOUT_SECONDS = 60 };
 
 static char **paths;
 static bool updating;
+// Shared with the process of each case.
+static bool *rules_fired;
 
 typedef struct Trial {
     Context context;
@@ -31,6 +35,8 @@ static void fail_at_first_difference(Trial *trial, const char *expected, const c
 static void try_case(void *argument) {
     Trial *trial = argument;
     CaseOutcome outcome = run_case(&trial->context, trial->text.data);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        rules_fired[rule] |= outcome.effort.rules_fired[rule];
     if (outcome.passed)
         return;
     if (!updating)
@@ -52,16 +58,31 @@ START_TEST(text_case) {
 }
 END_TEST
 
+START_TEST(each_rule_fires_under_its_name) {
+    ck_assert_msg(rules_fired[_i] == (_i != RULE_UNNAMED), "%s fires this: %s",
+                  rules_fired[_i] ? "a case" : "no case", rule_claim((RuleName)_i));
+}
+END_TEST
+
 int main(int argc, char **argv) {
     updating = argc > 1 && !strcmp(argv[1], "--update");
-    paths = argv + 1 + updating;
-    int count = argc - 1 - updating;
+    bool wants_every_rule = argc > 1 && !strcmp(argv[1], "--every-rule");
+    paths = argv + 1 + (updating || wants_every_rule);
+    int count = (int)(argv + argc - paths);
+    rules_fired = mmap(NULL, RULE_COUNT, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (rules_fired == MAP_FAILED)
+        return EXIT_FAILURE;
     Suite *suite = suite_create("text cases");
     for (int i = 0; i < count; i++) {
         TCase *test_case = tcase_create(paths[i]); // so that a crash names the file
         tcase_set_timeout(test_case, TIMEOUT_SECONDS);
         tcase_add_loop_test(test_case, text_case, i, i + 1);
         suite_add_tcase(suite, test_case);
+    }
+    if (wants_every_rule) {
+        TCase *rules = tcase_create("rules");
+        tcase_add_loop_test(rules, each_rule_fires_under_its_name, 0, RULE_COUNT);
+        suite_add_tcase(suite, rules);
     }
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);

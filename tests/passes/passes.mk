@@ -8,7 +8,7 @@ $(BUILD)/text-cases: $(call objects_of,$(wildcard tests/passes/*.c)) $(COMMON_OB
 
 .PHONY: test-cases update-cases
 test-cases: $(BUILD)/text-cases
-	@$< $(CASE_FILES)
+	@$< $(if $(CASES),,--every-rule) $(CASE_FILES)
 
 update-cases: $(BUILD)/text-cases
 	@$< --update $(CASE_FILES)

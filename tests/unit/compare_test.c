@@ -83,6 +83,9 @@ static Module *shader(Context *context, Stage stage, const char *body) {
 #define SLOPE "%slope = OpDPdx %float %x "
 #define POSITIVE "OpFOrdGreaterThan %bool %x %f0"
 #define BARRIER "OpControlBarrier %u2 %u2 %semantics "
+#define LAST_SHARES IF("OpIEqual %bool %me %u3", "OpStore %shared %me OpBranch %end")
+#define SHARED "%w = OpLoad %uint %shared OpStore %p %w"
+#define VOLATILE_LOAD(name) "%" name " = OpLoad %uint %p Volatile "
 #define SUM "%sum = OpGroupNonUniformIAdd %uint %u3 Reduce %u1 "
 
 typedef struct Pair {
@@ -97,7 +100,10 @@ static const Pair agreeing[] = {
     {FRAGMENT, "%n = OpFDiv %float %f0 %f0 OpStore %out %n",
      "%n = OpFDiv %float %f0 %f0 " OUT("OpFNegate %float %n"), NULL},
     // Anything may stand for what was undefined or never written.
-    {FRAGMENT, OUT("OpExtInst %float %glsl Sqrt %minus"), "OpStore %out %f3", NULL},
+    {FRAGMENT, X OUT("OpExtInst %float %glsl Sqrt %x"),
+     X "%low = OpFOrdLessThan %bool %x %f0 %root = OpExtInst %float %glsl Sqrt %x " OUT(
+         "OpSelect %float %low %f3 %root"),
+     NULL},
     {FRAGMENT, "", "OpStore %out %f0", NULL},
     {FRAGMENT, "%v = OpLoad %vec2 %pair " OUT("OpCompositeExtract %float %v 1"),
      OUT("OpLoad %float %second"), NULL},
@@ -105,7 +111,8 @@ static const Pair agreeing[] = {
     {FRAGMENT, "%p = OpAccessChain %to_float %record %u1 %u0 %u1 " OUT("OpLoad %float %p"),
      WORD("%u6") "%w = OpLoad %uint %p " OUT("OpBitcast %float %w"), NULL},
     {FRAGMENT, WORD("%u1") "%w = OpLoad %uint %p OpStore %p %w", "", NULL},
-    {FRAGMENT, "OpStore %out %f1 OpKill %after = OpLabel", "OpKill %after = OpLabel", NULL},
+    {FRAGMENT, X "OpStore %out %f1 " IF(POSITIVE, "OpKill"),
+     X IF(POSITIVE, "OpKill") "OpStore %out %f1", NULL},
     {FRAGMENT, SAMPLED "%texel = OpImageSampleImplicitLod %vec4 %t %at " RED,
      SAMPLED "%dx = OpDPdx %vec2 %at %dy = OpDPdy %vec2 %at "
              "%texel = OpImageSampleExplicitLod %vec4 %t %at Grad %dx %dy " RED,
@@ -142,11 +149,17 @@ static const Pair differing[] = {
     {FRAGMENT, SAMPLED "%texel = OpImageSampleImplicitLod %vec4 %t %at " RED,
      SAMPLED "%texel = OpImageSampleExplicitLod %vec4 %t %at Lod %f0 " RED, "location 0"},
     {FRAGMENT, X SLOPE IF(POSITIVE, "OpStore %out %slope OpBranch %end"),
-     X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"), "divergent control flow"},
+     X IF(POSITIVE, SLOPE "OpStore %out %slope OpBranch %end"), "lost its neighbours"},
     {FRAGMENT, OUT("OpLoad %float %in"), OUT("OpLoad %float %flat"), "location 0"},
     {FRAGMENT, "", FOREVER, "now it runs for too long"},
-    {COMPUTE, OWN_WORD "OpStore %shared %me " BARRIER "%w = OpLoad %uint %shared OpStore %p %w",
-     OWN_WORD "OpStore %shared %me " BARRIER "OpStore %p %me", "was 3, and is now 0"},
+    {COMPUTE, OWN_WORD LAST_SHARES BARRIER SHARED, OWN_WORD "OpStore %p %me",
+     "was 3, and is now 0"},
+    // Without the barrier, the load races with the store.
+    {COMPUTE, OWN_WORD LAST_SHARES BARRIER SHARED, OWN_WORD LAST_SHARES SHARED, "is now undefined"},
+    {COMPUTE, WORD("%u0") VOLATILE_LOAD("a") VOLATILE_LOAD("b"), WORD("%u0") VOLATILE_LOAD("a"),
+     "olatile"},
+    {FRAGMENT, WORD("%u0") VOLATILE_LOAD("a") "OpStore %p %u1 Volatile",
+     WORD("%u0") "OpStore %p %u1 Volatile " VOLATILE_LOAD("a"), "olatile"},
     {COMPUTE, OWN_WORD SUM IF("OpULessThan %bool %me %u2", "OpStore %p %sum OpBranch %end"),
      OWN_WORD IF("OpULessThan %bool %me %u2", SUM "OpStore %p %sum OpBranch %end"),
      "was 4, and is now 2"},
@@ -157,6 +170,7 @@ static const Pair differing[] = {
 
 static const Pair undecided[] = {
     {FRAGMENT, FOREVER, "", "runs for too long"},
+    {FRAGMENT, OUT("OpExtInst %float %glsl Sqrt %minus"), "OpStore %out %f3", "0 of 1 stores"},
     {FRAGMENT, IF("OpFOrdLessThan %bool %undef %f1", "OpKill"), "", "branches on an undefined"},
     {FRAGMENT, "%n = OpSNegate %uint %u1 " WORD("%n") "OpStore %p %u1", "", "out of bounds"},
 };
@@ -238,6 +252,6 @@ TEST(a_compute_shader_runs_on_given_buffers) {
 
 TEST(the_search_gets_past_guards_that_stop_the_plain_trials) {
     Pair pair = {FRAGMENT, GUARDS "OpStore %out %f1", GUARDS "OpStore %out %f3", NULL};
-    check_pair(pair, (CompareOptions){.trials = 70}, VERDICT_SAME);
+    check_pair(pair, (CompareOptions){.trials = 70}, VERDICT_INCONCLUSIVE);
     check_pair(pair, (CompareOptions){0}, VERDICT_DIFFERENT);
 }

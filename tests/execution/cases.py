@@ -7,12 +7,14 @@ from pathlib import Path
 from random import Random
 from typing import Optional
 
+from generator.assembly import generate_assembly
 from generator.program import Program, generate
-from toolchain import ToolFailed, compile_glsl, validate
+from toolchain import ToolFailed, assemble, compile_glsl, validate
 
 # glslang's name for each environment, and SPIRV-Tools'.
 ENVIRONMENTS = {"vulkan1.0": "vulkan1.0", "vulkan1.1": "vulkan1.1", "spirv1.4": "vulkan1.1spv1.4",
                 "vulkan1.2": "vulkan1.2", "vulkan1.3": "vulkan1.3"}
+ASSEMBLY_PERIOD = 5
 DEBUG_FLAGS = ((), (), (), ("-g",), ("-gVS",), ("-gVS",))
 
 
@@ -54,8 +56,15 @@ def _compile_cached(source: str, target: str, debug_flags: tuple[str, ...],
 
 def make_case(seed: int, cache: Optional[Path] = None) -> Optional[Case]:
     """None if glslang fails on the program, even with less debug info."""
+    if seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
+        program = generate_assembly(seed)
+        module = assemble(program.source, "vulkan1.1")
+        validate(module, "vulkan1.1")
+        return Case(seed, program, "vulkan1.1", (), module)
     random, program = Random(f"compile {seed}"), generate(seed)
     target, chosen = random.choice(list(ENVIRONMENTS)), random.choice(DEBUG_FLAGS)
+    if target == "vulkan1.0" and "subgroup" in program.source:
+        target = "vulkan1.1"
     for debug_flags in [chosen, ("-g",)] if chosen == ("-gVS",) else [chosen]:
         module = _compile_cached(program.source, target, debug_flags, cache)
         if module:

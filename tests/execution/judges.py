@@ -80,6 +80,8 @@ class Judges:
     def compare(self, case: Case, module: bytes,
                 expected: Outcome) -> Optional[tuple[Verdict, str]]:
         for judge, verdict in zip(self.runners, (Verdict.WRONG, Verdict.LAVAPIPE_ALONE)):
+            if judge == "lavapipe" and "long_vector" in case.program.source:
+                continue  # It has none.
             detail = difference(expected, self.outcome(judge, case, module))
             if detail:
                 disagrees = difference(expected, self.outcome(judge, case, case.module))

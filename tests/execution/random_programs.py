@@ -22,7 +22,7 @@ def parse_options() -> argparse.Namespace:
     add("--judges", nargs="+", choices=JUDGES, default=list(JUDGES))
     add("--plans", nargs="+", choices=PLANS, default=DEFAULT_PLANS, help="which flags to try")
     add("--flags", action="append", help="try these flags instead; may be repeated")
-    add("--reduce", action="store_true", help="shrink each program that fails")
+    add("--reduce", action="store_true", help="shrink each GLSL program that fails")
     add("--cache", type=Path, help="a folder that keeps glslang's output between runs")
     add("--keep", type=Path, default=BUILD / "execution" / "failures",
         help="the folder for programs that fail")
@@ -31,7 +31,7 @@ def parse_options() -> argparse.Namespace:
 
 def keep(case: Case, stem: Path) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
-    stem.with_suffix(".comp").write_text(case.program.source)
+    stem.with_suffix(".spvasm" if case.program.is_assembly else ".comp").write_text(case.program.source)
     stem.with_suffix(".spv").write_bytes(case.module)
 
 
@@ -41,7 +41,7 @@ def report(case: Case, findings: list[Finding], judges: Judges,
         print(f"seed {case.seed} ({' '.join((case.target, *case.debug_flags))}): {finding}",
               flush=True)
     keep(case, options.keep / str(case.seed))
-    if options.reduce:
+    if options.reduce and not case.program.is_assembly:
         reduced, finding = reduce_case(case, findings[0], judges)
         keep(reduced, options.keep / f"{case.seed}-reduced")
         print(f"reduced to {options.keep}/{case.seed}-reduced.comp: {finding}", flush=True)

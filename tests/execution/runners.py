@@ -27,7 +27,9 @@ class Kind(IntEnum):
     SPECIALIZATION = 7
     VERTICES = 8
     SAMPLER = 9
-    END = 10
+    SCRATCH_IMAGE = 10
+    SCRATCH_MEMORY = 11
+    END = 12
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import unittest
 from pathlib import Path
 
 from runners import Runner
-from test_hazards import NOTE, run
+from test_hazards import BEYOND_OLD_LAVAPIPE, Hazard, run
 from toolchain import BUILD, VULKAN_RUNNER, compile_file, run_tool
 
 DRIVER = BUILD / "glslang-hone"
@@ -16,7 +16,8 @@ class Driver(unittest.TestCase):
         lavapipe = Runner(VULKAN_RUNNER)
         self.addCleanup(lavapipe.close)
         shaders = [path for path in sorted((Path(__file__).parent / "hazards").glob("*.comp"))
-                   if "expect" in dict(NOTE.findall(path.read_text()))]
+                   if Hazard(path).notes("expect")
+                   and not path.name.startswith(BEYOND_OLD_LAVAPIPE)]
         self.assertTrue(shaders)
         for path in shaders:
             with self.subTest(path.name):

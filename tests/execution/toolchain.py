@@ -40,14 +40,23 @@ def compile_glsl(source: str, stage: str, environment: str = "vulkan1.1",
         return Path(folder, "shader.spv").read_bytes()
 
 
-def compile_file(path: Path, flags: Sequence[str] = ()) -> bytes:
+def assemble(source: str, environment: str) -> bytes:
+    return run_tool(["spirv-as", "--target-env", environment, "-", "-o", "-"], source.encode())
+
+
+def compile_file(path: Path, flags: Sequence[str] = (), environment: str = "vulkan1.1") -> bytes:
     if path.suffix == ".spvasm":
-        return run_tool(["spirv-as", "--target-env", "vulkan1.1", path, "-o", "-"])
-    return compile_glsl(path.read_text(), path.suffix[1:], flags=flags)
+        return assemble(path.read_text(), environment)
+    return compile_glsl(path.read_text(), path.suffix[1:], environment, flags)
 
 
-def validate(module: bytes, environment: str) -> None:
-    run_tool(["spirv-val", "--target-env", environment, "-"], module)
+def validate(module: bytes, environment: str, *flags: str) -> None:
+    run_tool(["spirv-val", "--target-env", environment, *flags, "-"], module)
+
+
+def is_toolchain_recent() -> bool:
+    """Whether SPIRV-Tools, and the glslang that came with it, know every extension in the tests."""
+    return run_tool(["spirv-val", "--version"]) >= b"SPIRV-Tools v2026.2"
 
 
 def disassemble(module: bytes, *flags: str) -> str:

@@ -6,10 +6,11 @@ from random import Random
 
 from runners import Job, Kind, Resource
 
+from .extensions import Addresses, Extension, Images, LongVectors, Subgroups
 from .glsl_types import (BOOL, FLOAT, INT, UINT, Array, Matrix, Numeric, Struct, Type, contains,
                          most_bytes, scalar_count)
-from .scope import MOST_SCALARS, Function, Scope, Variable
-from .statements import Exits, Lines, Statements, indent
+from .scope import MOST_SCALARS, Function, Lines, Scope, Variable
+from .statements import Exits, Statements, indent
 
 NEGATIVE_ZERO = struct.pack("<f", -0.0)
 EDGE_WORDS = (0, 1, 2, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF)
@@ -19,7 +20,11 @@ EDGE_WORDS = (0, 1, 2, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF)
 class Program:
     source: str
     job: Job
-    float_bindings: frozenset[int]
+    float_bindings: frozenset[int] = frozenset()
+
+    @property
+    def is_assembly(self) -> bool:
+        return self.source.startswith("OpCapability")
 
     def comparable(self, buffers: dict[int, bytes]) -> dict[int, bytes]:
         """Drops the sign of float zeros, which Vulkan lets a driver choose."""
@@ -168,6 +173,13 @@ class _Builder:
         self.scope.variables += [Variable("p0", INT.sized(3), False),
                                  Variable("p1", Array(UINT, 5), False)]
 
+    def declare_extension(self, extension: Extension) -> None:
+        self.lines[1:1] = [f"#extension {name} : require" for name in extension.names]
+        self.lines += extension.declarations
+        self.setup[:0] = extension.setup
+        self.resources += extension.resources
+        self.scope.extension_statements.append(extension.statement)
+
     def declare_table(self) -> None:
         table = Array(self.scope.scalar().sized(self.random.choice((1, 1, 2))),
                       self.random.randint(2, 9))
@@ -229,7 +241,7 @@ class _Builder:
 
     def define_main(self) -> None:
         scope, statements = self.scope, self.statements
-        scope.cost = 0
+        scope.cost, scope.has_known_company = 0, True
         lines = list(self.setup)
         for _ in range(self.random.randint(1, 3)):
             lines += statements.declaration()
@@ -253,6 +265,10 @@ class _Builder:
                                 (0.2, self.declare_push_constants), (0.3, self.declare_table)):
             if self.scope.chance(chance * (1 + self.scope.is_repetitive)):
                 declare()
+        for chance, extension in ((0.4 * (self.shape[1] == 1 < self.invocations), Subgroups),
+                                  (0.15, Addresses), (0.15, Images), (0.06, LongVectors)):
+            if self.scope.chance(chance):
+                self.declare_extension(extension(self.scope))
         for _ in range(self.random.randint(0, 3)):
             self.declare_private(self.scope.any_type())
         for _ in range(self.random.choice((0, 0, 0, 1, 1, 2))):

@@ -8,6 +8,7 @@ from typing import Callable, Iterator, Optional, TypeVar
 from .glsl_types import BOOL, FLOAT, INT, UINT, Array, Matrix, Numeric, Struct, Type, scalar_count
 
 Choice = TypeVar("Choice")
+Lines = list[str]
 MOST_SCALARS = 18
 
 
@@ -39,6 +40,9 @@ class Scope:
     atomics: list[Variable] = field(default_factory=list)  # That only this invocation touches.
     trip_counts: list[str] = field(default_factory=list)  # Ints from 0 to 4.
     uses_counters: bool = False
+    extension_statements: list[Callable[[], Lines]] = field(default_factory=list)
+    # Whether all devices agree on which invocations run the current statement together.
+    has_known_company: bool = False
     repeats: int = 1  # How often the current statement can run in one call of its function.
     cost: int = 0  # How many statements that call can run so far.
     names: int = 0

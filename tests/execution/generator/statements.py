@@ -5,9 +5,8 @@ from typing import Optional
 
 from .expressions import Expressions
 from .glsl_types import INT, UINT, Numeric, Type, parts, scalar_count, select_part
-from .scope import Scope, Variable
+from .scope import Lines, Scope, Variable
 
-Lines = list[str]
 MOST_REPEATS = 40
 COUNTER_OPERATIONS = ("Add", "Xor", "Max", "Or")  # One for each counter, so that they commute.
 
@@ -89,6 +88,7 @@ class Statements:
             (4, self.declaration), (6, self.assignment), (2, self.call),
             (1.5, lambda: self.observe(self.expressions.pick(scope.variables))),
             (0.5 + 1.5 * exits.can_break, lambda: self.conditional_jump(exits)),
+            (4 * bool(scope.extension_statements), self.extension),
             (0.4 * scope.uses_counters, self.count), (0.2, self.extended_arithmetic))
 
     def compound(self, size: int, exits: Exits) -> Lines:
@@ -139,6 +139,9 @@ class Statements:
         self.scope.variables.append(Variable(self.scope.new_name("v"), function.result))
         return [f"{function.result} {self.scope.variables[-1].name} = {call};"]
 
+    def extension(self) -> Lines:
+        return self.random.choice(self.scope.extension_statements)() or self.assignment()
+
     def count(self) -> Lines:
         index = self.random.randrange(len(COUNTER_OPERATIONS))
         return [f"atomic{COUNTER_OPERATIONS[index]}(counters[{index}], {self.value(UINT, 1)});"]
@@ -188,12 +191,14 @@ class Statements:
         if not labels or self.scope.chance(0.7):
             labels.insert(self.random.randint(0, len(labels)), "default:")
         lines = [f"switch ({selector}({self.value(UINT, 1)} % 6u + {offset % 2 ** 32}u)) {{"]
+        had_known_company, self.scope.has_known_company = self.scope.has_known_company, False
         for label in labels:
             if label != labels[-1] and self.scope.chance(0.15):
                 lines.append(label)
                 continue
             body = self.body(-(-size // len(labels)), replace(exits, can_break=True), 0.2)
             lines += [f"{label} {{", *body, "} break;" if self.scope.chance(0.65) else "}"]
+        self.scope.has_known_company = had_known_company
         return [*lines, "}"]
 
     def loop_shape(self) -> Loop:

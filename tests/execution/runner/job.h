@@ -27,6 +27,9 @@ typedef enum ItemKind {
     ITEM_SPECIALIZATION, // The binding is the constant's id.
     ITEM_VERTICES,       // A list of triangles.
     ITEM_SAMPLER,        // No data. Only for an API that binds samplers apart from textures.
+    // These two are for a shader that writes before it reads. The data gives only the size.
+    ITEM_SCRATCH_IMAGE,  // A square storage image of 32-bit unsigned integers.
+    ITEM_SCRATCH_MEMORY, // A uniform buffer that starts with its own device address.
     ITEM_END,
 } ItemKind;
 

@@ -3,12 +3,15 @@
 #include <string.h>
 
 static bool is_descriptor(const Item *item) {
-    return item->kind == ITEM_STORAGE || item->kind == ITEM_UNIFORM || item->kind == ITEM_TEXTURE;
+    return item->kind == ITEM_STORAGE || item->kind == ITEM_UNIFORM || item->kind == ITEM_TEXTURE ||
+           item->kind == ITEM_SCRATCH_IMAGE || item->kind == ITEM_SCRATCH_MEMORY;
 }
 
 static VkDescriptorType descriptor_type(const Item *item) {
     switch (item->kind) {
     case ITEM_STORAGE: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    case ITEM_SCRATCH_IMAGE: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    case ITEM_SCRATCH_MEMORY:
     case ITEM_UNIFORM: return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     default: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     }
@@ -58,6 +61,7 @@ static void allocate_sets(const Device *device, Bindings *bindings, VkDescriptor
     const VkDescriptorPoolSize sizes[] = {
         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_JOB_ITEMS},
         {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, MAX_JOB_ITEMS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAX_JOB_ITEMS},
         {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, MAX_JOB_ITEMS}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = DESCRIPTOR_SETS,
@@ -78,6 +82,13 @@ static Allocation upload(const Device *device, const Item *item) {
         VkBufferImageCopy region = whole_image(texture_side(item));
         vkCmdCopyBufferToImage(device->commands, allocation.buffer, allocation.image,
                                VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    } else if (item->kind == ITEM_SCRATCH_IMAGE) {
+        allocate_image(device, &allocation, VK_FORMAT_R32_UINT, texture_side(item));
+    } else if (item->kind == ITEM_SCRATCH_MEMORY) {
+        VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                          .buffer = allocation.buffer};
+        VkDeviceAddress address = vkGetBufferDeviceAddress(device->handle, &info);
+        memcpy(allocation.bytes, &address, sizeof address);
     }
     return allocation;
 }

@@ -1,0 +1,8 @@
+// Only the second clips every vertex away.
+#version 460
+layout(location = 0) in vec4 position;
+
+void main() {
+    gl_Position = position;
+    gl_ClipDistance[0] = -1.0;
+}

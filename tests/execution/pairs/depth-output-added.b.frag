@@ -1,0 +1,10 @@
+// Only the second writes depth.
+#version 460
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = texture(image, uv);
+    gl_FragDepth = 0.0;
+}

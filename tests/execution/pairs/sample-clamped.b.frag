@@ -1,0 +1,9 @@
+// One clamps a sample to [0, 1].
+#version 460
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = clamp(texture(image, uv), 0.0, 1.0);
+}

@@ -45,6 +45,13 @@ class Driver(ProgramTest):
                        cwd=self.folder, check=True)
         self.run_program("--compare", "b.spv", "frag.spv", program="spirv-hone")
 
+    def test_legalization_removes_an_integer_matrix(self):
+        self.put("a.hlsl", "int pick(int2 p) { int2x2 m = int2x2(p, p + 1); return m[1][0]; }\n"
+                 "float4 main(nointerpolation int2 p : A) : SV_Target { int unused = pick(p); "
+                 "return p.x; }\n")
+        listing = self.compiled("-V", "-D", "-S", "frag", "-e", "main", "a.hlsl")
+        self.assertNotIn("OpTypeMatrix", listing)
+
     def test_includes_and_the_depfile(self):
         self.put("src/a.frag", "\ufeff" + (HEAD + '#include "near.h"\n#ifdef ABSENT\n'
                  '#include "absent.h"\n#endif\n/*\n#include "absent.h" */\n' + MAIN)

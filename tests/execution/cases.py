@@ -14,7 +14,8 @@ from toolchain import ToolFailed, assemble, compile_glsl, validate
 # glslang's name for each environment, and SPIRV-Tools'.
 ENVIRONMENTS = {"vulkan1.0": "vulkan1.0", "vulkan1.1": "vulkan1.1", "spirv1.4": "vulkan1.1spv1.4",
                 "vulkan1.2": "vulkan1.2", "vulkan1.3": "vulkan1.3"}
-ASSEMBLY_PERIOD = 5
+MODES = ("mixed", "glsl", "assembly")
+ASSEMBLY_PERIOD = 5  # of the mixed mode
 DEBUG_FLAGS = ((), (), (), ("-g",), ("-gVS",), ("-gVS",))
 
 
@@ -54,9 +55,9 @@ def _compile_cached(source: str, target: str, debug_flags: tuple[str, ...],
     return path.read_bytes()
 
 
-def make_case(seed: int, cache: Optional[Path] = None) -> Optional[Case]:
+def make_case(seed: int, cache: Optional[Path] = None, mode: str = "mixed") -> Optional[Case]:
     """None if glslang fails on the program, even with less debug info."""
-    if seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
+    if mode == "assembly" or mode == "mixed" and seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
         program = generate_assembly(seed)
         module = assemble(program.source, "vulkan1.1")
         validate(module, "vulkan1.1")

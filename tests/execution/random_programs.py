@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 
-from cases import Case, make_case
+from cases import MODES, Case, make_case
 from judges import JUDGES, Finding, Judges
 from plans import DEFAULT_PLANS, PLANS, planned_flags
 from reducer import first_faulty_rewrite, reduce_case
@@ -19,6 +19,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--first", type=int, default=0, help="the first seed")
     add("--count", type=int, default=1000, help="how many seeds")
+    add("--mode", choices=MODES, default=MODES[0], help="which generator makes the programs")
     add("--judges", nargs="+", choices=JUDGES, default=list(JUDGES))
     add("--plans", nargs="+", choices=PLANS, default=DEFAULT_PLANS, help="which flags to try")
     add("--flags", action="append", help="try these flags instead; may be repeated")
@@ -57,7 +58,7 @@ def main() -> int:
     programs, uncompiled, runs, verdicts = 0, 0, 0, Counter[str]()
     with closing(judges), suppress(KeyboardInterrupt):
         for seed in range(options.first, options.first + options.count):
-            case = make_case(seed, options.cache)
+            case = make_case(seed, options.cache, options.mode)
             if not case:
                 uncompiled += 1
                 continue

@@ -158,14 +158,14 @@ static bool matches(Case *self, const char *expected, const char *actual) {
 
 // Runs the module before and after the passes that keep behaviour. The expected text could be
 // wrong.
-static void execute(Case *self, const char *flags, Binary input, const char *excuse) {
+static void execute(Case *self, const char *flags, Binary input) {
     hone_result *result = optimize(self, arena_format(self->arena, "--verify %s", flags), input);
     const char *problem = NULL;
     for (const hone_diagnostic *diagnostic = hone_result_diagnostics(result); diagnostic;
          diagnostic = hone_diagnostic_next(diagnostic)) {
         const char *message = hone_diagnostic_message(diagnostic);
         if (hone_diagnostic_severity(diagnostic) == HONE_SEVERITY_ERROR ||
-            (!excuse && strstr(message, "inconclusive")))
+            strstr(message, "inconclusive"))
             problem = arena_format(self->arena, "%s", message);
     }
     hone_result_destroy(result);
@@ -196,8 +196,9 @@ CaseOutcome run_case(Context *context, const char *text) {
     outcome.effort = result->context.effort;
     bool has_output = result->output.words != NULL;
     hone_result_destroy(result);
-    if (has_output && strcmp(outcome.actual, "unchanged\n") != 0)
-        execute(&self, flags, input, setting(arena, outcome.input, "; inconclusive:"));
+    if (has_output && strcmp(outcome.actual, "unchanged\n") != 0 &&
+        !find_line(outcome.input, "; not executed:"))
+        execute(&self, flags, input);
     outcome.passed = matches(&self, outcome.expected, outcome.actual);
     return outcome;
 }

@@ -4,7 +4,7 @@
 //     ; flags: --sink-lets          (an argument with spaces goes in double quotes)
 //     ; Version: 1.4                (optional; the default is 1.3)
 //     ; ids: numeric                (optional; for passes that renumber)
-//     ; inconclusive: why           (optional; excuses a module that --verify cannot judge)
+//     ; not executed: why           (optional; for a module with no result to compare)
 //     ...assembly...
 //     ; expected:
 //     ; warning: any part of the message

@@ -174,7 +174,8 @@ void invocation_resume(Machine *machine) {
     invocation->next = step;
 }
 
-Cell call_back(Machine *machine, const Inst *function, const Value *arguments, uint32_t count) {
+Cell invocation_call(Machine *machine, const Inst *function, const Value *arguments,
+                     uint32_t count) {
     Invocation *invocation = machine->invocation;
     if (function->op != SpvOpFunction || !inst_function(function)->first ||
         !slot_of(machine, inst_function(function)->first->label)->start)

@@ -127,7 +127,7 @@ static void map_elements(Machine *machine, const Inst *inst) {
             arguments[count++] =
                 value.shape->holders && i < value.shape->length ? value_part(value, i) : value;
         }
-        result.cells[i] = call_back(machine, function, arguments, count);
+        result.cells[i] = machine->call_back(machine, function, arguments, count);
     }
 }
 
@@ -257,8 +257,9 @@ static Cell combine_all(const Collective *collective, Whole source, const uint32
     pair[0] = source.cells[first[0] * source.columns + first[1]];
     for (uint32_t i = 1; i < size[0] * size[1]; i++) {
         pair[1] = source.cells[(first[0] + i / size[1]) * source.columns + first[1] + i % size[1]];
-        pair[0] = call_back(collective->machine,
-                            id_operand(collective->machine, collective->inst, 2), arguments, 2);
+        pair[0] = collective->machine->call_back(
+            collective->machine, id_operand(collective->machine, collective->inst, 2), arguments,
+            2);
     }
     return pair[0];
 }

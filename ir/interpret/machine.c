@@ -251,6 +251,7 @@ static void run_workgroup(Machine *machine) {
 }
 
 Outcome machine_load(Machine *machine) {
+    machine->call_back = invocation_call;
     return attempt(machine, program_load, UINT64_MAX);
 }
 

@@ -230,6 +230,10 @@ typedef struct Machine {
     jmp_buf *on_stop;
     Outcome outcome, load_outcome;
     const char *reason; // for any outcome but OUTCOME_FINISHED
+
+    // invocation_call, for the handlers that re-enter the loop that called them.
+    Cell (*call_back)(struct Machine *machine, const Inst *function, const Value *arguments,
+                      uint32_t count);
 } Machine;
 
 // machine.c
@@ -376,7 +380,8 @@ void execute(Machine *machine, const Inst *inst);
 
 // control.c
 // Runs a function that returns a scalar, within the current invocation.
-Cell call_back(Machine *machine, const Inst *function, const Value *arguments, uint32_t count);
+Cell invocation_call(Machine *machine, const Inst *function, const Value *arguments,
+                     uint32_t count);
 void invocation_start(Machine *machine);
 // Runs the current invocation until it ends or must wait for others.
 void invocation_resume(Machine *machine);

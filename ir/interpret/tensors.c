@@ -203,7 +203,7 @@ static Cell decode(const Access *access, const Inst *inst, Place *place) {
     const Value arguments[] = {{&pointer, value_of(machine, parameter).shape},
                                {place->block, coordinates},
                                {place->within, coordinates}};
-    return call_back(machine, access->decoder, arguments, COUNT_OF(arguments));
+    return machine->call_back(machine, access->decoder, arguments, COUNT_OF(arguments));
 }
 
 static Access access_of(Machine *machine, const Inst *inst) {

@@ -34,6 +34,11 @@ class Finding:
         return f"{self.verdict.value}: [{' '.join(self.flags)}] {self.detail}"
 
 
+def is_beyond_lavapipe(case: Case) -> bool:
+    """It has no long vectors, and Mesa 22 takes no forward references in debug information."""
+    return any(name in case.module for name in (b"_long_vector", b"_relaxed_extended_instruction"))
+
+
 def difference(expected: Outcome, actual: Outcome) -> Optional[str]:
     if isinstance(expected, str) or isinstance(actual, str):
         return actual if isinstance(actual, str) else str(expected)
@@ -80,8 +85,8 @@ class Judges:
     def compare(self, case: Case, module: bytes,
                 expected: Outcome) -> Optional[tuple[Verdict, str]]:
         for judge, verdict in zip(self.runners, (Verdict.WRONG, Verdict.LAVAPIPE_ALONE)):
-            if judge == "lavapipe" and "long_vector" in case.program.source:
-                continue  # It has none.
+            if judge == "lavapipe" and is_beyond_lavapipe(case):
+                continue
             detail = difference(expected, self.outcome(judge, case, module))
             if detail:
                 disagrees = difference(expected, self.outcome(judge, case, case.module))

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from cases import MODES, Case, make_case
-from judges import JUDGES, Finding, Judges
+from judges import JUDGES, Finding, Judges, is_beyond_lavapipe
 from plans import DEFAULT_PLANS, PLANS, planned_flags
 from reducer import first_faulty_rewrite, reduce_case
 from toolchain import BUILD
@@ -32,7 +32,8 @@ def parse_options() -> argparse.Namespace:
 
 def keep(case: Case, stem: Path) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
-    stem.with_suffix(".spvasm" if case.program.is_assembly else ".comp").write_text(case.program.source)
+    suffix = ".spvasm" if case.program.is_assembly else ".comp"
+    stem.with_suffix(suffix).write_text(case.program.source)
     stem.with_suffix(".spv").write_bytes(case.module)
 
 
@@ -55,7 +56,7 @@ def report(case: Case, findings: list[Finding], judges: Judges,
 def main() -> int:
     options = parse_options()
     judges = Judges(options.judges)
-    programs, uncompiled, runs, verdicts = 0, 0, 0, Counter[str]()
+    programs, uncompiled, unsupported, runs, verdicts = 0, 0, 0, 0, Counter[str]()
     with closing(judges), suppress(KeyboardInterrupt):
         for seed in range(options.first, options.first + options.count):
             case = make_case(seed, options.cache, options.mode)
@@ -66,11 +67,12 @@ def main() -> int:
                           else planned_flags(case, options.plans))
             findings = judges.examine(case, flag_lists)
             programs, runs = programs + 1, runs + len(flag_lists)
+            unsupported += is_beyond_lavapipe(case)
             verdicts.update(finding.verdict.value for finding in findings)
             if findings:
                 report(case, findings, judges, options)
     print(f"{programs} programs, {runs} runs of the optimizer; glslang failed on {uncompiled} "
-          f"more. Judged by {' and '.join(judges.runners)}.")
+          f"more. Judged by {' and '.join(judges.runners)}; {unsupported} are beyond lavapipe.")
     for verdict, count in verdicts.most_common():
         print(f"{count:6} {verdict}")
     return 0 if programs and programs + uncompiled == options.count and not verdicts else 1

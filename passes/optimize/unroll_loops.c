@@ -46,7 +46,9 @@ static bool survey_continues(Unrolling *loop) {
         FOR_EACH_SUCCESSOR (successor, from)
             loop->needs_wrapper |= successor != target && successor != loop->merge;
     }
-    return !target->merge_of && !block_is_loop_header(target) && !is_in_switch;
+    // The last copy's wrapper may never reach its merge, which no continue construct allows.
+    return !target->merge_of && !block_is_loop_header(target) && !is_in_switch &&
+           !(loop->needs_wrapper && loop->header->in_continue);
 }
 
 static bool escapes(const Unrolling *loop, const Operand *use) {

@@ -30,11 +30,6 @@ static inline const Step *take_edge(Machine *machine, const Edge *edge) {
     return edge->target->start;
 }
 
-static inline void note_miss(Trace *trace, Way *way, const Cell *selector) {
-    if (selector->sources && (way->missed_in != trace->trial || selector->detail < way->distance))
-        *way = (Way){way->taken_in, trace->trial, selector->detail, selector->sources};
-}
-
 // The changed module goes on by the bits of an undefined value, and is judged by its results.
 static inline const Cell *selector_of(Machine *machine, const Step *branch) {
     const Cell *selector = ref_cells(branch->in, machine->invocation->cells);
@@ -48,9 +43,7 @@ static inline const Cell *selector_of(Machine *machine, const Step *branch) {
 static inline const Step *branch(Machine *machine, const Step *step) {
     const Cell *condition = selector_of(machine, step);
     bool is_false = !(condition->bits & 1);
-    Way *ways = machine->trace->ways[step->inst->index];
-    ways[is_false].taken_in = machine->trace->trial;
-    note_miss(machine->trace, &ways[!is_false], condition);
+    note_choice(machine->trace, step->inst, condition);
     return take_edge(machine, step->edges[BRANCH_IF_TRUE + is_false]);
 }
 

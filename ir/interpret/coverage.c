@@ -60,6 +60,8 @@ static void list_block(Lister *lister, const Block *block) {
     FOR_EACH_INST (inst, block) {
         if (stores_result(inst))
             add_target(lister, inst, COVER_STORE, 0);
+        for (uint8_t way = 0; way < 2 && inst->op == SpvOpSelect; way++)
+            add_target(lister, inst, COVER_WAY, way);
         if (inst_has(inst, TRAIT_CLOBBERS))
             FOR_EACH_ID_OPERAND (use, inst)
                 if (use->def->op == SpvOpFunction && inst_function(use->def)->first)

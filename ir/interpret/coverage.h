@@ -5,7 +5,7 @@
 
 typedef enum TargetKind { COVER_BLOCK, COVER_STORE, COVER_WAY, COVER_KIND_COUNT } TargetKind;
 
-// A block, a store of a result, or one way out of a branch. A switch's ways count as one.
+// A block, a store of a result, or one way of a branch or a select. A switch's ways count as one.
 typedef struct CoverTarget {
     const Inst *inst;
     uint8_t kind; // a TargetKind

@@ -79,7 +79,8 @@ static double hinted_float(const Inputs *inputs, uint64_t hash) {
     static const double common[] = {0, 1, 0.5, 2};
     const Hints *hints = inputs->hints;
     double fraction = hash_fraction(hash);
-    if (draw(&hash, 2))
+    // In half of these trials every float is hinted, for conditions with several parts.
+    if (inputs_hash(inputs, FLOATS_HINTED) % 2 && draw(&hash, 2))
         return fraction;
     double hint = hints->floats.count && draw(&hash, 2)
                       ? hints->floats.items[draw(&hash, hints->floats.count)]

@@ -153,6 +153,18 @@ typedef struct Trace {
     bool has_close_call;     // a comparison of floats that a small error could tip
 } Trace;
 
+static inline void note_miss(Trace *trace, Way *way, const Cell *selector) {
+    if (selector->sources && (way->missed_in != trace->trial || selector->detail < way->distance))
+        *way = (Way){way->taken_in, trace->trial, selector->detail, selector->sources};
+}
+
+// Of a branch or a select.
+static inline void note_choice(Trace *trace, const Inst *inst, const Cell *condition) {
+    bool is_false = !(condition->bits & 1);
+    trace->ways[inst->index][is_false].taken_in = trace->trial;
+    note_miss(trace, &trace->ways[inst->index][!is_false], condition);
+}
+
 static inline Trace trace_create(Arena *arena, const Module *module) {
     return (Trace){.ways = arena_alloc(arena, module->inst_count * sizeof(Way[2]))};
 }

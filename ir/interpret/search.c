@@ -34,7 +34,8 @@ Search search_start(Arena *arena, const CompareOptions *options, const Hints *hi
 static bool is_enough(const Search *search) {
     const Coverage *coverage = &search->coverage;
     return search->observed >= FEW_TRIALS &&
-           2 * coverage->covered[COVER_STORE] >= coverage->total[COVER_STORE];
+           2 * coverage->covered[COVER_STORE] >= coverage->total[COVER_STORE] &&
+           2 * coverage->covered[COVER_BLOCK] >= coverage->total[COVER_BLOCK];
 }
 
 // Cheap leads get more tries than dear ones.
@@ -50,6 +51,9 @@ static Lead *best_lead(const Search *search) {
             continue;
         uint64_t cost = (uint64_t)(lead->tries + 1 + lead->all_tries / 4) *
                         (lead->attempt->steps + CHEAP_TRIAL / 4);
+        // A select hides little code, and so waits for every branch.
+        if (search->coverage.targets.items[i].inst->op == SpvOpSelect)
+            cost |= (uint64_t)1 << 62;
         if (cost < least) {
             least = cost;
             best = lead;

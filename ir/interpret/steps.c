@@ -95,6 +95,7 @@ static void run_select(const Machine *machine, const Step *step, Cell *own) {
     const Cell *choices[2] = {ref_cells(&step->in[2], own), ref_cells(&step->in[1], own)};
     bool is_number = slot_of(machine, step->inst)->shape->leaf.kind <= LEAF_FLOAT &&
                      !type_is_aggregate(step->inst->type);
+    note_choice(machine->trace, step->inst, condition);
     for (uint32_t at = 0; at < step->count; at++, condition += step->in->advance) {
         Cell taken = choices[condition->bits & 1][at], other = choices[~condition->bits & 1][at];
         if (condition->undefined)

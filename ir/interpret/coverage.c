@@ -2,6 +2,7 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/cfg.h"
+#include "ir/core/constants.h"
 #include "ir/core/debug_info.h"
 #include "ir/core/entry_points.h"
 #include "ir/core/report.h"
@@ -58,8 +59,12 @@ static const Block *fixed_successor(Lister *lister, const Block *block) {
 static void list_block(Lister *lister, const Block *block) {
     add_target(lister, block->label, COVER_BLOCK, 0);
     FOR_EACH_INST (inst, block) {
-        if (stores_result(inst))
+        if (stores_result(inst)) {
             add_target(lister, inst, COVER_STORE, 0);
+            if (!inst_has(inst, TRAIT_ATOMIC) &&
+                !(inst->op == SpvOpStore && is_constant(store_value(inst))))
+                add_target(lister, inst, COVER_WORK, 1);
+        }
         for (uint8_t way = 0; way < 2 && inst->op == SpvOpSelect; way++)
             add_target(lister, inst, COVER_WAY, way);
         if (inst_has(inst, TRAIT_CLOBBERS))

@@ -3,9 +3,16 @@
 
 #include "ir/interpret/machine.h"
 
-typedef enum TargetKind { COVER_BLOCK, COVER_STORE, COVER_WAY, COVER_KIND_COUNT } TargetKind;
+typedef enum TargetKind {
+    COVER_BLOCK,
+    COVER_STORE,
+    COVER_WORK,
+    COVER_WAY,
+    COVER_KIND_COUNT
+} TargetKind;
 
 // A block, a store of a result, or one way of a branch or a select. A switch's ways count as one.
+// A store has done work once it has stored something other than zeros, as an empty sum gives.
 typedef struct CoverTarget {
     const Inst *inst;
     uint8_t kind; // a TargetKind

@@ -180,9 +180,14 @@ void access_world(Machine *machine, Address address, Leaf leaf, Cell *cell, bool
 }
 
 void note_store(Machine *machine, Value value) {
-    for (uint32_t i = 0; i < value.shape->cell_count && !machine->invocation->is_helper; i++)
-        if (!value.cells[i].undefined)
-            machine->trace->ways[machine->inst->index]->taken_in = machine->trace->trial;
+    Way *ways = machine->trace->ways[machine->inst->index];
+    for (uint32_t i = 0; i < value.shape->cell_count && !machine->invocation->is_helper; i++) {
+        if (value.cells[i].undefined)
+            continue;
+        ways[0].taken_in = machine->trace->trial;
+        if (value.cells[i].bits)
+            ways[1].taken_in = machine->trace->trial;
+    }
 }
 
 static void transfer_leaf(Machine *machine, Cell pointer, Value value, bool stores) {

@@ -31,11 +31,14 @@ Search search_start(Arena *arena, const CompareOptions *options, const Hints *hi
     };
 }
 
+static bool has_most(const Coverage *coverage, TargetKind kind) {
+    return 4 * coverage->covered[kind] >= 3 * coverage->total[kind];
+}
+
 static bool is_enough(const Search *search) {
     const Coverage *coverage = &search->coverage;
-    return search->observed >= FEW_TRIALS &&
-           2 * coverage->covered[COVER_STORE] >= coverage->total[COVER_STORE] &&
-           2 * coverage->covered[COVER_BLOCK] >= coverage->total[COVER_BLOCK];
+    return search->observed >= FEW_TRIALS && has_most(coverage, COVER_STORE) &&
+           has_most(coverage, COVER_BLOCK) && has_most(coverage, COVER_WORK);
 }
 
 // Cheap leads get more tries than dear ones.
@@ -88,7 +91,7 @@ static void take_plain_seed(Search *search) {
 
 static bool has_steps_left(const Search *search) {
     if (!is_enough(search))
-        return search->steps < (search->observed ? 2 : 1) * (uint64_t)BUDGET;
+        return search->steps < 2 * (uint64_t)BUDGET;
     return search->steps < BUDGET && search->steps - search->steps_at_gain < BUDGET_SINCE_GAIN;
 }
 
@@ -197,7 +200,7 @@ static void learn_leads(Lesson *lesson, Reach reach) {
         progress += was_met;
         if (target->is_covered)
             continue;
-        if (was_met && target->kind != COVER_WAY)
+        if (was_met && target->kind < COVER_WORK)
             furthest = &search->leads[i];
         else if (!was_met && way->missed_in == trace->trial)
             offer(lesson, &search->leads[i],
@@ -210,12 +213,12 @@ static void learn_leads(Lesson *lesson, Reach reach) {
                                                             : trace->trouble);
 }
 
-// A store that ran but had nothing defined to store is a lead too.
+// A store that ran but had nothing defined to store, or only zeros, is a lead too.
 static void learn_undefined_stores(Lesson *lesson) {
     Search *search = lesson->search;
     for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
         const CoverTarget *target = &search->coverage.targets.items[i];
-        if (target->kind == COVER_STORE && !target->is_covered &&
+        if ((target->kind == COVER_STORE || target->kind == COVER_WORK) && !target->is_covered &&
             search->trace.ways[target->inst->block->label->index]->taken_in ==
                 search->trace.trial &&
             !target_was_met(&search->trace, target))

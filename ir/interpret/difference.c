@@ -139,11 +139,13 @@ static uint32_t value_start(const Granule *granule, uint32_t bit) {
 }
 
 bool world_has_results(const World *world) {
-    FOR_EACH (Granule, granule, &world->granules)
-        if (granule->address.space < SPACE_ENDING &&
-            granule->written[SIDE_ORIGINAL] & ~granule->undefined[SIDE_ORIGINAL])
-            return true;
-    return false;
+    uint64_t written = 0, defined = 0;
+    FOR_EACH (Granule, granule, &world->granules) {
+        uint64_t bits = granule->address.space < SPACE_ENDING ? granule->written[SIDE_ORIGINAL] : 0;
+        written += (uint64_t)__builtin_popcountll(bits);
+        defined += (uint64_t)__builtin_popcountll(bits & ~granule->undefined[SIDE_ORIGINAL]);
+    }
+    return defined && 2 * defined >= written;
 }
 
 const char *world_difference(World *world, double tolerance) {

@@ -17,7 +17,8 @@ ROOT = Path(__file__).resolve().parents[2]
 MUTATED = ("passes/optimize", "ir/eval")
 COPIED = ("Makefile", "ir", "passes", "tools", "tests")
 # A part of `make test`, with the quickest first.
-TESTS = ("test-cases", "test-unit", "test-execution")
+TESTS = ("test-cases", "test-sizes", "test-execution ONLY=Folding", "test-unit",
+         "test-execution ONLY=RandomPrograms")
 PIPELINES = (("-O",), ("--fast-math", "-Os"))
 BUILD_SECONDS, TEST_SECONDS, OUTPUT_SECONDS = 900, 180, 15
 
@@ -37,7 +38,8 @@ class Tree:
                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
 
     def make(self, seconds: int, target: str) -> bool:
-        return not self.run(seconds, "make", "BUILD=build", "CFLAGS=-O1", "WERROR=", target)
+        return not self.run(seconds, "make", "BUILD=build", "CFLAGS=-O1", "WERROR=",
+                            *target.split())
 
     def digest_of_output(self) -> bytes:
         digest, output = hashlib.sha256(), self.folder / "output"

@@ -142,7 +142,8 @@ bool world_has_results(const World *world) {
     uint64_t written = 0, defined = 0;
     FOR_EACH (Granule, granule, &world->granules) {
         uint64_t bits = granule->address.space < SPACE_ENDING ? granule->written[SIDE_ORIGINAL] : 0;
-        written += (uint64_t)__builtin_popcountll(bits);
+        if (!is_record(granule->address.space))
+            written += (uint64_t)__builtin_popcountll(bits);
         defined += (uint64_t)__builtin_popcountll(bits & ~granule->undefined[SIDE_ORIGINAL]);
     }
     return defined && 2 * defined >= written;

@@ -107,7 +107,8 @@ const HostBuffer *world_host_buffer(const World *world, Address address);
 // The size of the buffer that has a runtime array at `array`. The first to ask decides it.
 uint64_t world_buffer_size(World *world, Side side, Address array, uint64_t stride);
 
-// Whether the original left results, beyond how it ended, and at least half of them are defined.
+// Whether the original left results, beyond how it ended, and at least half of those in memory
+// are defined.
 bool world_has_results(const World *world);
 // Describes the first place where the sides differ; NULL if there is none.
 const char *world_difference(World *world, double tolerance);

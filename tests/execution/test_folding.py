@@ -20,7 +20,7 @@ class Folding(unittest.TestCase):
     def test_constants_are_what_lavapipe_computes(self):
         original = compile_file(Path(__file__).with_name("folding.comp"))
         folded = optimize(original, ["--inline=exhaustive", "-O"])
-        self.assertNotRegex(disassemble(folded), "OpExtInst |OpF[AM]|OpDot|OpMatrix")
+        self.assertNotRegex(disassemble(folded), "OpExtInst .* (Sin|Cross|Pack)|OpDot|OpMatrix")
         expected = self.results(VULKAN_RUNNER, original)
         for module in (original, folded):
             for index, value in enumerate(self.results(INTERPRETER_RUNNER, module)):

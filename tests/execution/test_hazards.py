@@ -4,6 +4,7 @@ head comment says what else:
     env: NAME                 the environment; the default is vulkan1.1
     flags: FLAGS              one run; may repeat; the default is no pass, -O and -Os
     tool: glslang-hone        that program gets the source and the flags
+    recent: WHY               only a recent toolchain can show it
     validate: FLAG            for spirv-val
     refusal: REGEX            the run fails with such an error, and does not blame itself
     expect: dst[0..n] = ...   the words that one workgroup leaves in binding 1, which starts as
@@ -119,6 +120,8 @@ class Hazards(unittest.TestCase):
     def original(self, hazard):
         if hazard.notes("tool") and not (BUILD / "glslang-hone").exists():
             self.skipTest("built without glslang")
+        if hazard.notes("recent") and not is_toolchain_recent():
+            self.skipTest(hazard.notes("recent")[0])
         try:
             module = compile_file(hazard.path, environment=hazard.environment)
             hazard.validate(module)

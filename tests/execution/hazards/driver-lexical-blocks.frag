@@ -1,4 +1,5 @@
 // With -gVS each of the two locals named `a` has a scope of its own.
+// recent: glslang 12 keeps only one of the blocks
 // tool: glslang-hone
 // flags: -Od -gVS
 // keep: ^%\w+ = OpExtInst .* DebugLexicalBlock

@@ -192,6 +192,13 @@ static const char *run_changed(Comparer *comparer, Machine machines[2], const La
     return difference ? difference : conduct_difference(original, changed);
 }
 
+// One reversed order does not show all that a race can give. A switch over descriptors gives
+// others.
+static bool is_race_to_blame(const Machine *original, const Machine *changed) {
+    return original->conduct.race &&
+           (changed->outcome != OUTCOME_FINISHED || original->conduct.has_divergent_descriptor);
+}
+
 static Trial judge(Comparer *comparer, Machine machines[2], const Launch *launch) {
     const Machine *original = &machines[SIDE_ORIGINAL], *changed = &machines[SIDE_CHANGED];
     double tolerance = comparer->options->tolerance;
@@ -200,7 +207,7 @@ static Trial judge(Comparer *comparer, Machine machines[2], const Launch *launch
         return no_verdict(comparer, changed);
     if (difference && (tolerance > 0 || may_depend_on_order(original))) {
         if (!doubt_fragile_results(comparer, original, *launch) ||
-            (changed->outcome != OUTCOME_FINISHED && original->conduct.race))
+            is_race_to_blame(original, changed))
             return (Trial){VERDICT_INCONCLUSIVE,
                            tolerance > 0 ? "the original module is too sensitive to rounding"
                                          : "in the original module, invocations race",

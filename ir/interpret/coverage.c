@@ -60,10 +60,10 @@ static void list_block(Lister *lister, const Block *block) {
     add_target(lister, block->label, COVER_BLOCK, 0);
     FOR_EACH_INST (inst, block) {
         if (stores_result(inst)) {
-            add_target(lister, inst, COVER_STORE, 0);
+            add_target(lister, inst, COVER_STORE, STORED_DEFINED);
             if (!inst_has(inst, TRAIT_ATOMIC) &&
                 !(inst->op == SpvOpStore && is_constant(store_value(inst))))
-                add_target(lister, inst, COVER_WORK, 1);
+                add_target(lister, inst, COVER_WORK, STORED_NONZERO);
         }
         for (uint8_t way = 0; way < 2 && inst->op == SpvOpSelect; way++)
             add_target(lister, inst, COVER_WAY, way);

@@ -158,6 +158,9 @@ static inline void note_miss(Trace *trace, Way *way, const Cell *selector) {
         *way = (Way){way->taken_in, trace->trial, selector->detail, selector->sources};
 }
 
+// The two ways of a store.
+enum { STORED_DEFINED, STORED_NONZERO };
+
 // Of a branch or a select.
 static inline void note_choice(Trace *trace, const Inst *inst, const Cell *condition) {
     bool is_false = !(condition->bits & 1);

@@ -184,9 +184,9 @@ void note_store(Machine *machine, Value value) {
     for (uint32_t i = 0; i < value.shape->cell_count && !machine->invocation->is_helper; i++) {
         if (value.cells[i].undefined)
             continue;
-        ways[0].taken_in = machine->trace->trial;
+        ways[STORED_DEFINED].taken_in = machine->trace->trial;
         if (value.cells[i].bits)
-            ways[1].taken_in = machine->trace->trial;
+            ways[STORED_NONZERO].taken_in = machine->trace->trial;
     }
 }
 

@@ -200,7 +200,7 @@ static void learn_leads(Lesson *lesson, Reach reach) {
         progress += was_met;
         if (target->is_covered)
             continue;
-        if (was_met && target->kind < COVER_WORK)
+        if (was_met && (target->kind == COVER_BLOCK || target->kind == COVER_STORE))
             furthest = &search->leads[i];
         else if (!was_met && way->missed_in == trace->trial)
             offer(lesson, &search->leads[i],
@@ -214,7 +214,7 @@ static void learn_leads(Lesson *lesson, Reach reach) {
 }
 
 // A store that ran but had nothing defined to store, or only zeros, is a lead too.
-static void learn_undefined_stores(Lesson *lesson) {
+static void learn_idle_stores(Lesson *lesson) {
     Search *search = lesson->search;
     for (uint32_t i = 0; i < search->coverage.targets.count; i++) {
         const CoverTarget *target = &search->coverage.targets.items[i];
@@ -240,5 +240,5 @@ void search_learn(Search *search, const Draws *draws, const Machine *original, R
             PUSH(search->arena, &search->gains, attempt_of(&lesson));
     }
     learn_leads(&lesson, reach);
-    learn_undefined_stores(&lesson);
+    learn_idle_stores(&lesson);
 }

@@ -32,10 +32,10 @@ def run_tool(command: Sequence[object], data: bytes = b"", folder: str = ".") ->
 
 
 def compile_glsl(source: str, stage: str, environment: str = "vulkan1.1",
-                 flags: Sequence[str] = ()) -> bytes:
+                 flags: Sequence[str] = (), glslang: str = "glslangValidator") -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, f"shader.{stage}").write_text(source)
-        run_tool(["glslangValidator", "--quiet", "-V", "--target-env", environment, *flags,
+        run_tool([glslang, "--quiet", "-V", "--target-env", environment, *flags,
                   f"shader.{stage}", "-o", "shader.spv"], folder=folder)
         return Path(folder, "shader.spv").read_bytes()
 

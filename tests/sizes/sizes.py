@@ -13,7 +13,7 @@ from typing import Iterator, Optional
 
 from generator.assembly import generate_assembly
 from generator.program import generate
-from toolchain import BUILD, ROOT, ToolFailed, assemble, run_tool
+from toolchain import BUILD, ROOT, ToolFailed, assemble, compile_glsl, run_tool
 
 LEDGER = Path(__file__).with_name("sizes.txt")
 FOLDERS = ("bench/shaders", "execution/drawings", "lowering/shaders", "targets/shaders")
@@ -44,14 +44,10 @@ def build_module(glslang: str, name: str, source: str) -> bytes:
     """Empty if this glslang is too old for it."""
     if name.endswith(".spvasm"):
         return assemble(source, "vulkan1.1")
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_text(source)
-        try:
-            run_tool([glslang, "-V", "--target-env", "vulkan1.1", name, "-o", "out.spv"],
-                     folder=folder)
-        except ToolFailed:
-            return b""
-        return Path(folder, "out.spv").read_bytes()
+    try:
+        return compile_glsl(source, Path(name).suffix[1:], glslang=glslang)
+    except ToolFailed:
+        return b""
 
 
 def gather_inputs(glslang: str, folder: Path) -> None:

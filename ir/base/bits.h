@@ -8,6 +8,16 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
 
+static inline bool is_power_of_two(uint64_t value) {
+    return value && !(value & (value - 1));
+}
+
+// One step of a hash, whose low bits are as good as its high ones.
+static inline uint32_t hash_mix(uint32_t hash, uint32_t value) {
+    return (uint32_t)((((uint64_t)hash << 32 | value) * 0x9E3779B97F4A7C15U) >> 32) ^ (hash >> 15) ^
+           (value >> 17);
+}
+
 // A mask of the low `width` bits, and those bits read as a signed number. `width` is not 0.
 static inline uint64_t width_mask(uint32_t width) {
     return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;

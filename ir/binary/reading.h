@@ -53,10 +53,6 @@ static inline IdSlot *id_slot(const Reader *reader, uint32_t id) {
     return reader->dense_bound ? &reader->slots[id] : sparse_slot(reader, id);
 }
 
-static inline uint32_t words_before_operands(uint32_t traits) {
-    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
-}
-
 // Its operands are left uninitialized.
 static inline void make_inst(Reader *reader, uint32_t index, uint32_t first_word, uint32_t traits,
                              uint32_t id) {

@@ -3,8 +3,6 @@
 
 #include "ir/core/module.h"
 
-enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA, HEADER_WORDS };
-
 typedef struct Binary {
     uint32_t *words; // in the context's lasting arena
     size_t word_count;

@@ -177,10 +177,6 @@ void inst_append(Module *module, Inst *inst, Word word);
 void inst_append_string(Module *module, Inst *inst, const char *text);
 void inst_erase_operands(Inst *inst, uint32_t first, uint32_t count);
 
-static inline bool word_ends_string(uint32_t word) {
-    return ((word - 0x01010101U) & ~word & 0x80808080U) != 0;
-}
-
 // The string that starts at an operand. `end`, unless NULL, gets the index just past it.
 const char *inst_string(Arena *arena, const Inst *inst, uint32_t first, uint32_t *end);
 bool inst_string_equals(const Inst *inst, uint32_t first, const char *text);
@@ -216,12 +212,7 @@ bool inst_resolve_operands(Inst *inst);
 bool inst_equal(const Inst *a, const Inst *b);
 uint32_t inst_hash(const Inst *inst);
 
-// The steps of inst_hash. Its low bits are as good as its high ones.
-static inline uint32_t hash_mix(uint32_t hash, uint32_t value) {
-    return (uint32_t)((((uint64_t)hash << 32 | value) * 0x9E3779B97F4A7C15U) >> 32) ^ (hash >> 15) ^
-           (value >> 17);
-}
-
+// The steps of inst_hash.
 static inline uint32_t hash_word(uint32_t hash, Word word) {
     return hash_mix(hash, word.def ? word.def->index : word.literal);
 }

@@ -175,6 +175,7 @@ class Tables:
             len(operands),
             len(capabilities),
             len(item["extensions"]),
+            int(item["lastVersion"].split(".")[1]) + 1 if "lastVersion" in item else 0,
             self.usual_operands(operands),
         ]
         self.entries.append("{" + ", ".join(map(str, fields)) + "}")
@@ -232,6 +233,7 @@ def tables_source(tables: Tables, core: Json, headers: Path) -> str:
 
 def names_header(tables: Tables, core: Json, headers: Path, newer_names: list[str]) -> str:
     known = set(re.findall(r"\w+", (headers / "spirv.h").read_text()))
+    known |= set(map(kind_constant, tables.enumerations))
     missing = [name for name in newer_names if name not in known]
     opcode_limit = max(map(value_of, core["instructions"])) + 1
     return "\n".join(

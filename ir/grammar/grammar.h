@@ -37,6 +37,16 @@ enum {
     TRAIT_LAYOUT = 1 << 22,     // belongs ahead of the globals, or frames a function or a block
 };
 
+enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA, HEADER_WORDS };
+
+static inline uint32_t words_before_operands(uint32_t traits) {
+    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
+}
+
+static inline bool word_ends_string(uint32_t word) {
+    return ((word - 0x01010101U) & ~word & 0x80808080U) != 0;
+}
+
 typedef enum ExtSet {
     EXT_SET_NONE,
     EXT_SET_GLSL,
@@ -99,6 +109,7 @@ typedef struct GrammarEntry {
     uint8_t operand_count;    // without the result and its type; for an enumerant, its parameters
     uint8_t capability_count; // any one of them enables it; for a capability, those it implies
     uint8_t extension_count;
+    uint8_t removed_in; // the minor version that no longer has it; 0 if there is none
     UsualOperands usual;
 } GrammarEntry;
 

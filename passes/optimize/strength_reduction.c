@@ -3,7 +3,7 @@
 
 #include "passes/optimize/passes.h"
 
-static bool is_power_of_two(const Inst *value, uint64_t *bits) {
+static bool is_constant_power_of_two(const Inst *value, uint64_t *bits) {
     return constant_splat_bits(value, bits) && *bits && !(*bits & (*bits - 1));
 }
 
@@ -20,8 +20,8 @@ static bool reduce(Inst *inst) {
         return false;
     uint64_t bits = 0;
     Inst *value = operand(inst, 0);
-    if (!is_power_of_two(operand(inst, 1), &bits)) {
-        if (inst->op != SpvOpIMul || !is_power_of_two(value, &bits))
+    if (!is_constant_power_of_two(operand(inst, 1), &bits)) {
+        if (inst->op != SpvOpIMul || !is_constant_power_of_two(value, &bits))
             return false;
         value = operand(inst, 1);
     }

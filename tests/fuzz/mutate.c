@@ -3,7 +3,6 @@
 #include "ir/base/vector.h"
 #include "ir/grammar/grammar.h"
 
-enum { VERSION_WORD = 1, BOUND_WORD = 3, HEADER_WORDS = 5 };
 enum { MAX_INSTRUCTIONS = 1 << 13, ATTEMPTS = 200 };
 
 typedef struct Subject {
@@ -162,7 +161,7 @@ static void replace_uses(const Subject *subject, uint32_t id, uint32_t replaceme
 }
 
 static uint32_t fresh_id(const Subject *subject) {
-    return subject->words[BOUND_WORD]++;
+    return subject->words[HEADER_BOUND]++;
 }
 
 // The mutations
@@ -286,7 +285,7 @@ static void change_features(Subject *subject, uint32_t *inst) {
         first_word(SpvOpCapability, 2),
         value_for(subject, (GrammarOperand){FORM_VALUE_ENUM, 0, OPERAND_KIND_CAPABILITY})};
     if (below(subject, 2))
-        subject->words[VERSION_WORD] = 1 << 16 | below(subject, 7) << 8;
+        subject->words[HEADER_VERSION] = 1 << 16 | below(subject, 7) << 8;
     else
         splice(subject, HEADER_WORDS, 0, words, COUNT_OF(words));
 }

@@ -92,10 +92,10 @@ static void verify_block(Verifier *verifier, const Block *block) {
         if (inst->type)
             verify_that(verifier, inst, check_result_type(inst));
         if (inst->op == SpvOpPhi)
-            verify_that(verifier, inst, check_phi(verifier, inst));
+            verify_that(verifier, inst, verify_phi(verifier, inst));
         else
             verify_that(verifier, inst, check_operands(verifier, inst));
-        verify_that(verifier, inst, check_operation(verifier, inst));
+        verify_that(verifier, inst, verify_operation(verifier, inst));
         if (verifier->module->has_debug_info)
             verify_attached_debug_info(verifier, inst);
         note_defined(verifier, inst);

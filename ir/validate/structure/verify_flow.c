@@ -17,7 +17,7 @@ static Problem check_phi_value(const Inst *value, const Block *predecessor) {
     return NULL;
 }
 
-Problem check_phi(const Verifier *verifier, const Inst *phi) {
+Problem verify_phi(const Verifier *verifier, const Inst *phi) {
     const Block *block = phi->block;
     if (block == block->function->first)
         return "a function's first block can have no phis";

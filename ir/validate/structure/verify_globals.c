@@ -103,7 +103,7 @@ static Problem check_specialized_operation(Verifier *verifier, const Inst *inst)
     FOR_EACH_ID_OPERAND (use, inst)
         if (!is_value(use->def))
             return operand_problem(verifier, use->def, "is not a value");
-    return check_operation(verifier, &embedded);
+    return verify_operation(verifier, &embedded);
 }
 
 static Problem check_constant_operands(const Verifier *verifier, const Inst *inst) {
@@ -141,7 +141,7 @@ static Problem check_global_value(Verifier *verifier, const Inst *inst) {
     case SpvOpVariable:
         if (variable_initializer(inst) && !is_value(variable_initializer(inst)))
             return "its initializer is not a value";
-        return check_operation(verifier, inst);
+        return verify_operation(verifier, inst);
     case SpvOpConstantSampler:
     case SpvOpConstantPipeStorage:
     case SpvOpUndef: return NULL;
@@ -181,10 +181,10 @@ static Problem check_global(Verifier *verifier, const Inst *inst) {
     if (inst->op == SpvOpConstantCompositeReplicateEXT ||
         inst->op == SpvOpSpecConstantCompositeReplicateEXT) {
         problem = check_constant_operands(verifier, inst);
-        return problem ? problem : check_operation(verifier, inst);
+        return problem ? problem : verify_operation(verifier, inst);
     }
     if (inst->op == SpvOpUntypedVariableKHR)
-        return check_operation(verifier, inst);
+        return verify_operation(verifier, inst);
     if (is_from_extension(inst) || inst->op == SpvOpDecorationGroup)
         return NULL;
     return inst->type ? check_global_value(verifier, inst) : "it must be inside a function";

@@ -403,12 +403,12 @@ static bool is_plainly_well_typed(const Inst *inst) {
 }
 
 static Problem check_in_full(Verifier *verifier, const Inst *inst) {
-    Problem problem = check_signature(verifier, inst);
+    Problem problem = verify_signature(verifier, inst);
     if (!problem)
         problem = check_particulars(verifier, inst);
     return problem && !computes_with_open_types(inst) ? problem : NULL;
 }
 
-Problem check_operation(Verifier *verifier, const Inst *inst) {
+Problem verify_operation(Verifier *verifier, const Inst *inst) {
     return is_plainly_well_typed(inst) ? NULL : check_in_full(verifier, inst);
 }

@@ -59,12 +59,12 @@ void verify_annotations(const Verifier *verifier);
 void verify_no_recursion(const Verifier *verifier);
 
 // verify_signatures.c and verify_operations.c. Operands are known to be values where they must be.
-Problem check_signature(const Verifier *verifier, const Inst *inst);
-Problem check_operation(Verifier *verifier, const Inst *inst);
+Problem verify_signature(const Verifier *verifier, const Inst *inst);
+Problem verify_operation(Verifier *verifier, const Inst *inst);
 Problem check_constituents(const Verifier *verifier, const Inst *inst);
 
 // verify_flow.c. Both need a current Cfg.
-Problem check_phi(const Verifier *verifier, const Inst *phi);
+Problem verify_phi(const Verifier *verifier, const Inst *phi);
 void verify_control_flow(const Verifier *verifier, const Function *function);
 
 // verify_debug.c

@@ -426,7 +426,7 @@ static Problem check_against(const Verifier *verifier, const Inst *inst, const S
     return NULL;
 }
 
-Problem check_signature(const Verifier *verifier, const Inst *inst) {
+Problem verify_signature(const Verifier *verifier, const Inst *inst) {
     uint32_t number = glsl_op(inst);
     if (number != GLSLstd450Bad && number < GLSLstd450Count) {
         const Signature *listed = &glsl_signatures[number];

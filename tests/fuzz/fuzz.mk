@@ -1,7 +1,7 @@
 # docs/testing.md describes these targets.
 
 FUZZ_SAMPLES = $(sort $(shell find tests/passes -name '*.spvasm'))
-FUZZ_SUPPORT := $(call objects_of,tests/fuzz/mutate.c tests/fuzz/trial.c)
+FUZZ_SUPPORT := $(call objects_of,tests/fuzz/mutate.c tests/fuzz/subject.c tests/fuzz/trial.c)
 SAMPLE_SUPPORT := $(call objects_of,tests/fuzz/samples.c) $(FUZZ_SUPPORT) $(COMMON_OBJECTS)
 
 $(BUILD)/damaged-modules: $(BUILD)/tests/fuzz/damaged_modules.o $(SAMPLE_SUPPORT) $(BUILD)/libcore.a

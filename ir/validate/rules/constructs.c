@@ -133,6 +133,13 @@ static Breach check_loop(Structure *structure, uint32_t header) {
 }
 
 static void check_headers(Structure *structure) {
+    for (uint32_t i = 0; i < structure->graph.count; i++) {
+        const BasicBlock *block = &structure->blocks[i];
+        if (!structure->tree.first[i] && is_loop_header(block) &&
+            structure->tree.first[named_by_merge(block, 1)])
+            doubt(structure->checker, block->merge,
+                  "its continue target is reached, and it is not");
+    }
     for (uint32_t i = 0; i < structure->tree.count; i++) {
         uint32_t header = structure->tree.order[i];
         const BasicBlock *block = &structure->blocks[header];

@@ -26,6 +26,9 @@ static bool check_targets(Checker *checker, const BasicBlock *block, uint32_t me
             return report(checker, block->terminator,
                           "branch-first: nothing may branch to a function's first block");
     }
+    if (block->merge && (block->merge->ids[0] == body->blocks->label ||
+                         arg(block->merge, 1) == body->blocks->label))
+        give_up(checker, block->merge, "a header", "that names its function's first block");
     return true;
 }
 

@@ -83,6 +83,17 @@ static Breach count_listed(Checker *checker, const Instruction *entry, const Ins
         tally->built_in_inputs += storage == SpvStorageClassInput;
         tally->built_in_outputs += storage == SpvStorageClassOutput;
     }
+    bool may_have_offsets =
+        ENABLES(checker, MeshShadingNV) ||
+        (storage == SpvStorageClassOutput && ENABLES(checker, TransformFeedback));
+    if (is_struct && is_input_or_output(storage) && decorated(type, DECORATION(Offset)) &&
+        !may_have_offsets)
+        return breach_or_doubt(checker, entry,
+                               !(type->details->own.kinds & DECORATION(Offset)) &&
+                                   !decorated(type, DECORATION(PerTaskNV)) &&
+                                   !decorated(variable, DECORATION(PerTaskNV)),
+                               "interface-offset: members of an input or an output have an Offset "
+                               "only for transform feedback");
     tally->payloads += storage == SpvStorageClassTaskPayloadWorkgroupEXT;
     if (storage == SpvStorageClassWorkgroup) {
         if (is_struct && !is_block(type) && holds(type, HOLDS_BLOCK))

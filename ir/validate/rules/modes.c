@@ -281,6 +281,8 @@ Breach check_mode(Checker *checker, const Instruction *inst) {
     if (wrong)
         return breach(checker, "mode-stage: %s is not a mode of the %s stage",
                       enumerant_name(OPERAND_KIND_EXECUTION_MODE, kind), stage_name(wrong));
+    if (kind == SpvExecutionModeMaximallyReconvergesKHR && body->stages & RAY_STAGES)
+        return doubt(checker, inst, "tracing a ray may regroup the invocations");
     if (kind == SpvExecutionModeFPFastMathDefault)
         return check_default_math(inst, body);
     FOR_EACH_ARG(def, at, inst)

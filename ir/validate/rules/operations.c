@@ -2,6 +2,14 @@
 
 #include "ir/validate/environments/vulkan/vulkan.h"
 
+static Breach check_printf(Checker *checker, const Instruction *inst) {
+    if (word(inst, EXTENDED_NUMBER) != 1 || inst->type->op != SpvOpTypeVoid)
+        return doubt(checker, inst, "it is not a DebugPrintf of the known form");
+    return arg(inst, EXTENDED_ARGUMENTS)->op == SpvOpString
+               ? NULL
+               : "printf-format: its format must be an OpString";
+}
+
 static Breach check_extended(Checker *checker, const Instruction *inst) {
     if (inst->op == SpvOpExtInstWithForwardRefsKHR && inst->block)
         doubt(checker, inst, "it names a later id from within a function");
@@ -10,6 +18,7 @@ static Breach check_extended(Checker *checker, const Instruction *inst) {
     case SET_SHADER_DEBUG:
     case SET_OPENCL_DEBUG: return check_debug_info(checker, inst);
     case SET_CLSPV: return check_clspv_reflection(checker, inst);
+    case SET_PRINTF: return check_printf(checker, inst);
     default: return NULL;
     }
 }

@@ -29,7 +29,7 @@ static void check_global(Checker *checker, Instruction *inst) {
     else
         FOR_EACH_ARG(def, at, inst)
     def->facts |= def > inst || def->block ? IS_NAMED_EARLY : 0;
-    if (checker->is_vulkan && decorated(inst, DECORATION(BuiltIn)))
+    if (checker->is_vulkan && decorated(inst, DECORATION(BuiltIn)) && inst->op != SpvOpVariable)
         declare_built_ins(checker, inst);
     if (!check_instruction(checker, inst) && declares_type)
         checker->is_broken = true;

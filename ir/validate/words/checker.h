@@ -50,6 +50,7 @@ typedef enum InstructionSet {
     SET_SHADER_DEBUG,
     SET_OPENCL_DEBUG,
     SET_CLSPV,
+    SET_PRINTF,
     SET_NON_SEMANTIC, // any other, which has no rules
 } InstructionSet;
 

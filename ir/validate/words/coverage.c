@@ -338,7 +338,7 @@ static bool ends_in_version(const char *name, const char *prefix, uint32_t *vers
 InstructionSet instruction_set_named(const char *name, uint32_t *version) {
     static const char with_rules[][sizeof "NonSemantic.ClspvReflection."] = {
         "NonSemantic.Shader.", "NonSemantic.ClspvReflection.", "NonSemantic.VkspReflection.",
-        "NonSemantic.Graph."};
+        "NonSemantic.Graph.", "NonSemantic.DebugPrintf"};
     enum { FIRST_SHADER_DEBUG = 100, LAST_SHADER_DEBUG = 101, LAST_CLSPV = 7 };
     ExtSet set = ext_set_named(name);
     if (set == EXT_SET_GLSL || set == EXT_SET_OPENCL_DEBUG)
@@ -348,6 +348,8 @@ InstructionSet instruction_set_named(const char *name, uint32_t *version) {
                                                                                : SET_UNKNOWN;
     if (ends_in_version(name, "NonSemantic.ClspvReflection.", version))
         return *version <= LAST_CLSPV ? SET_CLSPV : SET_UNKNOWN;
+    if (!strcmp(name, "NonSemantic.DebugPrintf"))
+        return SET_PRINTF;
     for (size_t i = 0; i < COUNT_OF(with_rules); i++)
         if (!strncmp(name, with_rules[i], strlen(with_rules[i])))
             return SET_UNKNOWN;

@@ -166,7 +166,7 @@ static BlockLayout lay_out(Layouter *layouter, const Instruction *type, const De
 }
 
 static Breach check_layout(Checker *checker, const Instruction *type, Packing packing) {
-    if (relaxes(checker, RELAX_ANY_LAYOUT))
+    if (relaxes(checker, RELAX_ANY_LAYOUT) || checker->is_broken)
         return NULL;
     bool is_relaxed = packing != SCALAR_PACKING && (checker->rules->environment.api_minor ||
                                                     relaxes(checker, RELAX_BLOCK_LAYOUT));

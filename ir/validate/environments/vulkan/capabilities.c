@@ -100,10 +100,15 @@ static uint32_t first_minor_version(uint32_t capability) {
 
 Breach check_vulkan_capability(Checker *checker, const Instruction *inst) {
     const GrammarEntry *entry = grammar_enumerant(OPERAND_KIND_CAPABILITY, word(inst, 0));
-    if (first_minor_version(entry->value) <= checker->rules->environment.api_minor ||
+    const Environment *environment = &checker->rules->environment;
+    if (first_minor_version(entry->value) <= environment->api_minor ||
         has_extension_for(checker, entry))
         return NULL;
-    return breach(
-        checker, "vulkan-capability: %s does not have %s, and no extension of the module brings it",
-        checker->rules->environment.name, grammar_name(entry));
+    bool is_extended_1_1 =
+        environment->api_minor == 1 && environment->version > SPIRV_VERSION(1, 3);
+    return breach_or_doubt(
+        checker, inst, !is_extended_1_1,
+        breach(checker,
+               "vulkan-capability: %s does not have %s, and no extension of the module brings it",
+               environment->name, grammar_name(entry)));
 }

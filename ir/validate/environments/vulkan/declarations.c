@@ -167,6 +167,8 @@ static bool may_be_unbounded(const Checker *checker, const Instruction *type,
 Breach check_vulkan_variable(Checker *checker, const Instruction *inst) {
     const Instruction *type = pointee_of(inst->type), *value = arg(inst, VARIABLE_INITIALIZER);
     SpvStorageClass storage = storage_of(inst->type);
+    if (decorated(inst, DECORATION(BuiltIn)))
+        declare_built_ins(checker, (Instruction *)inst);
     if (value != &nothing && storage != SpvStorageClassFunction &&
         storage != SpvStorageClassPrivate && storage != SpvStorageClassOutput &&
         (storage != SpvStorageClassWorkgroup || value->op != SpvOpConstantNull))

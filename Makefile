@@ -26,55 +26,41 @@ endif
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SUFFIXES:
-.PHONY: all test clean dependencies
+.PHONY: all test clean
 
-# Dependencies
-
-HEADERS_DIR := $(shell $(PKG_CONFIG) --silence-errors --variable=includedir SPIRV-Headers)
-TOOLS_LIBDIR := $(shell $(PKG_CONFIG) --silence-errors --variable=libdir SPIRV-Tools)
-SPIRV_CFLAGS := $(patsubst -I%,-isystem %,\
-	$(shell $(PKG_CONFIG) --silence-errors --cflags SPIRV-Headers SPIRV-Tools))
-TOOLS_SEARCH := $(shell $(PKG_CONFIG) --silence-errors --libs-only-L SPIRV-Tools)
 comma := ,
-TOOLS_RPATH := $(patsubst -L%,-Wl$(comma)-rpath$(comma)%,$(TOOLS_SEARCH))
-# The package's own list names its optimizer, which is never linked. An archive needs C++'s runtime.
-TOOLS_ARE_SHARED := $(wildcard $(TOOLS_LIBDIR)/libSPIRV-Tools.so)
-TOOLS_LIBS := $(TOOLS_SEARCH) $(TOOLS_RPATH) -lSPIRV-Tools
-LIBS := $(TOOLS_LIBS) $(if $(TOOLS_ARE_SHARED),,-lstdc++) -lm -pthread
+# Unlike the newer kind of run path, this one also holds for what the libraries load in turn.
+run_path = -Wl,--disable-new-dtags,-rpath,'$(1)'
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 
-# Tests take glslangValidator, spirv-val and the like from the same set as the library.
-ifneq ($(TOOLS_SEARCH),)
-export PATH := $(shell $(PKG_CONFIG) --variable=prefix SPIRV-Tools)/bin:$(PATH)
-endif
+include tools/toolchain.mk tools/libhone/spirv_tools/spirv_tools.mk
+
+SYSTEM_LIBS := -lm -ldl -pthread
+# For the programs of the tests, which stay in the build folder and may call SPIRV-Tools themselves.
+LIBS := $(call run_path,$(abspath $(RUNTIME))) $(TOOLS_LIBS) $(SYSTEM_LIBS)
 
 GENERATED := $(BUILD)/generated
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-dangling-else \
 	$(if $(WERROR),-Werror)
-TOOLS_HEADER := $(shell $(PKG_CONFIG) --silence-errors --variable=includedir SPIRV-Tools)/spirv-tools/libspirv.h
-TOOLS_HAVE := $(addprefix -DHAVE_,$(shell grep -Eso \
-	'spvValidatorOptionsSetAllow(OffsetTextureOperand|Vulkan32BitBitwise)' $(TOOLS_HEADER)))
 SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -D_DEFAULT_SOURCE -DHONE_VERSION='"$(VERSION)"' \
-	-I. -Itools/libhone -I$(GENERATED) $(SPIRV_CFLAGS) $(TOOLS_HAVE) $(CPPFLAGS)
+	-DHEADERS_VERSION='"$(HEADERS_VERSION)"' $(TOOLS_FLAGS) \
+	-I. -Itools/libhone -I$(GENERATED) $(SPIRV_CFLAGS) $(CPPFLAGS)
 # Folded floats must not depend on whether the compiler fuses a multiplication and an addition.
 ALL_CFLAGS := $(SOURCE_FLAGS) -ffp-contract=off -fPIC -fvisibility=hidden $(WARNINGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(sort $(1)))
 
 # All is rebuilt when these change, so objects made from two sets of headers never meet.
-SETTINGS := $(CC) $(ALL_CFLAGS) $(LTO) $(STATIC) $(LDFLAGS) $(LIBS)
+SETTINGS = $(CC) $(ALL_CFLAGS) $(LTO) $(STATIC) $(LDFLAGS) $(LIBS) $(RUNTIME_LIBRARIES)
 $(BUILD)/settings: dependencies
 	@mkdir -p $(@D)
 	@echo '$(subst ',,$(SETTINGS))' | cmp -s - $@ || echo '$(subst ',,$(SETTINGS))' > $@
 
-dependencies:
-	@test -n '$(HEADERS_DIR)' -a -n '$(TOOLS_LIBDIR)' || { echo 'pkg-config finds no SPIRV-Headers' \
-		'or no SPIRV-Tools. On Debian, tools/install-dependencies installs them.' >&2; exit 1; }
-
 # The library
 
-LIBRARY_OBJECTS := $(call objects_of,$(shell find ir passes tools/libhone -name '*.c')) \
-	$(GENERATED)/grammar_tables.o
+CORE_OBJECTS := $(filter-out $(PLUGIN_OBJECT) $(LOADER_OBJECT) $(STUB_OBJECT),\
+	$(call objects_of,$(shell find ir passes tools/libhone -name '*.c'))) $(GENERATED)/grammar_tables.o
+LIBRARY_OBJECTS := $(CORE_OBJECTS) $(LAZY_TOOLS)
 SONAME := libhone.so.$(ABI_VERSION)
 
 $(GENERATED)/grammar_names.h $(GENERATED)/grammar_tables.c &: ir/grammar/generate_grammar.py \
@@ -88,23 +74,23 @@ $(BUILD)/%.o: %.c $(BUILD)/settings | $(GENERATED)/grammar_names.h
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(OBJECT_FLAGS) -MMD -MP -c $< -o $@
 
-$(LIBRARY_OBJECTS): private OBJECT_FLAGS := $(LTO)
+$(CORE_OBJECTS): private OBJECT_FLAGS := $(LTO)
 
-# -d places common symbols, which could not be hidden otherwise.
-$(BUILD)/core.o: $(LIBRARY_OBJECTS)
+$(BUILD)/core.o: $(CORE_OBJECTS)
 	@echo 'link $@'
-	@$(if $(LTO),$(CC) $(ALL_CFLAGS) $(LTO) -flinker-output=nolto-rel -nostdlib -Wl$(comma)-d,\
-		$(LD) -d) -r -o $@ $^
+	@$(if $(LTO),$(CC) $(ALL_CFLAGS) $(LTO) -flinker-output=nolto-rel -nostdlib,$(LD)) -r -o $@ $^
 
 $(BUILD)/hone.o: $(BUILD)/core.o
 	$(OBJCOPY) --wildcard --keep-global-symbol='hone_*' $< $@
 
 # libcore.a is the same code with its internals in reach, for tests.
-$(BUILD)/libcore.a $(BUILD)/libhone.a: $(BUILD)/lib%.a: $(BUILD)/%.o
-	rm -f $@ && $(AR) rcs $@ $<
+$(BUILD)/libcore.a: $(BUILD)/core.o $(LAZY_TOOLS)
+$(BUILD)/libhone.a: $(BUILD)/hone.o $(ARCHIVED_TOOLS)
+$(BUILD)/libcore.a $(BUILD)/libhone.a:
+	rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/$(SONAME): $(BUILD)/hone.o tools/libhone/exports.map
-	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,tools/libhone/exports.map $(LIBS)
+$(BUILD)/$(SONAME): $(BUILD)/hone.o $(LAZY_TOOLS) tools/libhone/exports.map
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,tools/libhone/exports.map $(SYSTEM_LIBS)
 
 $(BUILD)/libhone.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
@@ -115,12 +101,15 @@ COMMON_OBJECTS := $(call objects_of,$(wildcard tools/common/*.c))
 CLI_OBJECTS := $(call objects_of,$(wildcard tools/spirv-hone/*.c))
 PROGRAM_OBJECTS := $(COMMON_OBJECTS) $(CLI_OBJECTS)
 
-# Loading the C++ runtime takes longer than optimizing a shader does.
-CAN_BE_STATIC := $(if $(TOOLS_ARE_SHARED),,$(filter /%,$(shell $(CC) -print-file-name=libc.a)))
-STATIC_FLAGS := $(if $(and $(filter yes,$(STATIC)),$(CAN_BE_STATIC)),-static)
+# Starting takes most of a run on a small shader. A static program starts soonest, but can load
+# nothing, so beside a shared SPIRV-Tools it is only spared its relocations.
+IS_STATIC := $(and $(filter yes,$(STATIC)),$(if $(SHARED_TOOLS),,yes),\
+	$(filter /%,$(shell $(CC) -print-file-name=libc.a)))
+START_FLAGS := $(if $(IS_STATIC),-static $(TOOLS_LIBS),$(if $(filter yes,$(STATIC)),-no-pie))
 
-$(BUILD)/spirv-hone: $(CLI_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/libhone.a
-	$(LINK) $(STATIC_FLAGS) $(LIBS)
+$(BUILD)/spirv-hone: $(CLI_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/hone.o \
+		$(if $(IS_STATIC),$(ARCHIVED_TOOLS),$(LAZY_TOOLS))
+	$(LINK) $(START_FLAGS) $(SYSTEM_LIBS)
 
 all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
 
@@ -132,6 +121,7 @@ include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint/lin
 # Each folder of tests adds what `make test` must run to TEST_TARGETS.
 -include $(wildcard tests/*/*.mk)
 
-test: $(TEST_TARGETS)
+# Most tests are written in assembly.
+test: $(if $(filter no,$(SPIRV_TOOLS)),test-without-tools,$(TEST_TARGETS))
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

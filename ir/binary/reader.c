@@ -33,8 +33,9 @@ static void read_header(Reader *reader, const uint32_t *words, size_t count) {
         context_fail(context, "the module is truncated: it ends within its header");
     uint32_t version = words[HEADER_VERSION];
     if (version < SPIRV_VERSION(1, 0) || version > SPV_VERSION || (version & 0xFF))
-        context_fail(context, "at byte 4: unknown SPIR-V version %u.%u (0x%08x)",
-                     version >> 16 & 0xFF, version >> 8 & 0xFF, version);
+        context_fail(context, "at byte 4: unknown SPIR-V version %u.%u (0x%08x)%s",
+                     version >> 16 & 0xFF, version >> 8 & 0xFF, version,
+                     version > SPV_VERSION ? ". " IF_TOO_NEW : "");
 
     reader->words = words;
     reader->end = words + count;

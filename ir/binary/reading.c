@@ -14,11 +14,7 @@ void reader_fail(const Reader *reader, const char *format, ...) {
 }
 
 void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value) {
-    reader_fail(reader,
-                "unknown %s %u. If the module is not damaged, it is newer than the SPIR-V grammar "
-                "of this build: rebuild with PKG_CONFIG_PATH naming newer SPIRV-Headers and "
-                "SPIRV-Tools",
-                what, value);
+    reader_fail(reader, "unknown %s %u. " IF_TOO_NEW, what, value);
 }
 
 Inst *reader_lookup_slowly(Reader *reader, uint32_t id) {

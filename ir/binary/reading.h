@@ -36,6 +36,11 @@ typedef struct Reader {
     uint32_t first_weak_operand;
 } Reader;
 
+#define IF_TOO_NEW                                                                                 \
+    "If the module is not damaged, it is too new for this build, which reads " HEADERS_VERSION     \
+    ". Run tools/choose-toolchain with the Vulkan SDK or micromamba at hand, and build again; "    \
+    "see docs/building.md"
+
 // Adds the place of the instruction being read.
 _Noreturn void reader_fail(const Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

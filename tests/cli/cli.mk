@@ -7,5 +7,11 @@ test-cli: $(addprefix $(BUILD)/,$(PROGRAMS))
 
 TEST_TARGETS += test-cli
 
+# The part that needs no assembler in the programs.
+.PHONY: test-without-tools
+test-without-tools: $(BUILD)/spirv-hone
+	HONE_BUILD=$(abspath $(BUILD)) $(PYTHON) -m unittest discover --start-directory tests/cli \
+		--pattern test_validator.py
+
 # tests/execution/test_driver.py runs the driver's output.
 test-execution: $(addprefix $(BUILD)/,$(PROGRAMS))

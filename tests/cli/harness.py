@@ -38,7 +38,7 @@ OpReturn
 OpFunctionEnd
 """
 
-# Only SPIRV-Tools objects to this one: it lacks the capability for derivative control.
+# The verifier lets this one by: it lacks the capability for derivative control.
 INVALID = SHADER.replace("OpFAdd %float %copy %one", "OpDPdxFine %float %copy")
 
 

@@ -104,13 +104,19 @@ TEST(refuses_every_truncation) {
 TEST(says_how_to_get_a_newer_opcode) {
     start();
     binary.words[HEADER_WORDS] = 2U << SpvWordCountShift | 0xFFF0;
-    expect_error("PKG_CONFIG_PATH");
+    expect_error("tools/choose-toolchain");
 }
 
 TEST(says_how_to_get_a_newer_capability) {
     start();
     binary.words[HEADER_WORDS + 1] = 0xFFFFF0;
-    expect_error("PKG_CONFIG_PATH");
+    expect_error("tools/choose-toolchain");
+}
+
+TEST(says_how_to_get_a_newer_version) {
+    start();
+    binary.words[HEADER_VERSION] = SPV_VERSION + SPIRV_VERSION(0, 1);
+    expect_error("tools/choose-toolchain");
 }
 
 TEST(refuses_an_instruction_of_no_words) {

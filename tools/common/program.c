@@ -20,6 +20,14 @@ int program_finish(ExitStatus status) {
     return EXIT_FAILED;
 }
 
+void print_build(void) {
+    printf("headers: %s\n", hone_headers_version());
+    if (strcmp(hone_validator_version(), "none") != 0)
+        printf("validator: native, then SPIRV-Tools %s\n", hone_validator_version());
+    else
+        puts("validator: native alone");
+}
+
 void *must_have(void *memory) {
     if (!memory) {
         fprintf(stderr, "%s: error: out of memory\n", program_name);

@@ -5,12 +5,21 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef enum ExitStatus { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_INCONCLUSIVE } ExitStatus;
+typedef enum ExitStatus {
+    EXIT_OK,
+    EXIT_FAILED,
+    EXIT_USAGE,
+    EXIT_INCONCLUSIVE,
+    EXIT_UNDECIDED
+} ExitStatus;
 
 // Comes first in main. `name` heads the program's own messages.
 void program_start(const char *name);
 // What main returns: `status`, or a failure if standard output could not be written.
 int program_finish(ExitStatus status);
+
+// The lines of --version that follow the program's own.
+void print_build(void);
 
 // Prints "subject: error: ..." on standard error. A NULL subject is the program.
 void print_error(const char *subject, const char *format, ...)

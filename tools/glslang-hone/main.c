@@ -103,9 +103,9 @@ static ExitStatus serve(const Request *request) {
         return EXIT_OK;
     }
     if (request->asked & ASK_VERSION) {
-        printf("glslang-hone %s, with glslang %d.%d.%d and SPIRV-Tools %s\n", hone_version(),
-               GLSLANG_VERSION_MAJOR, GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH,
-               hone_validator_version());
+        printf("glslang-hone %s, with glslang %d.%d.%d\n", hone_version(), GLSLANG_VERSION_MAJOR,
+               GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH);
+        print_build();
         return EXIT_OK;
     }
     glslang_initialize_process();

@@ -338,6 +338,9 @@ void parse_request(Request *request, int count, const char *const *words) {
                             words[i]);
             request->input = words[i];
             used = 1;
+        } else if (!strcmp(words[i], "--check")) {
+            usage_error(
+                "--check is a mode of spirv-hone; glslang-hone validates all that it writes");
         } else if (!(used = take_own_flag(request, words + i, count - i))) {
             used = (int)add_arguments(trial, words + i, (size_t)(count - i));
             if (config_file_of(words + i, used))

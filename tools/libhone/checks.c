@@ -1,14 +1,44 @@
-// The validator takes most of a default run, so the input's turn overlaps the passes and the
-// output's turn. That is safe because the passes rely on our own verifier alone.
+// When a run validates, and who gets the blame. Where SPIRV-Tools must judge the input, that
+// overlaps the passes and the output's turn, which is safe because the passes rely on the verifier
+// alone.
 #include "ir/binary/reader.h"
 #include "ir/edit/settle.h"
 #include "ir/validate/consistency.h"
 #include "ir/validate/structure/verifier.h"
 #include "tools/libhone/flags.h"
 #include "tools/libhone/run.h"
+#include "tools/libhone/validation.h"
 #include "tools/libhone/words.h"
 
 #include <inttypes.h>
+
+typedef struct Reading {
+    Context context;
+    Binary binary;
+} Reading;
+
+static void read_only(void *argument) {
+    Reading *reading = argument;
+    read_module(&reading->context, reading->binary.words, reading->binary.word_count);
+}
+
+static void read_and_verify(void *argument) {
+    Reading *reading = argument;
+    verify_module(
+        read_module(&reading->context, reading->binary.words, reading->binary.word_count));
+}
+
+// Why a trial of the words fails, or NULL. The run does not fail with it.
+static const char *try_reading(Run *run, void (*trial)(void *reading), Binary binary) {
+    Reading reading = {.binary = binary};
+    context_init(&reading.context);
+    bool succeeded = context_try(&reading.context, trial, &reading);
+    char reason[512] = "";
+    if (!succeeded)
+        strncat(reason, reading.context.last_diagnostic->message, sizeof reason - 1);
+    context_destroy(&reading.context);
+    return succeeded ? NULL : arena_format(&run->context->arena, "%s", reason);
+}
 
 // The input
 
@@ -19,7 +49,7 @@ static const char *flags_that_would_help(Run *run) {
     uint32_t id_bound = run->input.words[HEADER_BOUND];
     if (id_bound > rules.limits[LIMIT_ID_BOUND]) // not tried: the validator allocates by the bound
         return arena_format(arena, " --max-id-bound=%u", id_bound);
-    uint32_t needed = relaxations_needed(rules, run->input);
+    uint32_t needed = relaxations_needed(run, rules, run->input);
     for (const Option *option = option_table; option != option_table + option_table_size; option++)
         if (option->group == OPTIONS_VALIDATOR && !option->argument_help && option->bits & needed)
             flags = arena_format(arena, "%s %s", flags, option->flag);
@@ -31,11 +61,52 @@ static _Noreturn void fail_for_input(Run *run) {
     context->first_diagnostic = context->last_diagnostic = NULL;
     context->error_count = 0;
     run->result->status = HONE_STATUS_FAILED;
-    report_invalid(context, run->input_rules, run->input, "invalid module");
+    report_invalid(run, &run->input_rules, run->input, "invalid module");
     const char *flags = flags_that_would_help(run);
     if (*flags)
         context_report(context, SEVERITY_NOTE, "it is accepted with%s", flags);
     context_stop(context);
+}
+
+// Whether nothing is asked that needs more than the words.
+static bool is_plain_check(const Settings *settings) {
+    return settings_have(settings, SWITCH_CHECK) &&
+           settings_have(settings, SWITCH_VALIDATE_INPUT) && !settings->steps.count &&
+           settings->max_rewrites == UNLIMITED &&
+           !settings_have(settings,
+                          SWITCH_VERIFY | SWITCH_REFLECT | SWITCH_PRINT_ALL | SWITCH_ASSEMBLY);
+}
+
+// Words that cannot be read cannot be measured either, so the run ends here.
+static void stop_if_unreadable(Run *run) {
+    const char *reason = try_reading(run, read_only, run->input);
+    if (!reason)
+        return;
+    warn_of_doubt(run);
+    context_report(run->context, SEVERITY_NOTE, "%s", reason);
+    fail_for_warnings(run);
+    run->result->status = HONE_STATUS_UNDECIDED;
+    context_stop(run->context);
+}
+
+bool check_input_alone(Run *run) {
+    size_t word_count = run->input.word_count;
+    if (!is_plain_check(run->settings) || run->validator == VALIDATOR_SPIRV_TOOLS ||
+        word_count < HEADER_WORDS || word_count > MAX_MODULE_BYTES / sizeof(uint32_t))
+        return false;
+    run_take_host_order(run);
+    Judgement judgement =
+        judge_words(run->context, &run->input_rules, run->input.words, word_count);
+    if (judgement.validity == VALIDITY_INVALID && run->validator != VALIDATOR_NATIVE)
+        return false;
+    if (judgement.validity == VALIDITY_UNDECIDED && !may_be_undecided(run->settings))
+        return false;
+    if (weigh_judgement(run, &run->input_rules, run->input, &judgement) == VALIDITY_INVALID)
+        fail_for_input(run);
+    if (!judgement.is_decoded)
+        stop_if_unreadable(run);
+    observe_stage(run, "validate input");
+    return true;
 }
 
 static bool is_worth_a_thread(const Run *run) {
@@ -52,10 +123,12 @@ void check_input_start(Run *run) {
     if (any_step(settings, ACCEPTS_ILLEGAL_HLSL) && settings_have(settings, SWITCH_VALIDATE_OUTPUT))
         return;
     run->input_validated = true;
-    if (is_worth_a_thread(run) &&
-        validation_start(&run->input_validation, run->input_rules, run->input))
+    const ValidatorRules *rules = &run->input_rules;
+    Validity validity = first_verdict(run, rules, run->input);
+    if (validity == VALIDITY_UNDECIDED && is_worth_a_thread(run) &&
+        validation_start(&run->input_validation, run->context, rules, run->input))
         return;
-    if (!is_valid(run->input_rules, run->input))
+    if (!final_verdict(run, rules, run->input, validity))
         fail_for_input(run);
     observe_stage(run, "validate input");
 }
@@ -75,34 +148,26 @@ static void check_input_without_groups(Run *run) {
         return;
     module_begin_editing(module);
     Binary flattened = write_settled(module);
-    if (is_valid(run->input_rules, flattened))
+    if (is_valid(run, &run->input_rules, flattened))
         return;
-    report_invalid(run->context, run->input_rules, flattened,
+    report_invalid(run, &run->input_rules, flattened,
                    "invalid module, once its decoration groups are applied");
     context_stop(run->context);
 }
 
 void check_input_now(Run *run) {
     check_input_finish(run);
-    if (!run->input_validated && !is_valid(run->input_rules, run->input))
+    if (!run->input_validated && !is_valid(run, &run->input_rules, run->input))
         fail_for_input(run);
     check_input_without_groups(run);
 }
 
 // After a pass
 
-typedef struct Rereading {
-    Context context;
-    Binary binary;
-} Rereading;
-
-static void reread(void *argument) {
-    Rereading *rereading = argument;
-    Binary binary = rereading->binary;
-    verify_module(read_module(&rereading->context, binary.words, binary.word_count));
-}
-
 const char *blame(Run *run, const char *flag) {
+    if (run->doubt.message)
+        return arena_format(&run->context->arena,
+                            "the module is invalid after %s, and may have been before", flag);
     return arena_format(&run->context->arena,
                         "a fault in spirv-hone, not in the input: %s made the module invalid",
                         flag);
@@ -115,20 +180,14 @@ void check_in_memory(Run *run, const char *flag) {
 }
 
 void check_after_pass(Run *run, const char *flag, Binary binary) {
-    Rereading rereading = {.binary = binary};
-    context_init(&rereading.context);
-    bool verified = context_try(&rereading.context, reread, &rereading);
-    char reason[512] = "";
-    if (!verified)
-        strncat(reason, rereading.context.last_diagnostic->message, sizeof reason - 1);
-    context_destroy(&rereading.context);
-    if (verified && is_valid(run->input_rules, binary))
+    const char *reason = try_reading(run, read_and_verify, binary);
+    if (!reason && is_valid(run, &run->input_rules, binary))
         return;
 
     check_input_now(run);
-    if (!verified)
+    if (reason)
         context_fail(run->context, "%s: %s", blame(run, flag), reason);
-    report_invalid(run->context, run->input_rules, binary, blame(run, flag));
+    report_invalid(run, &run->input_rules, binary, blame(run, flag));
     context_stop(run->context);
 }
 

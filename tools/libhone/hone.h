@@ -8,8 +8,9 @@
  *     hone_result_destroy(result);
  *     hone_optimizer_destroy(optimizer);
  *
- * The library never prints or exits, and has no global state. Once its flags are added, one
- * optimizer serves any number of runs, from any number of threads at once.
+ * The library never prints or exits. Its only global state is SPIRV-Tools, which it loads when a
+ * run first needs it. Once its flags are added, one optimizer serves any number of runs, from any
+ * number of threads at once.
  *
  * Functions that return an optimizer or a result return NULL when out of memory. Every function
  * takes that NULL, and treats it as an object that has failed. */
@@ -34,9 +35,12 @@ typedef struct hone_optimizer hone_optimizer;
 typedef struct hone_result hone_result;
 typedef struct hone_diagnostic hone_diagnostic;
 
-/* The library's version, such as "1.2.3", and that of the SPIRV-Tools that it validates with. */
+/* The library's version, such as "1.2.3". */
 HONE_API const char *hone_version(void);
+/* That of its SPIRV-Tools, such as "2026.4", or "none" if it was built without. */
 HONE_API const char *hone_validator_version(void);
+/* The SPIR-V that it can read, such as "SPIR-V 1.6 revision 4 (SPIRV-Headers 1.4.350.0)". */
+HONE_API const char *hone_headers_version(void);
 
 /* Setting up */
 
@@ -66,7 +70,7 @@ HONE_API hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, 
 
 /* Runs two modules on the same seeded inputs. The result has a status and one diagnostic, but no
  * words. Of the optimizer's flags only --fast-math and those that start with --verify- count: the
- * modules are neither optimized nor given to SPIRV-Tools' validator. */
+ * modules are neither optimized nor validated. */
 HONE_API hone_result *hone_optimizer_compare(const hone_optimizer *optimizer,
                                              const uint32_t *original, size_t original_count,
                                              const uint32_t *changed, size_t changed_count);
@@ -76,8 +80,9 @@ HONE_API hone_result *hone_optimizer_compare(const hone_optimizer *optimizer,
 typedef enum hone_status {
     HONE_STATUS_OK = 0,
     HONE_STATUS_FAILED = 1,
-    HONE_STATUS_DIFFERENT = 2,   /* a comparison, or --verify, found a difference */
-    HONE_STATUS_INCONCLUSIVE = 3 /* a comparison could not tell */
+    HONE_STATUS_DIFFERENT = 2,    /* a comparison, or --verify, found a difference */
+    HONE_STATUS_INCONCLUSIVE = 3, /* a comparison could not tell */
+    HONE_STATUS_UNDECIDED = 4     /* only with both --check and --validator=native */
 } hone_status;
 
 typedef enum hone_text {
@@ -87,13 +92,14 @@ typedef enum hone_text {
 } hone_text;
 
 HONE_API hone_status hone_result_status(const hone_result *result);
-/* The module, in the host's byte order. NULL, with a count of 0, if the run failed. */
+/* The module, in the host's byte order. NULL, with a count of 0, unless the status is OK. */
 HONE_API const uint32_t *hone_result_words(const hone_result *result, size_t *word_count);
 /* NULL if the run made no such text. */
 HONE_API const char *hone_result_text(const hone_result *result, hone_text kind);
 HONE_API void hone_result_destroy(hone_result *result);
 
-/* Diagnostics. A run that failed has at least one error, and one that succeeded has none. */
+/* Diagnostics. A run that failed has at least one error, and one that succeeded has none. One that
+ * is undecided has a warning that says why. */
 
 typedef enum hone_severity {
     HONE_SEVERITY_NOTE = 0,

@@ -9,6 +9,10 @@ const char *hone_version(void) {
     return HONE_VERSION;
 }
 
+const char *hone_headers_version(void) {
+    return HEADERS_VERSION;
+}
+
 hone_optimizer *hone_optimizer_create(void) {
     hone_optimizer *optimizer = malloc(sizeof *optimizer);
     if (!optimizer)

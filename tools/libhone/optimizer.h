@@ -2,9 +2,9 @@
 #pragma once
 
 #include "ir/interpret/compare.h"
+#include "ir/validate/rules.h"
 #include "passes/pipeline/catalog.h"
 #include "tools/libhone/hone.h"
-#include "tools/libhone/spirv_tools/validator.h"
 
 enum {
     SWITCH_VALIDATE_INPUT = 1 << 0,
@@ -25,7 +25,15 @@ enum {
     SWITCH_COMPARE_EACH_PASS = 1 << 15, // only to find the pass at fault
     SWITCH_COMPARE = 1 << 16,
     SWITCH_WARNINGS_FAIL = 1 << 17,
+    SWITCH_CHECK = 1 << 18,
 };
+
+typedef enum ValidatorChoice {
+    VALIDATOR_AUTO, // our own "valid" is final, and SPIRV-Tools decides the rest
+    VALIDATOR_SPIRV_TOOLS,
+    VALIDATOR_BOTH,
+    VALIDATOR_NATIVE,
+} ValidatorChoice;
 
 #define UNLIMITED UINT64_MAX
 
@@ -40,6 +48,7 @@ typedef struct Settings {
     VECTOR(const struct Option *) options; // that were given
     uint32_t switches;
     uint32_t features, assumptions;
+    ValidatorChoice validator;
     ValidatorRules rules;
     uint64_t max_rewrites, max_bytes, max_instructions;
     const Recipe *verify_seed; // NULL unless it was given
@@ -57,6 +66,11 @@ struct hone_optimizer {
 
 static inline bool settings_have(const Settings *settings, uint32_t any_of_switches) {
     return (settings->switches & any_of_switches) != 0;
+}
+
+// In any other run, a module that no validator can judge passes with a warning.
+static inline bool may_be_undecided(const Settings *settings) {
+    return settings_have(settings, SWITCH_CHECK) && settings->validator == VALIDATOR_NATIVE;
 }
 
 static inline bool any_step(const Settings *settings, uint32_t property) {

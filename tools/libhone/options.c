@@ -2,6 +2,7 @@
 #include "tools/libhone/flags.h"
 
 #include "ir/base/limits.h"
+#include "tools/libhone/spirv_tools/release.h"
 
 #include <inttypes.h>
 
@@ -32,6 +33,21 @@ static void ask_for_text(FlagParser *parser, const Option *option, const char *a
     switch_on(parser, option, argument);
 }
 
+static void require_tools(const FlagParser *parser, const char *flag) {
+    if (!build_has_tools())
+        flag_fail(parser, "%s needs SPIRV-Tools, which " TOOLS_LEFT_OUT, flag);
+}
+
+static void ask_for_assembly(FlagParser *parser, const Option *option, const char *argument) {
+    require_tools(parser, option->flag);
+    ask_for_text(parser, option, argument);
+}
+
+static void ask_for_listings(FlagParser *parser, const Option *option, const char *argument) {
+    require_tools(parser, option->flag);
+    switch_on(parser, option, argument);
+}
+
 static void switch_off(FlagParser *parser, const Option *option, const char *argument) {
     (void)argument;
     parser->settings->switches &= ~option->bits;
@@ -41,7 +57,7 @@ static const char too_old[] = "the SPIRV-Tools that spirv-hone was built with is
 
 static void relax(FlagParser *parser, const Option *option, const char *argument) {
     (void)argument;
-    if (!tools_know_relaxation(option->bits))
+    if (option->bits & ~tools_known_relaxations())
         flag_fail(parser, "%s: %s", option->flag, too_old);
     parser->settings->rules.relaxations |= option->bits;
 }
@@ -59,13 +75,30 @@ static void choose_validation(FlagParser *parser, const Option *option, const ch
         flag_fail(parser, "--validate=%.200s: expected input, output, both or none", argument);
 }
 
+static void choose_validator(FlagParser *parser, const Option *option, const char *argument) {
+    static const char *const names[] = {[VALIDATOR_AUTO] = "auto",
+                                        [VALIDATOR_SPIRV_TOOLS] = "spirv-tools",
+                                        [VALIDATOR_BOTH] = "both",
+                                        [VALIDATOR_NATIVE] = "native"};
+    ValidatorChoice choice = 0;
+    while (choice < COUNT_OF(names) && strcmp(argument, names[choice]) != 0)
+        choice++;
+    if (choice == COUNT_OF(names))
+        flag_fail(parser, "%s=%.200s: expected auto, spirv-tools, both or native", option->flag,
+                  argument);
+    if (choice == VALIDATOR_SPIRV_TOOLS || choice == VALIDATOR_BOTH)
+        require_tools(parser,
+                      arena_format(&parser->context->arena, "%s=%s", option->flag, argument));
+    parser->settings->validator = choice;
+}
+
 static void set_environment(FlagParser *parser, const Option *option, const char *argument) {
     if (!environment_named(argument, &parser->settings->rules.environment))
         flag_fail(parser,
                   "%s=%.200s: expected vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6, "
                   "opengl4.0 to opengl4.5, or opencl1.2 to opencl2.2",
                   option->flag, argument);
-    if (!tools_know_environment(argument))
+    if (!tools_know_environment(parser->settings->rules.environment))
         flag_fail(parser, "%s=%s: %s", option->flag, argument, too_old);
 }
 
@@ -192,12 +225,12 @@ const Option option_table[] = {
      NEED_ASSUMPTION_READER},
     {"-Oconfig", "FILE", read_config, 0, OPTIONS_OPTIMIZER,
      "Take flags from a file, in which # starts a comment.", NEED_NOTHING},
-    {"-S", NULL, ask_for_text, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER, "Give the output as assembly.",
-     NEED_NOTHING},
+    {"-S", NULL, ask_for_assembly, SWITCH_ASSEMBLY, OPTIONS_OPTIMIZER,
+     "Give the output as assembly.", NEED_NOTHING},
     {"--reflect", NULL, ask_for_text, SWITCH_REFLECT, OPTIONS_OPTIMIZER,
      "Describe the output to the host program, as JSON.", NEED_NOTHING},
     {"--single-thread", NULL, switch_on, SWITCH_SINGLE_THREAD, OPTIONS_OPTIMIZER,
-     "Do not start a second thread to validate the input.", NEED_NOTHING},
+     "Do not start a second thread for SPIRV-Tools to validate the input on.", NEED_NOTHING},
 
     {"--verify", NULL, switch_on, SWITCH_VERIFY, OPTIONS_CHECKING,
      "Run the input and the output on the same seeded values. If they differ, fail and name the "
@@ -206,6 +239,8 @@ const Option option_table[] = {
     {"--compare", NULL, ask_for_text, SWITCH_COMPARE, OPTIONS_CHECKING,
      "The output is to be compared, so the flags that start with --verify- have an effect.",
      NEED_NOTHING},
+    {"--check", NULL, ask_for_text, SWITCH_CHECK, OPTIONS_CHECKING,
+     "Only the verdict is wanted. With --validator=native it may be undecided.", NEED_NOTHING},
     {"--verify-seed", "N", set_seed, 0, OPTIONS_CHECKING,
      "The first seed of --verify or --compare.", NEED_COMPARISON},
     {"--verify-trials", "N", set_trials, 0, OPTIONS_CHECKING,
@@ -218,7 +253,11 @@ const Option option_table[] = {
     {"--verify-tolerance", "X", set_tolerance, 0, OPTIONS_CHECKING,
      "How far floats may differ, relative to the larger of their size and 1.", NEED_COMPARISON},
     {"--validate", "WHICH", choose_validation, VALIDATE_BOTH, OPTIONS_CHECKING,
-     "What SPIRV-Tools validates: input, output, both (the default) or none.", NEED_NOTHING},
+     "What is validated: input, output, both (the default) or none.", NEED_NOTHING},
+    {"--validator", "WHICH", choose_validator, 0, OPTIONS_CHECKING,
+     "Who validates: native (spirv-hone), spirv-tools, both, or auto (the default), which asks "
+     "SPIRV-Tools about what spirv-hone does not find valid.",
+     NEED_VALIDATION},
     {"--skip-validation", NULL, switch_off, VALIDATE_BOTH, OPTIONS_CHECKING,
      "The same as --validate=none.", NEED_NOTHING},
     {"--validate-after-all", NULL, switch_on, SWITCH_VALIDATE_EACH_PASS, OPTIONS_CHECKING,
@@ -277,9 +316,9 @@ const Option option_table[] = {
      "Print bytes and instructions, before and after.", NEED_NOTHING},
     {"--time-report", NULL, switch_on, SWITCH_TIME_REPORT, OPTIONS_INSPECTION,
      "Print the time of each stage and pass.", NEED_NOTHING},
-    {"--print-changed", NULL, switch_on, SWITCH_PRINT_CHANGED, OPTIONS_INSPECTION,
+    {"--print-changed", NULL, ask_for_listings, SWITCH_PRINT_CHANGED, OPTIONS_INSPECTION,
      "Print a diff for each pass that changes the module.", NEED_PASSES},
-    {"--print-all", NULL, switch_on, SWITCH_PRINT_ALL, OPTIONS_INSPECTION,
+    {"--print-all", NULL, ask_for_listings, SWITCH_PRINT_ALL, OPTIONS_INSPECTION,
      "Print the module before each pass and after the last.", NEED_NOTHING},
     {"--max-rewrites", "N", set_max_rewrites, 0, OPTIONS_INSPECTION,
      "Stop after N rewrites and name the last, to bisect a fault.", NEED_PASSES},

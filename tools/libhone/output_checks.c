@@ -1,5 +1,6 @@
 // Judges the output. If it is bad, the passes run again, to find the one at fault.
 #include "tools/libhone/run.h"
+#include "tools/libhone/validation.h"
 
 // With a switch that checks each pass, and so fails the context at the first bad one.
 static void find_pass_at_fault(Run *run, uint32_t checking_switch) {
@@ -10,6 +11,7 @@ static void find_pass_at_fault(Run *run, uint32_t checking_switch) {
     Run again = run_create(&settings, run->result);
     again.input = run->input;
     again.input_validated = true;
+    again.doubt = run->doubt;
     run->context->first_diagnostic = run->context->last_diagnostic = NULL; // they will come again
     run_read(&again);
     run_passes(&again);
@@ -23,13 +25,13 @@ static bool is_known_valid(const Run *run, Binary output) {
 void check_output(Run *run, Binary output) {
     if (!settings_have(run->settings, SWITCH_VALIDATE_OUTPUT) || is_known_valid(run, output))
         return;
-    if (is_valid(run->output_rules, output)) {
+    if (is_valid(run, &run->output_rules, output)) {
         observe_stage(run, "validate output");
         return;
     }
     find_pass_at_fault(run, SWITCH_VALIDATE_EACH_PASS);
     bool is_illegal_hlsl = any_step(run->settings, ACCEPTS_ILLEGAL_HLSL);
-    report_invalid(run->context, run->output_rules, output,
+    report_invalid(run, &run->output_rules, output,
                    is_illegal_hlsl ? "the module could not be made legal" : blame(run, "the run"));
     context_stop(run->context);
 }

@@ -2,11 +2,13 @@
 
 #include "ir/binary/reader.h"
 #include "ir/validate/structure/verifier.h"
+#include "tools/libhone/validation.h"
 
 #include <inttypes.h>
 
 Run run_create(const Settings *settings, hone_result *result) {
     Run run = {.settings = settings, .result = result, .context = &result->context};
+    run.validator = validator_for(settings);
     run.input_rules = run.output_rules = settings->rules;
     if (any_step(settings, ACCEPTS_ILLEGAL_HLSL)) {
         run.input_rules.relaxations |= RELAX_FOR_HLSL;
@@ -15,17 +17,18 @@ Run run_create(const Settings *settings, hone_result *result) {
     return run;
 }
 
-static Binary swap_bytes(Arena *arena, Binary binary) {
-    Binary swapped = {NEW_ARRAY(arena, uint32_t, binary.word_count), binary.word_count};
-    for (size_t i = 0; i < binary.word_count; i++)
-        swapped.words[i] = __builtin_bswap32(binary.words[i]);
-    return swapped;
+void run_take_host_order(Run *run) {
+    Binary input = run->input;
+    if (__builtin_bswap32(input.words[HEADER_MAGIC]) != SpvMagicNumber)
+        return;
+    run->input.words = NEW_ARRAY(&run->context->arena, uint32_t, input.word_count);
+    for (size_t i = 0; i < input.word_count; i++)
+        run->input.words[i] = __builtin_bswap32(input.words[i]);
 }
 
 void run_read(Run *run) {
     run->module = read_module(run->context, run->input.words, run->input.word_count);
-    if (run->input.words[0] != SpvMagicNumber)
-        run->input = swap_bytes(&run->context->arena, run->input);
+    run_take_host_order(run);
     observe_stage(run, "read");
     verify_module(run->module);
     observe_stage(run, "verify");

@@ -5,6 +5,7 @@
 #include "passes/pipeline/runner.h"
 #include "tools/libhone/optimizer.h"
 #include "tools/libhone/result.h"
+#include "tools/libhone/spirv_tools/validator.h"
 
 typedef struct Run {
     const Settings *settings;
@@ -13,9 +14,11 @@ typedef struct Run {
 
     Binary input; // in the host's byte order
     ValidatorRules input_rules, output_rules;
-    Binary given; // the same, unless its entry points had to be made valid first
+    Binary given;              // the same, unless its entry points had to be made valid first
+    ValidatorChoice validator; // what the flag comes to for this run, in this build
     Validation input_validation;
     bool input_validated;
+    Diagnostic doubt; // has a message once a module has passed for want of a verdict
     Module *module;
     uint32_t properties_run; // of any pass
 
@@ -26,6 +29,7 @@ typedef struct Run {
 
 Run run_create(const Settings *settings, hone_result *result);
 
+void run_take_host_order(Run *run);
 // Reads and verifies `run->input`, or fails the context.
 void run_read(Run *run);
 // Runs the passes and returns the output, which is `run->input` itself if they changed nothing.
@@ -40,8 +44,10 @@ void observe_stage(Run *run, const char *name);
 void observe_output(Run *run, Binary output);
 void observe_end(Run *run);
 
-// checks.c: SPIRV-Tools' validation, as the flags ask for it. Each fails the context on a fault.
+// checks.c: validation, where the flags ask for it. Each fails the context on a fault.
 
+// Answers a plain --check from the words alone. Returns false if the module must be read after all.
+bool check_input_alone(Run *run);
 void check_input_start(Run *run);
 // Waits for the input's validation. If it has failed, what the passes reported is dropped.
 void check_input_finish(Run *run);
@@ -68,4 +74,5 @@ void compare_output(Run *run, Binary output);
 
 // warnings.c
 void warn_of_idle_options(Run *run);
+void warn_of_doubt(Run *run);
 void fail_for_warnings(Run *run);

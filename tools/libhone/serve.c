@@ -43,13 +43,8 @@ static void transform(void *argument) {
     run->result->output = output;
 }
 
-static void serve(void *argument) {
-    Request *request = argument;
-    Run *run = &request->run;
-    observe_start(run);
-    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment.name,
-                                                request->data, request->size)
-                                  : (Binary){(uint32_t *)request->data, request->size};
+// Returns what --reflect has gathered, if it was asked for.
+static Reflection *read_and_transform(Run *run) {
     run_read(run);
     run->given = run->input;
     if (has_entry_point_signature(run->module))
@@ -62,6 +57,21 @@ static void serve(void *argument) {
     check_input_finish(run);
     if (!transformed || run->context->error_count)
         context_stop(run->context);
+    return reflection;
+}
+
+static void serve(void *argument) {
+    Request *request = argument;
+    Run *run = &request->run;
+    observe_start(run);
+    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment.name,
+                                                request->data, request->size)
+                                  : (Binary){(uint32_t *)request->data, request->size};
+    Reflection *reflection = NULL;
+    if (check_input_alone(run))
+        run->result->output = run->given = run->input;
+    else
+        reflection = read_and_transform(run);
 
     Binary *output = &run->result->output;
     if (output->words == request->data)
@@ -70,11 +80,14 @@ static void serve(void *argument) {
     check_budgets(run, *output);
     const char *described = reflection ? reflection_finish(reflection) : NULL;
     warn_of_idle_options(run);
+    warn_of_doubt(run);
     fail_for_warnings(run);
     if (settings_have(run->settings, SWITCH_ASSEMBLY))
         run->result->assembly = disassemble(run->context, *output);
     run->result->reflection = described;
-    run->result->status = HONE_STATUS_OK;
+    run->result->status = run->doubt.message && may_be_undecided(run->settings)
+                              ? HONE_STATUS_UNDECIDED
+                              : HONE_STATUS_OK;
 }
 
 static hone_result *answer(const hone_optimizer *optimizer, const void *data, size_t size,

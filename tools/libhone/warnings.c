@@ -1,4 +1,4 @@
-// Warnings about the flags themselves, and -Werror.
+// Warnings about the flags themselves and what they left unchecked, and -Werror.
 #include "tools/libhone/flags.h"
 #include "tools/libhone/run.h"
 
@@ -31,6 +31,14 @@ void warn_of_idle_options(Run *run) {
         if (unmet(run, option->need))
             context_report(run->context, SEVERITY_WARNING, "%s has no effect without %s",
                            option->flag, unmet(run, option->need));
+}
+
+void warn_of_doubt(Run *run) {
+    if (!run->doubt.message)
+        return;
+    Diagnostic *warning = context_report(run->context, SEVERITY_WARNING, "%s", run->doubt.message);
+    warning->source_file = run->doubt.source_file;
+    warning->source_line = run->doubt.source_line;
 }
 
 void fail_for_warnings(Run *run) {

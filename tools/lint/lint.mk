@@ -9,8 +9,8 @@ TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 TIDY_FLAGS += $(SOURCE_FLAGS) $(WARNINGS)
 TIDY_FILES = $(filter-out $(TIDY_SKIPPED),$(filter %.c,$(FILES)))
 
-.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-tidy format
-lint: lint-docs lint-layers lint-format lint-python lint-tidy
+.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-shell lint-tidy format
+lint: lint-docs lint-layers lint-format lint-python lint-shell lint-tidy
 
 lint-layers: $(filter-out $(GENERATED)/%,$(LIBRARY_OBJECTS)) $(PROGRAM_OBJECTS)
 	@$(PYTHON) tools/lint/check_layers.py tools/lint/layers.txt $(BUILD) $^
@@ -21,6 +21,9 @@ lint-format:
 lint-python:
 	@$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
 	@$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
+
+lint-shell:
+	@shellcheck .ci/run tools/choose-toolchain tools/install-dependencies tests/install/try-*
 
 lint-tidy: $(GENERATED)/grammar_names.h
 	@printf '%s\n' $(TIDY_FILES) | xargs -r -P "$$(nproc)" -I{} \

@@ -90,7 +90,8 @@ static void record(Batch *batch, size_t index, const Outcome *outcome) {
     }
     batch->totals.files++;
     batch->totals.failed += outcome->failed;
-    batch->totals.input_bytes += outcome->failed ? 0 : outcome->input_bytes;
+    batch->totals.undecided += outcome->is_undecided;
+    batch->totals.input_bytes += outcome_passed(outcome) ? outcome->input_bytes : 0;
     batch->totals.output_bytes += outcome->output_bytes;
     batch->waiting[index] = entry;
     report_those_ready(batch);
@@ -189,7 +190,10 @@ static bool run_and_report(Batch *batch, FILE *report) {
     batch->entries = batch->format->head ? tmpfile() : report;
     if (!batch->entries)
         return false;
-    run_guarded(batch);
+    if (batch->command->mode == MODE_BATCH)
+        run_guarded(batch);
+    else
+        run_workers(batch); // an interrupt has no write to cut short
     erase_bar(batch);
     batch->totals.seconds = seconds_now() - batch->started_at;
     bool is_whole = true;
@@ -227,5 +231,7 @@ ExitStatus run_batch(const Command *command) {
         print_error(NULL, "cannot keep the report in a temporary file: %s", strerror(errno));
     free(batch.waiting);
     inputs_destroy(&batch.inputs);
-    return reported && count && !batch.totals.failed ? EXIT_OK : EXIT_FAILED;
+    if (!reported || !count || batch.totals.failed)
+        return EXIT_FAILED;
+    return batch.totals.undecided ? EXIT_UNDECIDED : EXIT_OK;
 }

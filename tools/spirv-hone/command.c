@@ -50,6 +50,7 @@ static void set_format(Command *command, const char *name) {
 static void ask_check(Command *command, const char *argument) {
     (void)argument;
     set_mode(command, MODE_CHECK);
+    hone_optimizer_add_flag(command->optimizer, "--check");
 }
 
 static void ask_compare(Command *command, const char *argument) {
@@ -83,7 +84,8 @@ const CommandFlag command_flags[] = {
      "Run two modules on the same seeded values, after any passes, and look for a difference."},
     {"-h", NULL, ask_help, "The same as --help."},
     {"--help", NULL, ask_help, "Print this help."},
-    {"--version", NULL, ask_version, "Print the version."},
+    {"--version", NULL, ask_version,
+     "Print the version, and those of the headers and the validator."},
     {0},
 };
 

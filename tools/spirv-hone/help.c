@@ -14,7 +14,7 @@ static const char usage[] =
     "\n"
     "An input is a binary module, hexadecimal words or assembly. '-' is a standard stream. Passes\n"
     "run in the order given. Exit status: 0 success, 1 a module failed or differs, 2 wrong usage,\n"
-    "3 --compare is inconclusive.\n";
+    "3 --compare is inconclusive, 4 --check --validator=native is undecided.\n";
 
 static void print_wrapped(const char *text, int column) {
     if (column + 2 > HELP_COLUMN)

@@ -36,6 +36,11 @@ static ExitStatus run_compare(const Command *command) {
     return status;
 }
 
+static void print_version(void) {
+    printf("spirv-hone %s\n", hone_version());
+    print_build();
+}
+
 static ExitStatus run_command(const Command *command) {
     switch (command->mode) {
     case MODE_SINGLE: return run_single(command);
@@ -43,9 +48,7 @@ static ExitStatus run_command(const Command *command) {
     case MODE_CHECK: return run_batch(command);
     case MODE_COMPARE: return run_compare(command);
     case MODE_HELP: print_help(); break;
-    case MODE_VERSION:
-        printf("spirv-hone %s, with SPIRV-Tools %s\n", hone_version(), hone_validator_version());
-        break;
+    case MODE_VERSION: print_version(); break;
     }
     return EXIT_OK;
 }

@@ -29,7 +29,8 @@ Outcome process_file(const hone_optimizer *optimizer, const char *path) {
     free(input.data);
 
     size_t word_count = 0;
-    outcome.failed = !hone_result_words(outcome.result, &word_count);
+    outcome.is_undecided = hone_result_status(outcome.result) == HONE_STATUS_UNDECIDED;
+    outcome.failed = !hone_result_words(outcome.result, &word_count) && !outcome.is_undecided;
     outcome.input_bytes = input.size;
     outcome.output_bytes = word_count * sizeof(uint32_t);
     for (const hone_diagnostic *diagnostic = hone_result_diagnostics(outcome.result); diagnostic;

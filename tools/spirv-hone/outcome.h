@@ -10,8 +10,13 @@ typedef struct Outcome {
     Finding *findings; // the library's, and then any failure to read or write
     size_t finding_count;
     char *own_message;
-    bool failed;
+    bool failed, is_undecided; // at most one
+
 } Outcome;
+
+static inline bool outcome_passed(const Outcome *outcome) {
+    return !outcome->failed && !outcome->is_undecided;
+}
 
 Outcome process_file(const hone_optimizer *optimizer, const char *path);
 // Writes the reflection, if it has a path, and then the module, unless the file has failed. A

@@ -16,9 +16,12 @@ static void text_entry(FILE *stream, const Outcome *outcome, bool is_first) {
 }
 
 static void text_tail(FILE *stream, const Totals *totals) {
-    fprintf(stream, "%zu file%s, %zu failed, %zu -> %zu bytes, %.2f s\n", totals->files,
-            totals->files == 1 ? "" : "s", totals->failed, totals->input_bytes,
-            totals->output_bytes, totals->seconds);
+    fprintf(stream, "%zu file%s, %zu failed, ", totals->files, totals->files == 1 ? "" : "s",
+            totals->failed);
+    if (totals->undecided)
+        fprintf(stream, "%zu undecided, ", totals->undecided);
+    fprintf(stream, "%zu -> %zu bytes, %.2f s\n", totals->input_bytes, totals->output_bytes,
+            totals->seconds);
 }
 
 // JSON
@@ -30,8 +33,9 @@ static void json_member(FILE *stream, const char *name, const char *text) {
 }
 
 static void json_head(FILE *stream, const Totals *totals) {
-    fprintf(stream, "{\n  \"checked\": %zu,\n  \"failed\": %zu,\n  \"files\": [", totals->files,
-            totals->failed);
+    fprintf(stream,
+            "{\n  \"checked\": %zu,\n  \"failed\": %zu,\n  \"undecided\": %zu,\n  \"files\": [",
+            totals->files, totals->failed, totals->undecided);
 }
 
 static void json_finding(FILE *stream, Finding finding) {
@@ -48,9 +52,11 @@ static void json_finding(FILE *stream, Finding finding) {
 static void json_entry(FILE *stream, const Outcome *outcome, bool is_first) {
     fputs(is_first ? "\n    {" : ",\n    {", stream);
     json_member(stream, "path", outcome->name);
-    fprintf(stream, ", \"passed\": %s, \"input_bytes\": %zu", outcome->failed ? "false" : "true",
-            outcome->input_bytes);
-    if (!outcome->failed)
+    fprintf(stream, ", \"passed\": %s, \"input_bytes\": %zu",
+            outcome_passed(outcome) ? "true" : "false", outcome->input_bytes);
+    if (outcome->is_undecided)
+        fputs(", \"undecided\": true", stream);
+    if (outcome_passed(outcome))
         fprintf(stream, ", \"output_bytes\": %zu", outcome->output_bytes);
     fputs(", \"findings\": [", stream);
     for (size_t i = 0; i < outcome->finding_count; i++) {
@@ -71,8 +77,8 @@ static void junit_head(FILE *stream, const Totals *totals) {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"spirv-hone\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" "
-            "time=\"%.3f\">\n",
-            totals->files, totals->failed, totals->seconds);
+            "skipped=\"%zu\" time=\"%.3f\">\n",
+            totals->files, totals->failed, totals->undecided, totals->seconds);
 }
 
 static void junit_findings(FILE *stream, const Outcome *outcome) {
@@ -106,6 +112,10 @@ static void junit_entry(FILE *stream, const Outcome *outcome, bool is_first) {
         fputs("\">", stream);
         junit_findings(stream, outcome);
         fputs("</failure>", stream);
+    } else if (outcome->is_undecided) {
+        fputs("<skipped message=\"undecided\">", stream);
+        junit_findings(stream, outcome);
+        fputs("</skipped>", stream);
     } else if (outcome->finding_count) {
         fputs("<system-out>", stream);
         junit_findings(stream, outcome);

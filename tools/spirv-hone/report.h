@@ -4,8 +4,8 @@
 #include "tools/spirv-hone/outcome.h"
 
 typedef struct Totals {
-    size_t files, failed;
-    size_t input_bytes, output_bytes; // of those that did not fail
+    size_t files, failed, undecided;
+    size_t input_bytes, output_bytes; // of those that passed
     double seconds;
 } Totals;
 

@@ -4,13 +4,7 @@
 // Old versions say `const uint32_t kDefaultMaxIdBound = ...`, which in C is an external definition
 // and clashes between files. This makes it a common symbol, followed by a static constant.
 #define kDefaultMaxIdBound                                                                         \
-    spirv_tools_unused __attribute__((common, unused));                                            \
+    hone_spirv_tools_unused __attribute__((common, unused));                                       \
     static const uint32_t spirv_tools_max_id_bound __attribute__((unused))
 #include <spirv-tools/libspirv.h>
 #undef kDefaultMaxIdBound
-
-static inline spv_context tools_context_create(const char *environment) {
-    spv_target_env parsed = SPV_ENV_UNIVERSAL_1_6;
-    spvParseTargetEnv(environment, &parsed);
-    return spvContextCreate(parsed);
-}

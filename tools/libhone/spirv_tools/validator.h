@@ -1,25 +1,20 @@
-// SPIRV-Tools' validator.
+// SPIRV-Tools' validator. Each function with a context fails it if SPIRV-Tools is not to be had.
 #pragma once
 
-#include "ir/binary/writer.h"
-#include "ir/validate/rules.h"
+#include "tools/libhone/spirv_tools/plugin.h"
 
 #include <pthread.h>
 
-// The SPIRV-Tools in use may be too old for these.
-bool tools_know_environment(const char *name);
-bool tools_know_relaxation(uint32_t relaxation);
+bool tools_accept(Context *context, const ValidatorRules *rules, Binary binary);
 
-bool is_valid(ValidatorRules rules, Binary binary);
+// For a module that it refuses: the reason, in the context's lasting arena, and the ordinal of the
+// instruction at fault.
+const char *tools_reason(Context *context, const ValidatorRules *rules, Binary binary,
+                         size_t *ordinal);
 
-// For a module that is not valid: reports an error of `lead` and the validator's reason.
-Diagnostic *report_invalid(Context *context, ValidatorRules rules, Binary binary, const char *lead);
-
-// For a module that is not valid: the fewest further relaxations that it passes under, or none.
-uint32_t relaxations_needed(ValidatorRules rules, Binary binary);
-
-// is_valid, on a thread of its own.
+// tools_accept, on a thread of its own.
 typedef struct Validation {
+    const Tools *tools;
     ValidatorRules rules;
     Binary binary;
     pthread_t thread;
@@ -27,5 +22,6 @@ typedef struct Validation {
 } Validation;
 
 // Returns false if there is no thread to be had.
-bool validation_start(Validation *validation, ValidatorRules rules, Binary binary);
+bool validation_start(Validation *validation, Context *context, const ValidatorRules *rules,
+                      Binary binary);
 bool validation_finish(Validation *validation);

@@ -144,7 +144,8 @@ class Failures(ProgramTest):
         # Only the large one is validated beside the passes.
         for text in [INVALID, INVALID.replace("lit.frag", "x" * 5000)]:
             self.put("in.spvasm", text)
-            for flags in [[], ["--single-thread"], ["--validate=output"], ["--validate-after-all"]]:
+            for flags in [[], ["--single-thread"], ["--validate=output"], ["--validate-after-all"],
+                          ["--validator=native", "--validate=output"]]:
                 errors = self.refuse("--sink-lets", "in.spvasm", *flags)
                 self.assertIn("error: invalid module", errors)
         self.run_program("--skip-validation", "--sink-lets", "in.spvasm", "-o", "out.spv")

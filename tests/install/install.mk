@@ -8,6 +8,12 @@ test-install: all
 test-dist: dist
 	+tests/install/try-distribution '$(abspath $(BUILD))/$(ARCHIVE).tar.gz'
 
+.PHONY: test-toolchains
+test-toolchains:
+	@tests/install/try-toolchains
+
+TEST_TARGETS += test-toolchains
+
 ifeq ($(GLSLANG),yes)
 $(BUILD)/embed-example: $(BUILD)/docs/examples/embed.o $(BUILD)/libhone.a
 	$(LINK) $(TOOLS_SEARCH) $(GLSLANG_LIBS) $(LIBS)

@@ -48,6 +48,7 @@ static const struct {
     {"--target-env", "needs an argument: --target-env=ENV"},
     {"--target-env=vulkan1.10", "expected vulkan1.0"},
     {"--validate=all", "expected input, output, both or none"},
+    {"--validator=ours", "expected auto, spirv-tools, both or native"},
     {"--max-rewrites=-1", "expected a whole number"},
     {"--max-bytes=1k", "expected a whole number"},
     {"--max-bytes=99999999999999999999", "expected a whole number"},
@@ -158,8 +159,11 @@ static hone_result *run_faulty(const char *flags, bool (*pipeline)(Runner *, con
     return result;
 }
 
-TEST(invalid_output_is_withheld_and_blamed_on_its_pass) {
-    hone_result *result = run_faulty("", make_invalid);
+static const char *const validators[] = {"", "--validator=spirv-tools", "--validator=both",
+                                         "--validator=native"};
+
+TEST_EACH(invalid_output_is_withheld_and_blamed_on_its_pass, COUNT_OF(validators)) {
+    hone_result *result = run_faulty(validators[_i], make_invalid);
     ck_assert_ptr_null(hone_result_words(result, NULL));
     const char *error = first_message(result, HONE_SEVERITY_ERROR);
     ASSERT_CONTAINS(error, "not in the input: --strip-debug made the module invalid");
@@ -202,7 +206,8 @@ TEST(one_optimizer_serves_many_threads) {
     char text[sizeof shader + NAME_BYTES];
     const char *name = strstr(shader, "main\"");
     snprintf(text, sizeof text, "%.*s%*s%s", (int)(name - shader), shader, NAME_BYTES, "", name);
-    hone_optimizer *optimizer = optimizer_with("-O --hoist-output-variables --verify -S");
+    hone_optimizer *optimizer =
+        optimizer_with("-O --hoist-output-variables --verify -S --validator=spirv-tools");
     hone_result *expected = hone_optimizer_run_bytes(optimizer, text, strlen(text));
     Worker workers[THREADS];
     for (Worker *worker = workers; worker != workers + THREADS; worker++) {

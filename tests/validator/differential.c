@@ -7,7 +7,7 @@
 #include "tests/fuzz/samples.h"
 #include "tests/validator/mutator.h"
 #include "tools/common/files.h"
-#include "tools/libhone/spirv_tools/validator.h"
+#include "tools/libhone/spirv_tools/calls.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -42,6 +42,7 @@ typedef struct Campaign {
     VECTOR(Seed) seeds;
     uint64_t seed, wanted;
     const char *folder;
+    const Tools *tools;
     Progress *progress;
 } Campaign;
 
@@ -109,7 +110,7 @@ static void walk(const Campaign *campaign) {
         alarm(SECONDS_FOR_A_VERDICT);
         progress->ours = judge(&progress->rules, mutant, progress->reason);
         progress->is_asking = true;
-        bool is_accepted = is_valid(progress->rules, mutant);
+        bool is_accepted = campaign->tools->accepts(&progress->rules, mutant);
         progress->is_asking = false;
         ++*(is_accepted ? &progress->accepted : &progress->refused);
         record_verdict(campaign, is_accepted);
@@ -155,6 +156,7 @@ int main(int argc, char **argv) {
                          .folder = argv[3]};
     Progress *progress = campaign.progress =
         mmap(NULL, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    campaign.tools = need_tools(&context, "the comparison");
     BinaryVector samples = load_samples(&context, argv + 4, argc - 4);
     for (uint32_t i = 0; i < samples.count; i++)
         add_seeds(&context, &campaign, samples.items[i]);

@@ -319,9 +319,10 @@ void check_constructs(Checker *checker, Body *body, const FlowGraph *branches) {
     assign_constructs(&structure, &whole);
     for (uint32_t i = structure.tree.count; i--;) {
         uint32_t at = structure.postorder[i];
-        report(checker, body->blocks[at].terminator, check_branch(&structure, at));
+        structure.is_sound &=
+            report(checker, body->blocks[at].terminator, check_branch(&structure, at));
     }
-    for (uint32_t i = 0; i < structure.tree.count; i++) {
+    for (uint32_t i = 0; i < structure.tree.count && structure.is_sound; i++) {
         const BasicBlock *block = &body->blocks[structure.tree.order[i]];
         if (block->terminator->op == SpvOpSwitch && block->merge)
             report(checker, block->terminator, check_case_order(&structure, block));

@@ -14,6 +14,10 @@ static bool check_targets(Checker *checker, const BasicBlock *block, uint32_t me
         if (!is_block_of(body, label))
             return report(checker, block->merge, no_block);
         Instruction *merge = block->merge->ids[0];
+        if (is_loop_header(block) && (merge == block->label || merge == block->merge->ids[1]))
+            return report(
+                checker, block->merge,
+                "loop-merge: its merge block may be neither its header nor its continue target");
         if (merge->mark == merge_mark)
             return report(checker, block->merge,
                           "merge-shared: its merge block is another header's too");

@@ -151,8 +151,6 @@ Breach check_loop_merge(Checker *checker, const Instruction *inst) {
     };
     (void)checker;
     uint32_t control = word(inst, 2);
-    if (arg(inst, 0) == arg(inst, 1) || arg(inst, 0) == inst->block->label)
-        return "loop-merge: its merge block may be neither its header nor its continue target";
     if ((control & SpvLoopControlDontUnrollMask && control & UNROLLING) ||
         (control & SpvLoopControlIterationMultipleMask &&
          !word(inst, 3 + (uint32_t)__builtin_popcount(control & BEFORE_MULTIPLE))))

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-// Raise it once the differential tests pass against a later one.
-static const char tested_release[] = "2026.4";
-
 bool build_has_tools(void) {
     return strcmp(TOOLS_RELEASE, "none") != 0;
 }
@@ -62,5 +59,5 @@ bool is_later_release(const char *version, const char *other) {
 
 bool tools_are_newer_than_tested(void) {
     return is_later_release(tools_were_replaced() ? hone_validator_version() : TOOLS_RELEASE,
-                            tested_release);
+                            TOOLS_TESTED_RELEASE);
 }

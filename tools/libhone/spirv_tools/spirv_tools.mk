@@ -9,7 +9,9 @@ STUB_OBJECT := $(BUILD)/$(TOOLS_DIR)/stub.o
 # lacks. `make install` copies the folder, so an installation needs nothing of the checkout.
 RUNTIME := $(BUILD)/hone
 PLUGIN := libhone-spirv-tools-$(VERSION).so
-TOOLS_FLAGS := -DTOOLS_PLUGIN='"$(PLUGIN)"'
+# Raise it once `make differential` passes against a later one.
+TESTED_RELEASE := 2026.4
+TOOLS_FLAGS := -DTOOLS_PLUGIN='"$(PLUGIN)"' -DTOOLS_TESTED_RELEASE='"$(TESTED_RELEASE)"'
 
 ifeq ($(SPIRV_TOOLS),no)
 

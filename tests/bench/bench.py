@@ -1,20 +1,24 @@
 """Compares spirv-hone with spirv-opt and prints Markdown tables. See docs/performance.md."""
 
 import argparse
-import shlex
-import statistics
+import os
 import subprocess
+from dataclasses import astuple
+from functools import partial
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import Callable, Sequence
 
 from families import FAMILIES
-from measure import Optimizer, Run, Trial, as_command, best_of, function_instructions, in_process
+from measure import (Command, Optimizer, Run, Trial, best_commands, best_of, function_instructions,
+                     in_process)
 from report import draw_chart, milliseconds, row, start_table
+from scaling import PIPELINES as FAMILY_PIPELINES, Sample, report_scaling
 
 SHADERS = Path(__file__).parent / "shaders"
 PIPELINES = ("-O", "-Os")
-DEFAULT_PARTS = ("speed", "command", "size", "shaders", "specialize", "families")
-OUR_FAMILY_SECONDS = 60
+CORPUS_PARTS = ("speed", "validated", "command", "check", "batch", "size")
+DEFAULT_PARTS = (*CORPUS_PARTS, "shaders", "specialize", "families")
+OUR_FAMILY_SECONDS = 20
 
 # Values for all of pbr.frag's specialization constants, in the order of their ids.
 MATERIALS = {
@@ -37,6 +41,7 @@ class Benchmark:
                               self.work / "ours")
         self.peer = Optimizer("spirv-opt", options.peer, options.peer_work / "timer-peer",
                               options.peer_work)
+        self.command_outputs = self.work / "commands"
         self.speedups: dict[str, dict[str, float]] = {}
 
     def selects(self, name: str) -> bool:
@@ -62,10 +67,12 @@ class Benchmark:
                             *flags, name, "-o", module.name], cwd=path.parent, check=True)
         return module
 
-    def both(self, flag: str, modules: Sequence[Path]) -> dict[Path, tuple[Run, Run]]:
+    def both(self, flag: str, modules: Sequence[Path],
+             validates: bool = False) -> dict[Path, tuple[Run, Run]]:
         """Our run and the peer's, of each module that both manage."""
         ours, theirs = best_of(self.options.rounds, [
-            Trial(optimizer, [flag], modules) for optimizer in (self.ours, self.peer)])
+            Trial(optimizer, [flag], modules, validates=validates)
+            for optimizer in (self.ours, self.peer)])
         return {module: (ours[module], theirs[module]) for module in ours if module in theirs}
 
     def outputs(self, flag: str, modules: Sequence[Path]) -> list[tuple[Path, Path, Path]]:
@@ -98,26 +105,65 @@ class Benchmark:
                     self.speedups.setdefault("optimizer alone", {})[name] = theirs / ours
             row(name, _share(len(compared), len(modules)), *cells)
 
-    def command(self) -> None:
-        start_table("One process per file, `-O`",
-                    ["Folder", "Modules", "Ours, ms", "spirv-opt, ms", "Speed-up"])
+    def folder_table(self, title: str, peer: str,
+                     seconds: Callable[[list[Path]], list[tuple[float, float]]]) -> dict[str, float]:
+        """Sums our time and the peer's over each folder. Returns the speed-ups."""
+        start_table(title, ["Folder", "Modules", "Ours, ms", f"{peer}, ms", "Speed-up"])
+        speedups = {}
         for name, modules in self.folders().items():
-            pairs = [pair for pair in map(self.time_commands, modules) if pair]
+            pairs = seconds(modules)
             ours, theirs = (sum(pair[side] for pair in pairs) for side in (0, 1))
             row(name, _share(len(pairs), len(modules)), milliseconds(ours), milliseconds(theirs),
                 _speedup(ours, theirs))
             if pairs:
-                self.speedups.setdefault("one process per file, validating", {})[name] = (
-                    theirs / ours)
+                speedups[name] = theirs / ours
+        return speedups
 
-    def time_commands(self, module: Path) -> Optional[tuple[float, float]]:
-        pairs = []
-        for _ in range(self.options.rounds):
-            ours, theirs = (as_command(side, "-O", module) for side in (self.ours, self.peer))
-            if ours is None or theirs is None:
-                return None
-            pairs.append((ours, theirs))
-        return min(pair[0] for pair in pairs), min(pair[1] for pair in pairs)
+    def validated(self) -> None:
+        def seconds(modules: list[Path]) -> list[tuple[float, float]]:
+            return [(ours.seconds, theirs.seconds)
+                    for ours, theirs in self.both("-O", modules, validates=True).values()]
+
+        self.speedups["in process, validating"] = self.folder_table(
+            "In process with validation, `-O`", "spirv-opt", seconds)
+
+    def per_file(self, ours: Command, theirs: Command,
+                 modules: list[Path]) -> list[tuple[float, float]]:
+        """The processor time of two commands, on each module that both manage."""
+        costs = (best_commands(self.options.rounds, [[*ours, module], [*theirs, module]],
+                               self.command_outputs) for module in modules)
+        return [(pair[0].processor_seconds, pair[1].processor_seconds) for pair in costs if pair]
+
+    def command(self) -> None:
+        flags: Command = ["-O", "-o", self.command_outputs / "out.spv"]
+        self.speedups["one process per file, validating"] = self.folder_table(
+            "One process per file, `-O`", "spirv-opt",
+            partial(self.per_file, [self.ours.command, *flags], [self.peer.command, *flags]))
+
+    def check(self) -> None:
+        self.folder_table("One process per file, `--check`", "spirv-val", partial(
+            self.per_file, [self.ours.command, "--check"],
+            [self.peer.command.with_name("spirv-val")]))
+
+    def batch(self) -> None:
+        cores = len(os.sched_getaffinity(0))
+        start_table(f"A folder as one batch on {cores} cores, `-O`", ["Folder", "Modules", *(
+            f"{clock}: {column}" for clock in ("Processor", "Wall")
+            for column in ("ours, ms", "spirv-opt, ms", "speed-up"))])
+        outputs, arguments = self.command_outputs, self.work / "xargs-arguments"
+        for name, modules in self.folders().items():
+            arguments.write_text("".join(
+                f"{module}\0-o\0{outputs / module.name}\0" for module in modules))
+            costs = best_commands(self.options.rounds, [
+                [self.ours.command, "-O", f"-j{cores}", "--out-dir", outputs, *modules],
+                ["xargs", "-0", "-a", arguments, "-n3", f"-P{cores}", self.peer.command, "-O"],
+            ], outputs)
+            if not costs:
+                row(name, len(modules), "failed", *[""] * 5)
+                continue
+            row(name, len(modules), *(
+                cell for ours, theirs in zip(*map(astuple, costs))
+                for cell in (milliseconds(ours), milliseconds(theirs), _speedup(ours, theirs))))
 
     def size(self) -> None:
         start_table("Output size, ours over spirv-opt's", [
@@ -177,31 +223,20 @@ class Benchmark:
                 *(f"{function_instructions(run.output):,}" for run in (ours, theirs)))
 
     def families(self) -> None:
-        self.families_table(self.ours, OUR_FAMILY_SECONDS, self.options.rounds)
+        self.scaling(self.ours, FAMILY_PIPELINES, OUR_FAMILY_SECONDS, self.options.rounds)
 
     def peer_families(self) -> None:
-        self.families_table(self.peer, self.options.peer_seconds, 1)
+        self.scaling(self.peer, ["-O"], self.options.peer_seconds, 1)
 
-    def families_table(self, optimizer: Optimizer, limit: float, rounds: int) -> None:
-        start_table(f"Scaling of `{optimizer.name} {self.options.flags}`", [
-            "Family", "KB at N", "KB at 10N", "ms at N", "ms at 10N", "Growth", "Peak MB at 10N",
-            "KB out at 10N"])
-        flags, growths = shlex.split(self.options.flags), []
-        for name in filter(self.selects, FAMILIES):
-            family = FAMILIES[name]
-            modules = [self.compile(f"{name}-{scale}.comp", family.source(family.n * scale),
-                                    family.glslang_flags) for scale in (1, 10)]
-            runs = best_of(rounds, [Trial(optimizer, flags, [module], limit) for module in modules])
-            small, large = (best.get(module) for best, module in zip(runs, modules))
-            cells = [milliseconds(run.seconds) if run else "failed" for run in (small, large)]
-            if small and large:
-                growths.append(large.seconds / small.seconds)
-                cells += [f"{growths[-1]:.1f}x", f"{large.peak_megabytes:.0f}",
-                          str(byte_size(large.output) // 1000)]
-            row(name, *(byte_size(module) // 1000 for module in modules), *(cells + [""] * 3)[:5])
-        if growths:
-            print(f"\nGrowth: median {statistics.median(growths):.1f}x, most {max(growths):.1f}x. "
-                  f"A run fails past {limit:.0f} s or 4 GB.")
+    def scaling(self, optimizer: Optimizer, pipelines: Sequence[str], limit_seconds: float,
+                rounds: int) -> None:
+        samples = [Sample(name, family, *(
+            self.compile(f"{name}-{scale}.{family.stage}", family.source(family.n * scale),
+                         family.glslang_flags) for scale in (1, 10)))
+            for name, family in FAMILIES.items() if self.selects(name)]
+        pattern = Trial(optimizer, [], [], limit_seconds, not self.options.skip_validation)
+        report_scaling(pattern, [self.options.flags] if self.options.flags else pipelines, samples,
+                       rounds)
 
 
 def _speedup(ours: float, theirs: float) -> str:
@@ -227,7 +262,8 @@ def parse_options() -> argparse.Namespace:
     add("--corpus", type=Path, help="a folder of .spv files, or of such folders")
     add("--only", nargs="*", help="the corpus folders or families to measure")
     add("--rounds", type=int, default=5, help="each time is the best of this many")
-    add("--flags", default="-O", help="the flags to run the families with")
+    add("--flags", help="run the families with these flags, not under every pipeline")
+    add("--skip-validation", action="store_true", help="run the families without validation")
     add("--peer-seconds", type=float, default=30, help="spirv-opt's limit on a family")
     add("--count", type=int, default=20, help="how many worst modules to list")
     add("--by-excess", action="store_true", help="rank those by difference, not by ratio")
@@ -241,11 +277,11 @@ def main() -> None:
         raise SystemExit(f"{options.corpus}: no .spv files")
     subprocess.run([options.peer, "--version"], check=True)
     for part in options.parts or DEFAULT_PARTS:
-        if part in ("speed", "command", "size", "worst") and not options.corpus:
+        if part in (*CORPUS_PARTS, "worst") and not options.corpus:
             print(f"\nSkipped '{part}', which needs CORPUS=dir.")
         else:
             getattr(benchmark, part.replace("-", "_"))()
-    if benchmark.speedups:
+    if any(benchmark.speedups.values()):
         chart = options.work / "performance.svg"
         draw_chart(chart, "spirv-hone -O: times as fast as spirv-opt -O", benchmark.speedups)
         print(f"\nThe chart is {chart}.")

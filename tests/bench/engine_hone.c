@@ -14,7 +14,7 @@ Engine *engine_create(char **flags, int flag_count) {
     if (!engine)
         return NULL;
     engine->optimizer = hone_optimizer_create();
-    bool ready = engine->optimizer && hone_optimizer_add_flag(engine->optimizer, "--validate=none");
+    bool ready = engine->optimizer != NULL;
     for (int i = 0; ready && i < flag_count; i++)
         ready = hone_optimizer_add_flag(engine->optimizer, flags[i]);
     if (ready)

@@ -14,9 +14,15 @@ struct Engine {
 
 Engine *engine_create(char **flags, int flag_count) {
     auto *engine = new Engine;
-    engine->options.set_run_validator(false);
+    std::vector<std::string> passes;
+    for (int i = 0; i < flag_count; i++) {
+        if (std::string(flags[i]) == "--skip-validation")
+            engine->options.set_run_validator(false);
+        else
+            passes.push_back(flags[i]);
+    }
     engine->optimizer.SetMessageConsumer([](auto...) {});
-    if (engine->optimizer.RegisterPassesFromFlags({flags, flags + flag_count}))
+    if (engine->optimizer.RegisterPassesFromFlags(passes))
         return engine;
     delete engine;
     return nullptr;

@@ -1,18 +1,22 @@
 """Measures one optimizer: its time in process and as a command, and the size of what it writes."""
 
 import array
+import os
 import resource
+import shutil
 import subprocess
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import Optional, Sequence, Union
 
 HEADER_WORDS = 5
 OP_FUNCTION = 54
 OP_FUNCTION_END = 56
 MEMORY_LIMIT_BYTES = 4 << 30
 FLAG_REFUSED = 2
+
+Command = Sequence[Union[str, Path]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Trial:
     flags: Sequence[str]
     modules: Sequence[Path]
     limit_seconds: float = 600
+    validates: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -41,6 +46,13 @@ class Run:
     seconds: float
     peak_megabytes: float
     output: Path
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of a process and its children, from start to exit."""
+    processor_seconds: float
+    wall_seconds: float
 
 
 def function_instructions(module: Path) -> int:
@@ -65,8 +77,9 @@ def _limit_memory() -> None:
 
 def _timer_answers(trial: Trial, jobs: str) -> list[bytes]:
     timer = trial.optimizer.timer
+    flags = [*trial.flags, *([] if trial.validates else ["--skip-validation"])]
     try:
-        done = subprocess.run([str(timer), *trial.flags], input=jobs.encode(),
+        done = subprocess.run([str(timer), *flags], input=jobs.encode(),
                               capture_output=True, timeout=trial.limit_seconds,
                               preexec_fn=_limit_memory)
     except subprocess.TimeoutExpired as expired:
@@ -107,12 +120,28 @@ def best_of(rounds: int, trials: Sequence[Trial]) -> list[dict[Path, Run]]:
     return results
 
 
-def as_command(optimizer: Optimizer, flag: str, module: Path) -> Optional[float]:
-    """Wall-clock seconds of one process with default options, or None if it fails."""
-    optimizer.outputs.mkdir(parents=True, exist_ok=True)
-    output = optimizer.outputs / "command.spv"
-    output.unlink(missing_ok=True)
+def as_command(command: Command) -> Optional[Cost]:
+    """None if it fails. It is spawned, as a forked child would pay for a copy of this process."""
+    words = list(map(str, command))
+    silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
-    status = subprocess.call([str(optimizer.command), flag, str(module), "-o", str(output)],
-                             stderr=subprocess.DEVNULL)
-    return time.perf_counter() - start if status == 0 else None
+    _, status, usage = os.wait4(os.posix_spawnp(words[0], words, os.environ,
+                                                file_actions=silence), 0)
+    wall_seconds = time.perf_counter() - start
+    return Cost(usage.ru_utime + usage.ru_stime, wall_seconds) if status == 0 else None
+
+
+def best_commands(rounds: int, commands: Sequence[Command], outputs: Path) -> Optional[list[Cost]]:
+    """The least cost of each command, or None if any fails. They take turns, and each finds the
+    folder `outputs` empty."""
+    costs: list[list[Cost]] = [[] for _ in commands]
+    for _ in range(rounds):
+        for command, seen in zip(commands, costs):
+            shutil.rmtree(outputs, ignore_errors=True)
+            outputs.mkdir(parents=True)
+            cost = as_command(command)
+            if cost is None:
+                return None
+            seen.append(cost)
+    return [Cost(min(cost.processor_seconds for cost in seen),
+                 min(cost.wall_seconds for cost in seen)) for seen in costs]

@@ -1,10 +1,9 @@
 // Times an optimizer in process.
 //
-//     timer BATCH [FLAG...] < jobs
+//     timer [FLAG...] < jobs
 //
 // A job is two lines: the module to read and the file to write. Each is answered by one line:
 // the processor seconds that it took and the process's peak memory in KiB so far, or "failed".
-// BATCH jobs are read, then run one after another, then written and answered.
 
 #include <stdbool.h>
 #include <stdio.h>

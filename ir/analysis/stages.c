@@ -61,9 +61,7 @@ bool variable_is_per_vertex(SpvExecutionModel model, const Inst *variable) {
 }
 
 static Port with_own_decorations(Port port) {
-    FOR_EACH_ANNOTATION (annotation, port.holder) {
-        if (annotation->member != port.member)
-            continue;
+    FOR_EACH_ANNOTATION_ON (annotation, port.holder, port.member) {
         if (annotation->kind == SpvDecorationLocation)
             port.location = annotation->words[0];
         else if (annotation->kind == SpvDecorationComponent)

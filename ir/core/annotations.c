@@ -21,8 +21,8 @@ static unsigned summary_bit(uint32_t member, SpvDecoration kind) {
 Annotation *annotation_find(const Inst *target, uint32_t member, SpvDecoration kind) {
     if (kind != ANNOTATION_NAME && !(target->decorated & summary_bit(member, kind)))
         return NULL;
-    FOR_EACH_ANNOTATION (annotation, target)
-        if (annotation->kind == kind && annotation->member == member)
+    FOR_EACH_ANNOTATION_ON (annotation, target, member)
+        if (annotation->kind == kind)
             return annotation;
     return NULL;
 }
@@ -34,8 +34,8 @@ static unsigned qualifier_bit(SpvDecoration kind) {
 
 unsigned declared_qualifiers(const Inst *target, uint32_t member) {
     unsigned qualifiers = 0;
-    FOR_EACH_ANNOTATION (annotation, target)
-        qualifiers |= annotation->member == member ? qualifier_bit(annotation->kind) : 0;
+    FOR_EACH_ANNOTATION_ON (annotation, target, member)
+        qualifiers |= qualifier_bit(annotation->kind);
     return qualifiers;
 }
 
@@ -61,10 +61,47 @@ static void set_qualifiers(Inst *type, unsigned qualifiers) {
                                : (use->user->contents & CONTAINS_QUALIFIER) | qualifiers);
 }
 
+// NULL where a walk through all the annotations is short anyway.
+static MemberIndex *member_index_create(Module *module, const Inst *target) {
+    enum { MAX_UNINDEXED_MEMBERS = 16 };
+    if (target->op != SpvOpTypeStruct || target->operand_count <= MAX_UNINDEXED_MEMBERS)
+        return NULL;
+    uint32_t size = MAX_UNINDEXED_MEMBERS;
+    while (size <= target->operand_count)
+        size *= 2;
+    MemberIndex *index = arena_alloc(module->arena, sizeof *index + size * sizeof(Annotation *));
+    index->mask = size - 1;
+    return index;
+}
+
+static void link_first(Annotation *annotation) {
+    Inst *target = annotation->target;
+    Annotation **bucket = annotation_bucket(target, annotation->member);
+    annotation->next_in_bucket = *bucket;
+    annotation->prev = NULL;
+    annotation->next = target->annotations;
+    if (annotation->next)
+        annotation->next->prev = annotation;
+    *bucket = target->annotations = annotation;
+}
+
+// It keeps its own links, for a loop that stands on it.
+static void unlink_annotation(Annotation *annotation) {
+    Inst *target = annotation->target;
+    Annotation **link = annotation_bucket(target, annotation->member);
+    while (*link != annotation)
+        link = &(*link)->next_in_bucket;
+    *link = annotation->next_in_bucket;
+    *(annotation->prev ? &annotation->prev->next : &target->annotations) = annotation->next;
+    if (annotation->next)
+        annotation->next->prev = annotation->prev;
+}
+
 void annotation_attach(Module *module, Annotation *annotation) {
     Inst *target = annotation->target;
-    annotation->next = target->annotations;
-    target->annotations = annotation;
+    if (!target->annotations)
+        target->member_index = member_index_create(module, target);
+    link_first(annotation);
     target->decorated |= (uint8_t)summary_bit(annotation->member, annotation->kind);
 
     unsigned qualifier = qualifier_bit(annotation->kind);
@@ -121,16 +158,53 @@ uint8_t decorations_summary(const Inst *inst) {
     return (uint8_t)summary;
 }
 
+static bool sums_up_alike(const Annotation *a, const Annotation *b) {
+    return b && summary_bit(a->member, a->kind) == summary_bit(b->member, b->kind) &&
+           qualifier_bit(a->kind) == qualifier_bit(b->kind);
+}
+
+// Whether another annotation gives the target's summaries all that this one does. Searching
+// outwards keeps it cheap to remove a decoration from every member, in any order.
+static bool has_stand_in(const Annotation *annotation) {
+    const Annotation *newer = annotation->prev;
+    const Annotation *older = annotation->next;
+    while (newer || older) {
+        if (sums_up_alike(annotation, newer) || sums_up_alike(annotation, older))
+            return true;
+        newer = newer ? newer->prev : NULL;
+        older = older ? older->next : NULL;
+    }
+    return false;
+}
+
 void annotation_remove(Annotation *annotation) {
     Inst *target = annotation->target;
-    Annotation **link = &target->annotations;
-    while (*link != annotation)
-        link = &(*link)->next;
-    *link = annotation->next;
+    unlink_annotation(annotation);
     annotation->target = NULL;
+    if (annotation->kind == ANNOTATION_NAME || has_stand_in(annotation))
+        return;
     target->decorated = decorations_summary(target);
     if (qualifier_bit(annotation->kind) && type_is_aggregate(target))
         set_qualifiers(target, qualifiers_within(target));
+}
+
+void annotations_renumber_members(Inst *type, const uint32_t *numbers) {
+    Annotation *oldest = NULL;
+    FOR_EACH_ANNOTATION (annotation, type) {
+        if (annotation->member != NO_MEMBER && numbers[annotation->member] == NO_MEMBER)
+            annotation_remove(annotation);
+        else
+            oldest = annotation;
+    }
+    type->annotations = NULL;
+    type->member_index = member_index_create(inst_module(type), type);
+    while (oldest) {
+        Annotation *newer = oldest->prev;
+        if (oldest->member != NO_MEMBER)
+            oldest->member = numbers[oldest->member];
+        link_first(oldest);
+        oldest = newer;
+    }
 }
 
 bool has_decoration(const Inst *target, SpvDecoration kind) {
@@ -268,7 +342,7 @@ static bool is_group_instruction(const Annotation *annotation) {
 static bool has_copy_of(const Inst *target, uint32_t member, const Annotation *original) {
     Annotation copy = *original;
     copy.member = member;
-    FOR_EACH_ANNOTATION (present, target)
+    FOR_EACH_ANNOTATION_ON (present, target, member)
         if (annotations_alike(present, &copy) &&
             (!copy.ids || (present->ids && inst_equal(present->ids, copy.ids))))
             return true;

@@ -7,7 +7,8 @@
 #define ANNOTATION_NAME ((SpvDecoration)0x7FFFFFFE)
 
 struct Annotation {
-    Annotation *next; // on the same target, newest first
+    Annotation *next, *prev;    // on the same target, newest first
+    Annotation *next_in_bucket; // of the target's MemberIndex, or else the same as `next`
     Annotation *next_written;
     Inst *target;       // NULL once removed
     SpvDecoration kind; // or ANNOTATION_NAME; SpvDecorationMax for a group's own instructions
@@ -19,6 +20,18 @@ struct Annotation {
     // an OpGroupDecorate, until editing begins. It is in no list, and uses them weakly.
     Inst *ids;
 };
+
+// A hash table of one struct's annotations, by member.
+struct MemberIndex {
+    uint32_t mask;
+    Annotation *buckets[];
+};
+
+// The head of a chain that holds all of a member's annotations, and maybe others.
+static inline Annotation **annotation_bucket(const Inst *target, uint32_t member) {
+    MemberIndex *index = target->member_index;
+    return index ? &index->buckets[member & index->mask] : &((Inst *)target)->annotations;
+}
 
 // Inst.decorated sums up an instruction's own decorations, so that most questions cost one test.
 enum {
@@ -38,13 +51,19 @@ uint8_t decorations_summary(const Inst *inst);
 #define FOR_EACH_ANNOTATION(annotation, inst)                                                      \
     for (Annotation *annotation = (inst)->annotations; annotation; annotation = annotation->next)
 
+// The same for those of one member, or of the whole for NO_MEMBER. The cost does not depend on how
+// many members there are.
+#define FOR_EACH_ANNOTATION_ON(annotation, inst, wanted_member)                                    \
+    for (Annotation *annotation = *annotation_bucket(inst, wanted_member); annotation;             \
+         annotation = annotation->next_in_bucket)                                                  \
+        if (annotation->member == (wanted_member))
+
 // Every decoration in the module. The body may remove the current one.
 #define FOR_EACH_DECORATION(decoration, module)                                                    \
     for (Annotation *decoration = (module)->decorations.first; decoration;                         \
          decoration = decoration->next_written)                                                    \
         if (decoration->target)
 
-// Each lookup walks the target's annotations: to visit all members of a struct, walk them once.
 Annotation *annotation_find(const Inst *target, uint32_t member, SpvDecoration kind);
 Annotation *annotation_add(Module *module, Inst *target, uint32_t member, SpvDecoration kind,
                            const uint32_t *words, uint32_t word_count);
@@ -53,6 +72,8 @@ Annotation *annotation_copy(Module *module, const Annotation *original, Inst *ta
 void annotation_remove(Annotation *annotation);
 // Hands an annotation that the reader has filled in to its target and to the module.
 void annotation_attach(Module *module, Annotation *annotation);
+// Gives each member the number `numbers[member]`. Those that get NO_MEMBER lose their annotations.
+void annotations_renumber_members(Inst *type, const uint32_t *numbers);
 
 bool has_decoration(const Inst *target, SpvDecoration kind);
 bool any_member_has_decoration(const Inst *type, SpvDecoration kind);

@@ -268,6 +268,7 @@ void inst_discard(Inst *inst) {
     FOR_EACH_ANNOTATION (annotation, inst)
         annotation->target = NULL;
     inst->annotations = NULL;
+    inst->member_index = NULL;
     inst->block = NULL;
     inst->replacement = NULL;
 }

@@ -14,6 +14,7 @@ typedef struct Block Block;
 typedef struct Function Function;
 typedef struct Inst Inst;
 typedef struct Location Location;
+typedef struct MemberIndex MemberIndex;
 typedef struct Module Module;
 
 // One word of an instruction after its result type and id.
@@ -63,8 +64,9 @@ struct Inst {
     };
     Annotation *annotations;
     const Location *location;
-    Inst *notes; // the debug notes that stand before it
-    char padding[16];
+    Inst *notes;               // the debug notes that stand before it
+    MemberIndex *member_index; // of a wide struct's annotations
+    char padding[8];
 };
 
 typedef VECTOR(Inst *) InstVector;

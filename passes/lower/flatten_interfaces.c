@@ -84,11 +84,11 @@ static bool is_kept(const Part *leaf) {
 }
 
 static void inherit(Module *module, Inst *variable, const Inst *from, uint32_t member) {
-    FOR_EACH_ANNOTATION (annotation, from) {
+    FOR_EACH_ANNOTATION_ON (annotation, from, member) {
         SpvDecoration kind = annotation->kind;
         bool passes_down = is_interpolation_decoration(kind) || kind == SpvDecorationBuiltIn ||
                            kind == SpvDecorationComponent || kind == SpvDecorationRelaxedPrecision;
-        if (annotation->member == member && passes_down && !has_decoration(variable, kind))
+        if (passes_down && !has_decoration(variable, kind))
             annotation_add(module, variable, NO_MEMBER, kind, annotation->words,
                            annotation->word_count);
     }

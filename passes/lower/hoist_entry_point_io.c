@@ -49,11 +49,10 @@ static void copy_decorations(const Hoister *hoister, const Port *port, Inst *var
     bool interpolates = !is_stage_side(hoister, SpvExecutionModelVertex, SpvStorageClassInput) &&
                         !is_stage_side(hoister, SpvExecutionModelFragment, SpvStorageClassOutput);
     for (const Port *from = port; from; from = from->outer) {
-        FOR_EACH_ANNOTATION (annotation, from->holder) {
+        FOR_EACH_ANNOTATION_ON (annotation, from->holder, from->member) {
             SpvDecoration kind = annotation->kind;
             bool applies = from == port ? is_interface_decoration(kind) : is_inherited(kind);
-            if (annotation->member == from->member &&
-                (applies || kind == SpvDecorationRelaxedPrecision) &&
+            if ((applies || kind == SpvDecorationRelaxedPrecision) &&
                 (interpolates || !is_interpolation(kind)) && !has_decoration(variable, kind))
                 annotation_copy(hoister->module, annotation, variable, NO_MEMBER);
         }

@@ -6,8 +6,9 @@
 
 typedef struct Members {
     Module *module;
-    uint32_t whole;   // a mark on types that keep everything, at any depth
-    uint32_t partial; // a mark on structs, with their members' new numbers, plus one, as scratch
+    uint32_t whole; // a mark on types that keep everything, at any depth
+    uint32_t
+        partial; // a mark on structs, with which members stay, then their new numbers, as scratch
     InstVector pending;
 } Members;
 
@@ -95,7 +96,7 @@ static bool number_members(Members *members, Inst *type) {
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < type->operand_count; i++)
-        numbers[i] = numbers[i] ? ++kept : 0;
+        numbers[i] = numbers[i] ? kept++ : NO_MEMBER;
     return kept < type->operand_count;
 }
 
@@ -104,31 +105,21 @@ static void renumber_indices(const Members *members, Inst *inst) {
     for (uint32_t at = 1; type && at < inst->operand_count; at++) {
         uint32_t index = index_at(inst, at);
         const uint32_t *numbers = new_numbers(members, type);
-        if (numbers && numbers[index] - 1 != index) {
+        if (numbers && numbers[index] != index) {
             const Inst *old = operand(inst, at);
             inst_set_word(inst, at,
-                          old ? ID(constant_scalar(members->module, old->type, numbers[index] - 1))
-                              : LITERAL(numbers[index] - 1));
+                          old ? ID(constant_scalar(members->module, old->type, numbers[index]))
+                              : LITERAL(numbers[index]));
         }
         type = type_element(type, index);
     }
 }
 
 static void shrink_struct(Inst *type, const uint32_t *numbers) {
-    for (Annotation **link = &type->annotations; *link;) {
-        Annotation *annotation = *link;
-        if (annotation->member != NO_MEMBER && !numbers[annotation->member]) {
-            annotation->target = NULL;
-            *link = annotation->next;
-            continue;
-        }
-        if (annotation->member != NO_MEMBER)
-            annotation->member = numbers[annotation->member] - 1;
-        link = &annotation->next;
-    }
+    annotations_renumber_members(type, numbers);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < type->operand_count; i++)
-        if (numbers[i])
+        if (numbers[i] != NO_MEMBER)
             inst_set_operand(type, kept++, operand(type, i));
     inst_erase_operands(type, kept, type->operand_count - kept);
     type_summarize(type);

@@ -136,7 +136,11 @@ static Home choose_home(const PartPlan *plan, const Part *part) {
     // Copying a whole to and from pieces that stay in memory only adds code.
     if (part->holds_pinned && part->accesses + part->outer_accesses && !has_handles)
         return HOME_MEMORY;
-    return is_cheap_to_split(part) ? HOME_SPLIT : HOME_MEMORY;
+    if (is_cheap_to_split(part))
+        return HOME_SPLIT;
+    // A handle is illegal in memory, but can be traced through a struct that is one value.
+    bool is_traceable = has_handles && plan->allow_handle_phis && part->type->op == SpvOpTypeStruct;
+    return is_traceable && !part->holds_pinned ? HOME_VALUE : HOME_MEMORY;
 }
 
 static void settle(const PartPlan *plan, Part *part) {

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/call_graph.h"
 #include "ir/core/ir.h"
+#include "ir/core/word_map.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/qualifiers.h"
 #include "passes/shared/accesses.h"
@@ -10,12 +11,9 @@
 // Calls that permute many pointers would need exponentially many copies.
 enum { MAX_COPIED_INSTS = 1 << 21 };
 
-// A copy of a callee. Its key lists, for each argument, NULL if it stays as it is, and otherwise
-// the variable and then each member's index and each other index's type.
+// A copy of a callee.
 typedef struct Variant {
     Function *function;
-    InstVector key;
-    bool non_uniform;
     struct Variant *next;
 } Variant;
 
@@ -23,27 +21,30 @@ typedef struct Specializer {
     Module *module;
     InstMap wanted;   // variables
     InstMap variants; // of each OpFunction
+    WordMap by_key;   // the same functions, by the key of a request
     InstMap visited;  // OpFunctions
     InstMap copies;
     uint64_t copied_insts;
     bool changed;
 } Specializer;
 
-// What one call needs.
+// What one call needs. Its key lists the callee, then for each argument a literal if it stays as it
+// is, and otherwise the variable, each member's index and each other index's type.
 typedef struct Request {
-    Variant variant;
+    WordVector key;
+    bool non_uniform;
     PointerPath *paths; // with no root for an argument that stays
     InstVector kept, indices;
 } Request;
 
 static void request_path(Arena *scratch, Request *request, PointerPath path) {
-    PUSH(scratch, &request->variant.key, path.root);
-    request->variant.non_uniform |= path.non_uniform;
+    PUSH(scratch, &request->key, ID(path.root));
+    request->non_uniform |= path.non_uniform;
     const Inst *type = variable_store_type(path.root);
     for (uint32_t at = 0; at < path.count; at++) {
         Inst *index = path.indices[at];
         bool is_member = type->op == SpvOpTypeStruct;
-        PUSH(scratch, &request->variant.key, is_member ? index : index->type);
+        PUSH(scratch, &request->key, ID(is_member ? index : index->type));
         if (!is_member)
             PUSH(scratch, &request->indices, index);
         type = type_at_index(type, index);
@@ -59,26 +60,19 @@ static bool is_wanted(const Specializer *specializer, const Inst *argument) {
 static Request request_for(const Specializer *specializer, const Inst *call) {
     Arena *scratch = specializer->module->scratch;
     Request request = {.paths = NEW_ARRAY(scratch, PointerPath, call_argument_count(call))};
+    PUSH(scratch, &request.key, ID(call_callee(call)->def));
     for (uint32_t at = 0; at < call_argument_count(call); at++) {
         Inst *argument = call_argument(call, at);
         if (is_wanted(specializer, argument)) {
             request.paths[at] = pointer_path(argument);
             request_path(scratch, &request, request.paths[at]);
         } else {
-            PUSH(scratch, &request.variant.key, NULL);
+            PUSH(scratch, &request.key, LITERAL(0));
             PUSH(scratch, &request.kept, argument);
         }
     }
+    PUSH(scratch, &request.key, LITERAL(request.non_uniform));
     return request;
-}
-
-static Function *find_variant(const Variant *variant, const Variant *wanted) {
-    for (; variant; variant = variant->next)
-        if (variant->key.count == wanted->key.count &&
-            variant->non_uniform == wanted->non_uniform &&
-            !memcmp(variant->key.items, wanted->key.items, wanted->key.count * sizeof(Inst *)))
-            return variant->function;
-    return NULL;
 }
 
 static void replace_parameter(Inst *parameter, PointerPath path, bool non_uniform) {
@@ -100,7 +94,8 @@ static void replace_parameter(Inst *parameter, PointerPath path, bool non_unifor
     inst_replace(parameter, pointer);
 }
 
-static Function *create_variant(Specializer *specializer, const Inst *call, Request *request) {
+static Function *create_variant(Specializer *specializer, const Inst *call,
+                                const Request *request) {
     Function *callee = call_callee(call);
     specializer->copied_insts += function_count_insts(callee);
     inst_map_clear(&specializer->copies);
@@ -109,15 +104,13 @@ static Function *create_variant(Specializer *specializer, const Inst *call, Requ
     FOR_EACH_PARAMETER (parameter, callee) {
         PointerPath path = request->paths[at++];
         if (path.root)
-            replace_parameter(copy_of(&specializer->copies, parameter), path,
-                              request->variant.non_uniform);
+            replace_parameter(copy_of(&specializer->copies, parameter), path, request->non_uniform);
     }
     function_update_type(copy, function_return_type(copy));
 
-    request->variant.function = copy;
-    request->variant.next = inst_map_get(&specializer->variants, callee->def);
+    Variant variant = {copy, inst_map_get(&specializer->variants, callee->def)};
     inst_map_set(&specializer->variants, callee->def,
-                 arena_copy(specializer->module->scratch, &request->variant, sizeof(Variant)));
+                 arena_copy(specializer->module->scratch, &variant, sizeof variant));
     return copy;
 }
 
@@ -129,13 +122,14 @@ static void specialize_call(Specializer *specializer, Inst *call) {
     if (request.kept.count == call_argument_count(call) ||
         request.kept.count + request.indices.count > MAX_PARAMETERS)
         return;
-    Function *variant =
-        find_variant(inst_map_get(&specializer->variants, callee->def), &request.variant);
-    if (!variant && specializer->copied_insts > MAX_COPIED_INSTS)
+    void **known = word_map_at(specializer->module, &specializer->by_key, request.key.items,
+                               request.key.count);
+    if (!*known && specializer->copied_insts > MAX_COPIED_INSTS)
         return;
-    if (!variant)
-        variant = create_variant(specializer, call, &request);
+    if (!*known)
+        *known = create_variant(specializer, call, &request);
 
+    const Function *variant = *known;
     inst_rewrite(call, SpvOpFunctionCall, WORDS(ID(variant->def)));
     FOR_EACH (Inst, argument, &request.kept)
         inst_append(specializer->module, call, ID(argument));

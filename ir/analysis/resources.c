@@ -10,12 +10,28 @@ int compare_slots(const void *left, const void *right) {
     return (a->binding > b->binding) - (a->binding < b->binding);
 }
 
-int compare_variables_by_slot(const void *left, const void *right) {
-    const Inst *a = *(Inst *const *)left;
-    const Inst *b = *(Inst *const *)right;
-    Slot slots[] = {variable_slot(a), variable_slot(b)};
-    int order = compare_slots(&slots[0], &slots[1]);
-    return order ? order : (a->index > b->index) - (a->index < b->index);
+typedef struct Tenant {
+    Slot slot;
+    Inst *variable;
+} Tenant;
+
+static int compare_tenants(const void *left, const void *right) {
+    const Tenant *a = left;
+    const Tenant *b = right;
+    int order = compare_slots(&a->slot, &b->slot);
+    return order ? order
+                 : (a->variable->index > b->variable->index) -
+                       (a->variable->index < b->variable->index);
+}
+
+// Each slot is looked up once, not at every comparison.
+void sort_variables_by_slot(InstVector *variables) {
+    VECTOR(Tenant) tenants = {0};
+    FOR_EACH (Inst, variable, variables)
+        PUSH(inst_module(variable)->scratch, &tenants, (Tenant){variable_slot(variable), variable});
+    SORT(&tenants, compare_tenants);
+    for (uint32_t at = 0; at < tenants.count; at++)
+        variables->items[at] = tenants.items[at].variable;
 }
 
 bool variable_has_slot(const Inst *variable) {

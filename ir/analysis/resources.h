@@ -13,8 +13,8 @@ static inline bool slots_equal(Slot a, Slot b) {
 
 // By set and then by binding, as qsort wants it.
 int compare_slots(const void *left, const void *right);
-// The same for pointers to variables, which then go by age.
-int compare_variables_by_slot(const void *left, const void *right);
+// In that order, and then by age.
+void sort_variables_by_slot(InstVector *variables);
 
 bool variable_has_slot(const Inst *variable);
 Slot variable_slot(const Inst *variable);

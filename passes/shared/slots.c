@@ -40,7 +40,7 @@ static bool is_used_resource(const Inst *global) {
 
 void report_slot_collisions(Module *module, const char *advice) {
     InstVector tenants = globals_where(module, is_used_resource);
-    SORT(&tenants, compare_variables_by_slot);
+    sort_variables_by_slot(&tenants);
     for (uint32_t at = 1; at < tenants.count; at++) {
         const Inst *a = tenants.items[at - 1];
         const Inst *b = tenants.items[at];

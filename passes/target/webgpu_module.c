@@ -64,7 +64,7 @@ static void check_bindings(Obstacles *obstacles, const Inst *entry) {
     FOR_EACH (Inst, variable, &used)
         if (variable_has_slot(variable))
             PUSH(obstacles->module->scratch, &bound, variable);
-    SORT(&bound, compare_variables_by_slot);
+    sort_variables_by_slot(&bound);
     for (uint32_t at = 1; at < bound.count; at++) {
         Slot slot = variable_slot(bound.items[at]);
         Slot before = variable_slot(bound.items[at - 1]);

@@ -12,11 +12,17 @@
 enum { MAX_STRUCT_MEMBERS = 16383 };       // SPIR-V's limit
 enum { MAX_SINGLES = MAX_PARAMETERS - 1 }; // the last parameter is kept for a bundle of the rest
 
+// Each variable may cost a parameter in every function and an argument in every call. Private ones
+// get their own until this many were added, and one more for each instruction of the input. The
+// others cannot share a parameter, so they may go on to a multiple of that.
+enum { BASE_BUDGET = 16384, UNSHARED_BUDGET_FACTOR = 4 };
+
 typedef struct Mover {
     Module *module;
     Threader threader;
     Retyper retyper;
-    InstVector crowded; // Private variables for which some function has no parameter left
+    uint64_t budget;
+    InstVector crowded; // Private variables that are to share one parameter
 } Mover;
 
 // Whether a decoration says how memory is used, and so must follow a pointer to it.
@@ -72,6 +78,23 @@ static const char *describe_obstacle(RouteObstacle obstacle) {
                                   : "more than entry points and their callees can reach it";
 }
 
+static bool is_named_by_helper(const Mover *mover, const Inst *variable) {
+    FOR_EACH_USE (use, variable)
+        if (!inst_is_global(use->user) &&
+            !threader_is_entry(&mover->threader, inst_function(use->user)))
+            return true;
+    return false;
+}
+
+static bool is_crowded_out(const Mover *mover, const Inst *variable, RouteObstacle obstacle) {
+    if (obstacle == ROUTE_LEAVES_MODULE || mover->crowded.count == MAX_STRUCT_MEMBERS)
+        return false;
+    return obstacle == ROUTE_FULL ||
+           (mover->threader.added_count > mover->budget && is_named_by_helper(mover, variable) &&
+            type_is_plain_value(variable_store_type(variable)) &&
+            !(variable->decorated & DECORATED_OTHER));
+}
+
 static bool move_private(Mover *mover, Inst *variable, bool is_bundle) {
     Module *module = mover->module;
     const Inst *escape = variable_escape(variable);
@@ -81,18 +104,17 @@ static bool move_private(Mover *mover, Inst *variable, bool is_bundle) {
             arena_format(module->scratch, "%s takes its address", opcode_name(escape->op)));
     if (has_decoration(variable, SpvDecorationLinkageAttributes))
         return leave(module, variable, NULL, "other modules link to it");
-    Route route =
-        thread_route(&mover->threader, variable, is_bundle ? MAX_PARAMETERS : MAX_SINGLES);
-    if (route.obstacle == ROUTE_FULL && !is_bundle && mover->crowded.count < MAX_STRUCT_MEMBERS) {
+    RouteObstacle obstacle = thread_obstacle(&mover->threader, variable);
+    if (!is_bundle && is_crowded_out(mover, variable, obstacle)) {
         PUSH(module->scratch, &mover->crowded, variable);
         return false;
     }
-    if (route.obstacle)
-        return leave(module, variable, NULL, describe_obstacle(route.obstacle));
+    if (obstacle)
+        return leave(module, variable, NULL, describe_obstacle(obstacle));
 
     Inst *type = type_pointer(module, SpvStorageClassFunction, variable_store_type(variable));
     InstVector locals = {0};
-    InstVector parameters = thread_along(&mover->threader, &route, type, create_local, &locals);
+    InstVector parameters = thread_along(&mover->threader, variable, type, create_local, &locals);
     FOR_EACH (Inst, local, &locals)
         pointer_retype_uses(&mover->retyper, local);
     FOR_EACH (Inst, parameter, &parameters) {
@@ -158,27 +180,23 @@ static bool move_crowded(Mover *mover) {
     }
     if (!members.count)
         return false;
+    threader_finish(&mover->threader);
+    mover->threader = threader_create(module, MAX_PARAMETERS);
     move_private(mover, bundle_variables(module, &members), true);
     return true;
-}
-
-static bool is_named_by_helper(const Mover *mover, const Inst *variable) {
-    FOR_EACH_USE (use, variable)
-        if (!inst_is_global(use->user) &&
-            !threader_is_entry(&mover->threader, inst_function(use->user)))
-            return true;
-    return false;
 }
 
 static bool pass_global(Mover *mover, Inst *variable) {
     Module *module = mover->module;
     if (!is_named_by_helper(mover, variable))
         return false;
-    Route route = thread_route(&mover->threader, variable, MAX_SINGLES);
-    if (route.obstacle)
-        return leave(module, variable, NULL, describe_obstacle(route.obstacle));
+    RouteObstacle obstacle = thread_obstacle(&mover->threader, variable);
+    if (obstacle)
+        return leave(module, variable, NULL, describe_obstacle(obstacle));
+    if (mover->threader.added_count > UNSHARED_BUDGET_FACTOR * mover->budget)
+        return leave(module, variable, NULL, "the module would grow out of proportion");
     InstVector parameters =
-        thread_along(&mover->threader, &route, variable->type, the_variable_itself, NULL);
+        thread_along(&mover->threader, variable, variable->type, the_variable_itself, NULL);
     FOR_EACH (Inst, parameter, &parameters)
         copy_annotations(module, variable, parameter);
     return true;
@@ -194,7 +212,12 @@ bool module_vars_to_params(Module *module) {
     InstVector privates = global_variables_in(module, SpvStorageClassPrivate);
     bool changed = expose_accesses(module, &privates);
 
-    Mover mover = {module, threader_create(module), retyper_create(module), {0}};
+    Mover mover = {.module = module,
+                   .threader = threader_create(module, MAX_SINGLES),
+                   .retyper = retyper_create(module),
+                   .budget = BASE_BUDGET};
+    FOR_EACH_FUNCTION (function, module)
+        mover.budget += function_count_insts(function);
     FOR_EACH_GLOBAL (global, module)
         if (is_passed_global(global))
             changed |= pass_global(&mover, global);

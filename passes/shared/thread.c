@@ -5,22 +5,58 @@
 
 typedef struct Carrier {
     InstVector calls; // to it
-    Inst *value;      // what stands for the global in it
+    FunctionVector callees;
+    Inst *value; // what stands for the global in it
     uint32_t parameter_count;
-    uint32_t route; // the latest that it is on
-    bool is_entry, is_internal, is_extended;
+    uint32_t route;         // the latest that it is on
+    RouteObstacle obstacle; // the gravest in it, or in any function that leads to it
+    bool is_entry, is_extended;
 } Carrier;
+
+typedef struct Route {
+    FunctionVector entries, helpers;
+} Route;
 
 static Carrier *carrier_of(const Threader *threader, const Function *function) {
     return inst_map_get(&threader->carriers, function->def);
 }
 
-Threader threader_create(Module *module) {
-    Threader threader = {.module = module, .carriers = inst_map_create(module)};
+// Obstacles only grow graver, so each function is passed at most once for each kind.
+static void obstruct(const Threader *threader, Function *function, RouteObstacle obstacle) {
+    FunctionVector pending = {0};
+    PUSH(threader->module->scratch, &pending, function);
+    while (pending.count) {
+        Carrier *carrier = carrier_of(threader, POP(&pending));
+        if (carrier->obstacle >= obstacle)
+            continue;
+        carrier->obstacle = obstacle;
+        FOR_EACH (Function, callee, &carrier->callees)
+            PUSH(threader->module->scratch, &pending, callee);
+    }
+}
+
+static void find_obstacles(const Threader *threader) {
+    Module *module = threader->module;
+    FOR_EACH_FUNCTION (function, module)
+        FOR_EACH (Inst, call, &carrier_of(threader, function)->calls)
+            PUSH(module->scratch, &carrier_of(threader, inst_function(call))->callees, function);
+    FOR_EACH_FUNCTION (function, module) {
+        const Carrier *carrier = carrier_of(threader, function);
+        if (carrier->is_entry)
+            continue;
+        if (!function_is_internal(function))
+            obstruct(threader, function, ROUTE_LEAVES_MODULE);
+        else if (carrier->parameter_count >= threader->max_parameters)
+            obstruct(threader, function, ROUTE_FULL);
+    }
+}
+
+Threader threader_create(Module *module, uint32_t max_parameters) {
+    Threader threader = {
+        .module = module, .max_parameters = max_parameters, .carriers = inst_map_create(module)};
     FOR_EACH_FUNCTION (function, module) {
         Carrier *carrier = NEW(module->scratch, Carrier);
         carrier->calls = function_calls_to(function);
-        carrier->is_internal = function_is_internal(function);
         FOR_EACH_PARAMETER (parameter, function)
             carrier->parameter_count++;
         inst_map_set(&threader.carriers, function->def, carrier);
@@ -30,6 +66,7 @@ Threader threader_create(Module *module) {
         Carrier *carrier = carrier_of(&threader, entry_point_function(entry));
         carrier->is_entry = !carrier->calls.count;
     }
+    find_obstacles(&threader);
     return threader;
 }
 
@@ -37,33 +74,34 @@ bool threader_is_entry(const Threader *threader, const Function *function) {
     return carrier_of(threader, function)->is_entry;
 }
 
-static void route_add(Threader *threader, Route *route, const Inst *user, uint32_t max_parameters) {
-    Function *function = inst_function(user);
-    Carrier *carrier = function ? carrier_of(threader, function) : NULL;
-    if (!carrier || (!carrier->is_entry && !carrier->is_internal)) {
-        route->obstacle = ROUTE_LEAVES_MODULE;
-        return;
+RouteObstacle thread_obstacle(const Threader *threader, const Inst *global) {
+    RouteObstacle gravest = ROUTE_CLEAR;
+    FOR_EACH_USE (use, global) {
+        RouteObstacle obstacle = inst_is_global(use->user)
+                                     ? ROUTE_LEAVES_MODULE
+                                     : carrier_of(threader, inst_function(use->user))->obstacle;
+        gravest = obstacle > gravest ? obstacle : gravest;
     }
+    return gravest;
+}
+
+static void route_add(const Threader *threader, Route *route, Function *function) {
+    Carrier *carrier = carrier_of(threader, function);
     if (carrier->route == threader->route_count)
         return;
     carrier->route = threader->route_count;
-    if (!carrier->is_entry && carrier->parameter_count >= max_parameters && !route->obstacle)
-        route->obstacle = ROUTE_FULL;
     FunctionVector *functions = carrier->is_entry ? &route->entries : &route->helpers;
     PUSH(threader->module->scratch, functions, function);
 }
 
-Route thread_route(Threader *threader, Inst *global, uint32_t max_parameters) {
-    Route route = {.global = global};
+static Route find_route(Threader *threader, const Inst *global) {
+    Route route = {0};
     threader->route_count++;
     FOR_EACH_USE (use, global)
-        route_add(threader, &route, use->user, max_parameters);
-    FOR_EACH (Function, helper, &route.helpers) {
-        if (route.obstacle)
-            break;
+        route_add(threader, &route, inst_function(use->user));
+    FOR_EACH (Function, helper, &route.helpers)
         FOR_EACH (Inst, call, &carrier_of(threader, helper)->calls)
-            route_add(threader, &route, call, max_parameters);
-    }
+            route_add(threader, &route, inst_function(call));
     return route;
 }
 
@@ -72,28 +110,31 @@ static Inst *extend(Threader *threader, Function *helper, Inst *type) {
     if (!carrier->is_extended)
         PUSH(threader->module->scratch, &threader->extended, helper);
     carrier->is_extended = true;
-    carrier->parameter_count++;
+    threader->added_count += 1 + carrier->calls.count;
+    if (++carrier->parameter_count >= threader->max_parameters)
+        obstruct(threader, helper, ROUTE_FULL);
     carrier->value = parameter_append(helper, type);
     return carrier->value;
 }
 
-InstVector thread_along(Threader *threader, const Route *route, Inst *type, ThreadSource *source,
+InstVector thread_along(Threader *threader, Inst *global, Inst *type, ThreadSource *source,
                         void *context) {
     Module *module = threader->module;
+    Route route = find_route(threader, global);
     // The source may itself come to use the global, and those uses must stay.
     VECTOR(Operand *) uses = {0};
-    FOR_EACH_USE (use, route->global)
+    FOR_EACH_USE (use, global)
         PUSH(module->scratch, &uses, use);
 
     InstVector parameters = {0};
-    FOR_EACH (Function, entry, &route->entries)
-        carrier_of(threader, entry)->value = source(entry, route->global, context);
-    FOR_EACH (Function, helper, &route->helpers)
+    FOR_EACH (Function, entry, &route.entries)
+        carrier_of(threader, entry)->value = source(entry, global, context);
+    FOR_EACH (Function, helper, &route.helpers)
         PUSH(module->scratch, &parameters, extend(threader, helper, type));
 
     FOR_EACH (Operand, use, &uses)
         use_set(use, carrier_of(threader, inst_function(use->user))->value);
-    FOR_EACH (Function, helper, &route->helpers)
+    FOR_EACH (Function, helper, &route.helpers)
         FOR_EACH (Inst, call, &carrier_of(threader, helper)->calls)
             inst_append(module, call, ID(carrier_of(threader, inst_function(call))->value));
     return parameters;

@@ -70,8 +70,8 @@ static const TargetStep webgpu_constants[] = {
     {STEP(prune)},
     {STEP(strip_debug_printf)},
     {STEP(downgrade_memory_model)},
-    {STEP(freeze_sizing_constants)}, // before the next, which must leave what sizes an array
-    {STEP(lower_spec_operations)},
+    {STEP(
+        freeze_sizing_constants)}, // before lower_spec_operations, which leaves what sizes an array
     {STEP(apply_assumptions)},
     {STEP(lower_sparse_images)}, // before the next, which knows plain accesses only
     {STEP(lower_image_operands)},
@@ -89,7 +89,8 @@ static const TargetStep webgpu_exposure[] = {
 };
 
 static const TargetStep webgpu_resources[] = {
-    {STEP(sweep_globals)}, // first, so that no unused resource takes a binding
+    {STEP(lower_spec_operations)}, // after inlining, which would repeat what each function computes
+    {STEP(sweep_globals)},         // early, so that no unused resource takes a binding
     {STEP(move_draw_parameters)},
     {STEP(move_push_constants)},
     {STEP(lower_input_attachments)},

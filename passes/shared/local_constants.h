@@ -12,7 +12,8 @@ typedef struct ConstantRule {
 } ConstantRule;
 
 // Each function computes what it needs at its start, and an initializer becomes a store. A use that
-// only a constant may fill keeps the global. Returns whether anything changed.
+// only a constant may fill keeps the global. Where many functions would repeat long computations,
+// they call one that returns the results. Returns whether anything changed.
 bool localize_constants(Module *module, ConstantRule rule);
 
 // Whether SPIR-V or a reader of it wants a constant here, as for an array's length or a scope.

@@ -17,6 +17,7 @@ bool replace_desc_array_access(Module *module) {
         if (variable_is_descriptor_array(inst) && type_element_count(variable_store_type(inst)))
             PUSH(module->scratch, &arrays, inst);
     bool changed = expose_descriptors(module, &arrays);
+    InstVector switched = {0};
     FOR_EACH (Inst, array, &arrays) {
         if (!has_dynamic_index(array) || !descriptor_can_be_rewritten(array))
             continue;
@@ -25,7 +26,7 @@ bool replace_desc_array_access(Module *module) {
             module_warn(module, NULL, "%s keeps its variable indices, as %s",
                         inst_describe(module, array), obstacle);
         else
-            changed |= descriptor_array_switch(array, 0);
+            PUSH(module->scratch, &switched, array);
     }
-    return changed;
+    return descriptor_arrays_switch(module, &switched, 0) || changed;
 }

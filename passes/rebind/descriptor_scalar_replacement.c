@@ -13,7 +13,7 @@ typedef struct Splitter {
     Module *module;
     unsigned kinds;
     InstVector pending;
-    InstMap binding_counts; // of types
+    InstMap first_bindings; // of each struct: where each member starts, then where it ends
     SlotSet taken;          // in the input
 } Splitter;
 
@@ -36,23 +36,22 @@ static uint64_t count_bindings(Splitter *splitter, const Inst *type);
 static uint64_t bindings_before(Splitter *splitter, const Inst *type, uint32_t element) {
     if (type_is_array(type))
         return element * count_bindings(splitter, type_element(type, 0));
-    uint64_t count = 0;
-    for (uint32_t member = 0; member < element; member++)
-        count += count_bindings(splitter, type_element(type, member));
-    return count;
+    uint64_t *first = inst_map_get(&splitter->first_bindings, type);
+    if (!first) {
+        first = NEW_ARRAY(splitter->module->scratch, uint64_t, type->operand_count + 1);
+        for (uint32_t member = 0; member < type->operand_count; member++)
+            first[member + 1] =
+                first[member] + count_bindings(splitter, type_element(type, member));
+        inst_map_set(&splitter->first_bindings, type, first);
+    }
+    return first[element];
 }
 
 static uint64_t count_bindings(Splitter *splitter, const Inst *type) {
     if (!type_element_count(type) || !(type_is_array(type) || is_descriptor_struct(type)))
         return 1;
-    uint64_t *count = inst_map_get(&splitter->binding_counts, type);
-    if (!count) {
-        count = NEW(splitter->module->scratch, uint64_t);
-        *count = bindings_before(splitter, type, type_element_count(type));
-        *count = *count < TOO_MANY_BINDINGS ? *count : TOO_MANY_BINDINGS;
-        inst_map_set(&splitter->binding_counts, type, count);
-    }
-    return *count;
+    uint64_t count = bindings_before(splitter, type, type_element_count(type));
+    return count < TOO_MANY_BINDINGS ? count : TOO_MANY_BINDINGS;
 }
 
 static const char *element_name(Arena *arena, const char *whole, const Inst *type, uint32_t index) {
@@ -69,8 +68,8 @@ static Inst *create_element(Splitter *splitter, Inst *whole, uint32_t index) {
     Inst *element =
         global_variable_create(module, pointer_storage_class(whole), type_element(type, index));
     annotations_copy_all(module, whole, element);
-    FOR_EACH_ANNOTATION (annotation, type)
-        if (annotation->member == index && annotation->kind != ANNOTATION_NAME)
+    FOR_EACH_ANNOTATION_ON (annotation, type, index)
+        if (annotation->kind != ANNOTATION_NAME)
             annotation_copy(module, annotation, element, NO_MEMBER);
     if (inst_name(whole))
         set_name(element, element_name(module->scratch, inst_name(whole), type, index));
@@ -89,19 +88,27 @@ static Inst *create_element(Splitter *splitter, Inst *whole, uint32_t index) {
     return element;
 }
 
-// Has each access name one element, by a constant. Returns why it cannot, or NULL.
-static const char *isolate_elements(Splitter *splitter, Inst *variable) {
+// Has each access name one element, by a constant, as far as that is possible.
+static void isolate_elements(Module *module, const InstVector *variables) {
+    InstVector arrays = {0};
+    FOR_EACH (Inst, variable, variables) {
+        InstVector users = inst_users(module->scratch, variable);
+        FOR_EACH (Inst, user, &users)
+            if (user->op == SpvOpLoad)
+                load_split_by_extracts(user);
+        if (variable_is_descriptor_array(variable) && !descriptor_obstacle(variable) &&
+            !descriptor_switch_obstacle(variable, 0))
+            PUSH(module->scratch, &arrays, variable);
+    }
+    descriptor_arrays_switch(module, &arrays, 0);
+    FOR_EACH (Inst, variable, variables)
+        remove_unused_steps(variable);
+}
+
+static const char *split_obstacle(Splitter *splitter, const Inst *variable) {
     const Inst *type = variable_store_type(variable);
     if (variable_slot(variable).binding + count_bindings(splitter, type) > UINT32_MAX)
         return "its elements would need bindings past 2^32";
-    InstVector users = inst_users(splitter->module->scratch, variable);
-    FOR_EACH (Inst, user, &users)
-        if (user->op == SpvOpLoad)
-            load_split_by_extracts(user);
-    if (variable_is_descriptor_array(variable) && !descriptor_obstacle(variable) &&
-        !descriptor_switch_obstacle(variable, 0))
-        descriptor_array_switch(variable, 0);
-    remove_unused_steps(variable);
     FOR_EACH_USE (use, variable) {
         uint32_t index = 0;
         if (!is_access_chain(use->user) || !chain_index_count(use->user))
@@ -116,7 +123,7 @@ static const char *isolate_elements(Splitter *splitter, Inst *variable) {
 
 static void split(Splitter *splitter, Inst *variable) {
     Module *module = splitter->module;
-    const char *obstacle = isolate_elements(splitter, variable);
+    const char *obstacle = split_obstacle(splitter, variable);
     if (obstacle) {
         module_error(module, NULL, "cannot split %s, as %s", inst_describe(module, variable),
                      obstacle);
@@ -143,15 +150,22 @@ static void split(Splitter *splitter, Inst *variable) {
 
 static bool split_all(Module *module, unsigned kinds) {
     Splitter splitter = {
-        .module = module, .kinds = kinds, .binding_counts = inst_map_create(module)};
+        .module = module, .kinds = kinds, .first_bindings = inst_map_create(module)};
     splitter.taken = slot_set_of(module, variable_has_slot);
     FOR_EACH_GLOBAL (inst, module)
         if (is_wanted(&splitter, inst))
             PUSH(module->scratch, &splitter.pending, inst);
     expose_descriptors(module, &splitter.pending);
-    FOR_EACH (Inst, variable, &splitter.pending)
-        split(&splitter, variable);
-    return splitter.pending.count != 0;
+    bool changed = splitter.pending.count != 0;
+    // A round splits one level of nesting.
+    while (splitter.pending.count) {
+        InstVector variables = splitter.pending;
+        splitter.pending = (InstVector){0};
+        isolate_elements(module, &variables);
+        FOR_EACH (Inst, variable, &variables)
+            split(&splitter, variable);
+    }
+    return changed;
 }
 
 bool descriptor_scalar_replacement(Module *module) {

@@ -48,10 +48,12 @@ bool split_descriptor_arrays(Module *module, const ArraySplitting *argument) {
     InstVector arrays = globals_where(
         module, settings.only_samplers ? is_sampler_array : variable_is_descriptor_array);
     bool changed = expose_descriptors(module, &arrays);
-    FOR_EACH (Inst, array, &arrays) {
-        if (!can_split(array, settings))
-            continue;
-        descriptor_array_switch(array, settings.length);
+    InstVector splittable = {0};
+    FOR_EACH (Inst, array, &arrays)
+        if (can_split(array, settings))
+            PUSH(module->scratch, &splittable, array);
+    descriptor_arrays_switch(module, &splittable, settings.length);
+    FOR_EACH (Inst, array, &splittable) {
         DescriptorElements elements = descriptor_array_split(array, settings.length);
         for (uint32_t at = 0; at < elements.count; at++)
             resource_move_by(elements.items[at].variable,

@@ -4,6 +4,7 @@
 #include "ir/edit/cfg_edit.h"
 #include "ir/edit/clone.h"
 #include "passes/shared/gradients.h"
+#include "passes/shared/outlining.h"
 
 // Combined image samplers
 
@@ -42,6 +43,21 @@ Inst *combined_sampler_split(Inst *variable) {
 }
 
 // Switches
+
+// Consumers of one shape share a function if that saves more cases than this.
+enum { MAX_REPEATED_CASES = 512 };
+
+typedef struct Switcher {
+    Module *module;
+    uint32_t assumed_length;
+    InstMap arrays;     // for each consumer, the variables that it picks from by a variable index
+    InstVector pending; // consumers
+} Switcher;
+
+static void add_pending(Switcher *switcher, Inst *consumer, const Inst *original) {
+    inst_map_set(&switcher->arrays, consumer, inst_map_get(&switcher->arrays, original));
+    PUSH(switcher->module->scratch, &switcher->pending, consumer);
+}
 
 bool variable_is_descriptor_array(const Inst *variable) {
     if (variable->op != SpvOpVariable || !variable_has_slot(variable) ||
@@ -121,8 +137,8 @@ static void take_gradients(Inst *consumer) {
 
 // The last element is also the default. A consumer that needs its neighbouring fragments runs for
 // every element, and the switch only picks a result.
-static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector *copies) {
-    Module *module = inst_module(consumer);
+static void switch_over(Switcher *switcher, Inst *consumer, Inst *index, uint32_t length) {
+    Module *module = switcher->module;
     take_gradients(consumer);
     bool runs_ahead = inst_has(consumer, TRAIT_DERIVATIVE) &&
                       !inst_has(consumer, TRAIT_WRITES | TRAIT_OBSERVABLE);
@@ -138,7 +154,7 @@ static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector
         Builder arm = {module, block_create(merge->function, previous), NULL, header.location};
         HandleEdit edit = {index, constant_u32(module, element)};
         Inst *copy = build_consumer_copy(runs_ahead ? &header : &arm, consumer, edit);
-        PUSH(module->scratch, copies, copy);
+        add_pending(switcher, copy, consumer);
         build_branch(&arm, merge);
         if (element + 1 < length)
             switch_add_case(branch, element, arm.block);
@@ -157,50 +173,118 @@ static void switch_over(Inst *consumer, Inst *index, uint32_t length, InstVector
     recombine_in(merge);
 }
 
-static Inst *consumer_dynamic_index(Inst *consumer, const Inst *variable, const Inst **array) {
-    Inst *index = NULL;
-    FOR_EACH_ID_OPERAND (use, consumer)
-        index = index ? index : handle_dynamic_index(use->def, variable, array);
-    return index;
+// NULL if none is left. `length` gets that of the dimension which it indexes.
+static Inst *next_dynamic_index(const Switcher *switcher, const Inst *consumer, uint32_t *length) {
+    const InstVector *variables = inst_map_get(&switcher->arrays, consumer);
+    FOR_EACH (Inst, variable, variables) {
+        FOR_EACH_ID_OPERAND (use, consumer) {
+            const Inst *array = NULL;
+            Inst *index = handle_dynamic_index(use->def, variable, &array);
+            if (index) {
+                *length = dimension_length(array, switcher->assumed_length);
+                return index;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void note_array(Switcher *switcher, const Inst *consumer, Inst *variable) {
+    Arena *scratch = switcher->module->scratch;
+    if (!inst_map_get(&switcher->arrays, consumer))
+        inst_map_set(&switcher->arrays, consumer, NEW(scratch, InstVector));
+    InstVector *variables = inst_map_get(&switcher->arrays, consumer);
+    PUSH(scratch, variables, variable);
 }
 
 // In the order of each block, so that popping them splits it from its end, which is linear.
-static InstVector dynamic_consumers(const Inst *variable) {
-    Module *module = inst_module(variable);
-    InstMap is_wanted = inst_map_create(module);
-    UseVector uses = descriptor_consumers(variable);
+static InstVector find_dynamic_consumers(Switcher *switcher, const InstVector *variables) {
+    Module *module = switcher->module;
+    InstMap is_listed = inst_map_create(module);
     BlockVector blocks = {0};
-    FOR_EACH (Operand, use, &uses) {
-        Block *block = use->user->block;
-        if (!handle_dynamic_index(use->def, variable, NULL))
-            continue;
-        if (!inst_map_get(&is_wanted, block->label))
-            PUSH(module->scratch, &blocks, block);
-        inst_map_set(&is_wanted, block->label, block);
-        inst_map_set(&is_wanted, use->user, use);
+    FOR_EACH (Inst, variable, variables) {
+        UseVector uses = descriptor_consumers(variable);
+        FOR_EACH (Operand, use, &uses) {
+            Block *block = use->user->block;
+            if (!handle_dynamic_index(use->def, variable, NULL))
+                continue;
+            if (!inst_map_get(&is_listed, block->label))
+                PUSH(module->scratch, &blocks, block);
+            inst_map_set(&is_listed, block->label, block);
+            note_array(switcher, use->user, variable);
+        }
     }
     InstVector consumers = {0};
     FOR_EACH (Block, block, &blocks)
         FOR_EACH_INST (inst, block)
-            if (inst_map_get(&is_wanted, inst))
+            if (inst_map_get(&switcher->arrays, inst))
                 PUSH(module->scratch, &consumers, inst);
     return consumers;
 }
 
-bool descriptor_array_switch(Inst *variable, uint32_t assumed_length) {
-    Arena *scratch = inst_module(variable)->scratch;
-    ArenaMark mark = arena_mark(scratch);
-    InstVector pending = dynamic_consumers(variable);
-    bool any = pending.count > 0;
-    while (pending.count) {
-        Inst *consumer = POP(&pending);
-        const Inst *array = NULL;
-        Inst *index = consumer_dynamic_index(consumer, variable, &array);
-        if (index)
-            switch_over(consumer, index, dimension_length(array, assumed_length), &pending);
+// The consumers of one shape.
+typedef struct Kin {
+    uint64_t count;
+    Function *outlined;
+} Kin;
+
+// NULL for a consumer that cannot leave its function.
+static Kin *join_kin(Module *module, WordMap *by_shape, const Inst *consumer) {
+    ConsumerShape shape;
+    if (!consumer_shape(consumer, &shape))
+        return NULL;
+    void **place = word_map_at(module, by_shape, shape.key.items, shape.key.count);
+    if (!*place)
+        *place = NEW(module->scratch, Kin);
+    Kin *kin = *place;
+    kin->count++;
+    return kin;
+}
+
+static void call_outlined(Switcher *switcher, Inst *consumer, Kin *kin) {
+    // Taken anew, as an argument may be a consumer that has become a call.
+    ConsumerShape shape;
+    consumer_shape(consumer, &shape);
+    if (!kin->outlined) {
+        Inst *copy = consumer_outline(consumer, &shape);
+        add_pending(switcher, copy, consumer);
+        kin->outlined = inst_function(copy);
     }
-    arena_release(scratch, mark);
-    return any;
+    consumer_replace_by_call(consumer, &shape, kin->outlined);
+}
+
+static void plan_switches(Switcher *switcher, const InstVector *consumers) {
+    Module *module = switcher->module;
+    WordMap by_shape = {0};
+    Kin **kin = NEW_ARRAY(module->scratch, Kin *, consumers->count);
+    for (uint32_t at = 0; at < consumers->count; at++)
+        kin[at] = join_kin(module, &by_shape, consumers->items[at]);
+    for (uint32_t at = 0; at < consumers->count; at++) {
+        Inst *consumer = consumers->items[at];
+        uint32_t length = 0;
+        next_dynamic_index(switcher, consumer, &length);
+        if (kin[at] && (kin[at]->count - 1) * length > MAX_REPEATED_CASES)
+            call_outlined(switcher, consumer, kin[at]);
+        else
+            PUSH(module->scratch, &switcher->pending, consumer);
+    }
+}
+
+bool descriptor_arrays_switch(Module *module, const InstVector *variables,
+                              uint32_t assumed_length) {
+    ArenaMark mark = arena_mark(module->scratch);
+    Switcher switcher = {module, assumed_length, inst_map_create(module), {0}};
+    InstVector consumers = find_dynamic_consumers(&switcher, variables);
+    plan_switches(&switcher, &consumers);
+    while (switcher.pending.count) {
+        Inst *consumer = POP(&switcher.pending);
+        uint32_t length = 0;
+        Inst *index = next_dynamic_index(&switcher, consumer, &length);
+        if (index)
+            switch_over(&switcher, consumer, index, length);
+    }
+    arena_release(module->scratch, mark);
+    return consumers.count > 0;
 }
 
 // Elements

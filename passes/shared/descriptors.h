@@ -22,8 +22,9 @@ enum { MAX_SWITCHED_ELEMENTS = 1024 };
 // unsized dimension counts as `assumed_length`, unless that is 0.
 const char *descriptor_switch_obstacle(const Inst *variable, uint32_t assumed_length);
 // Puts each consumer of an element whose index is not constant into a switch over that index. The
-// derivatives that it needs are taken before the switch. Returns whether there was any.
-bool descriptor_array_switch(Inst *variable, uint32_t assumed_length);
+// derivatives that it needs are taken before the switch. Where many consumers would repeat a long
+// switch, they call one function instead. Returns whether there was any.
+bool descriptor_arrays_switch(Module *module, const InstVector *variables, uint32_t assumed_length);
 
 typedef struct DescriptorElement {
     Inst *variable;

@@ -18,7 +18,9 @@ SHADERS = Path(__file__).parent / "shaders"
 PIPELINES = ("-O", "-Os")
 CORPUS_PARTS = ("speed", "validated", "command", "check", "batch", "size")
 DEFAULT_PARTS = (*CORPUS_PARTS, "shaders", "specialize", "families")
-OUR_FAMILY_SECONDS = 20
+OUR_FAMILY_SECONDS = 60
+
+Pairs = list[tuple[float, float]]  # Our seconds and the peer's, on each module.
 
 # Values for all of pbr.frag's specialization constants, in the order of their ids.
 MATERIALS = {
@@ -38,7 +40,7 @@ class Benchmark:
         self.options = options
         self.work: Path = options.work
         self.ours = Optimizer("spirv-hone", options.hone, self.work / "timer-hone",
-                              self.work / "ours")
+                              self.work / "ours", ["--single-thread"])
         self.peer = Optimizer("spirv-opt", options.peer, options.peer_work / "timer-peer",
                               options.peer_work)
         self.command_outputs = self.work / "commands"
@@ -106,7 +108,7 @@ class Benchmark:
             row(name, _share(len(compared), len(modules)), *cells)
 
     def folder_table(self, title: str, peer: str,
-                     seconds: Callable[[list[Path]], list[tuple[float, float]]]) -> dict[str, float]:
+                     seconds: Callable[[list[Path]], Pairs]) -> dict[str, float]:
         """Sums our time and the peer's over each folder. Returns the speed-ups."""
         start_table(title, ["Folder", "Modules", "Ours, ms", f"{peer}, ms", "Speed-up"])
         speedups = {}
@@ -120,15 +122,14 @@ class Benchmark:
         return speedups
 
     def validated(self) -> None:
-        def seconds(modules: list[Path]) -> list[tuple[float, float]]:
+        def seconds(modules: list[Path]) -> Pairs:
             return [(ours.seconds, theirs.seconds)
                     for ours, theirs in self.both("-O", modules, validates=True).values()]
 
         self.speedups["in process, validating"] = self.folder_table(
             "In process with validation, `-O`", "spirv-opt", seconds)
 
-    def per_file(self, ours: Command, theirs: Command,
-                 modules: list[Path]) -> list[tuple[float, float]]:
+    def per_file(self, ours: Command, theirs: Command, modules: list[Path]) -> Pairs:
         """The processor time of two commands, on each module that both manage."""
         costs = (best_commands(self.options.rounds, [[*ours, module], [*theirs, module]],
                                self.command_outputs) for module in modules)
@@ -228,12 +229,16 @@ class Benchmark:
     def peer_families(self) -> None:
         self.scaling(self.peer, ["-O"], self.options.peer_seconds, 1)
 
+    def sample(self, name: str) -> Sample:
+        family = FAMILIES[name]
+        small, large = (self.compile(f"{name}-{scale}.{family.stage}",
+                                     family.source(family.n * scale), family.glslang_flags)
+                        for scale in (1, 10))
+        return Sample(name, family, small, large)
+
     def scaling(self, optimizer: Optimizer, pipelines: Sequence[str], limit_seconds: float,
                 rounds: int) -> None:
-        samples = [Sample(name, family, *(
-            self.compile(f"{name}-{scale}.{family.stage}", family.source(family.n * scale),
-                         family.glslang_flags) for scale in (1, 10)))
-            for name, family in FAMILIES.items() if self.selects(name)]
+        samples = [self.sample(name) for name in FAMILIES if self.selects(name)]
         pattern = Trial(optimizer, [], [], limit_seconds, not self.options.skip_validation)
         report_scaling(pattern, [self.options.flags] if self.options.flags else pipelines, samples,
                        rounds)

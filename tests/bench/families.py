@@ -28,6 +28,11 @@ def _odd(index: int) -> str:
     return f"{(index + 1) * 2654435761 % 2**32 | 1}u"
 
 
+def _spaced_slot(index: int) -> str:
+    """Leaves room for the bindings that the targets add."""
+    return f"layout(set = {1 + index % 3}, binding = {index // 96 * 1024 + index // 3 % 32})"
+
+
 def _shader(body: str, declarations: str = "") -> str:
     return (f"{PRELUDE}{declarations}void main() {{\n"
             f"uint id = gl_GlobalInvocationID.x, x = src[id], y = src[id + 1u];\n"
@@ -154,8 +159,8 @@ def buffer_struct(n: int) -> str:
                    "layout(set = 1, binding = 1) buffer After { Wide after; };\n")
 
 
-def repacked_block(n: int) -> str:
-    """Of the targets, only MSL can declare its layout."""
+def wide_block(n: int) -> str:
+    """Each member has several decorations, and WebGPU cannot declare their layout."""
     return _shader(_each(n, lambda i: f"x += uint(m{i}[1].x);"),
                    "layout(set = 1, binding = 0, row_major) uniform Wide {\n"
                    + _each(n, lambda i: f"layout(offset = {64 * i}) mat2 m{i};") + "};\n")
@@ -213,11 +218,13 @@ def spec_chain(n: int) -> str:
 
 
 def infinite_table(n: int) -> str:
-    """WebGPU can declare no such constant, and every function reads it."""
-    return _users_of(n, lambda i: f"uint(pick(limits, a + {i}u))", (
-        "struct Limits { float most[%d]; };\nconst Limits limits = Limits(float[](1.0 / 0.0,\n" % n
-        + _each(n - 1, lambda i: f"{i}.5", ",\n") + "));\n"
-        f"float pick(const in Limits from, uint a) {{ return a > 0u ? from.most[0] : 1.0; }}\n"))
+    """WebGPU can declare no such constant, and every function passes it on."""
+    limits = "Limits(float[](1.0 / 0.0" + _each(n - 1, lambda i: f", {i}.5") + "))"
+    return _users_of(n, lambda i: f"uint(pick(limits, a + {i}u))", f"""
+struct Limits {{ float most[{n}]; }};
+const Limits limits = {limits};
+float pick(const in Limits from, uint a) {{ return a > 0u ? from.most[0] : 1.0; }}
+""")
 
 
 def unrolled_loop(n: int) -> str:
@@ -258,13 +265,12 @@ def indexed_textures(n: int) -> str:
 
 def many_arrays(n: int) -> str:
     return _fragment_shader(_each(n, lambda i: f"c += texture(t{i}[choice], c.xy);"), _each(
-        n, lambda i: f"layout(set = {1 + i // 100}, binding = {i % 100}) "
-        f"uniform sampler2D t{i}[2];"))
+        n, lambda i: f"{_spaced_slot(i)} uniform sampler2D t{i}[2];"))
 
 
 def many_textures(n: int) -> str:
     return _fragment_shader(_each(n, lambda i: f"c += look_up(t{i}, c.xy);"), _each(
-        n, lambda i: f"layout(set = {1 + i // 100}, binding = {i % 100}) uniform sampler2D t{i};")
+        n, lambda i: f"{_spaced_slot(i)} uniform sampler2D t{i};")
         + "vec4 look_up(sampler2D t, vec2 at) { return texture(t, at); }\n")
 
 
@@ -288,10 +294,14 @@ def many_globals(n: int) -> str:
                    + "return a;\n}\n")
 
 
-def chained_globals(n: int) -> str:
+def chained_globals(n: int, declaration: str = "uint") -> str:
     """Each is used one call further down."""
     return _shader(f"x = f{n}(x);\n", "uint f0(uint a) { return a; }\n" + _each(
-        n, lambda i: f"uint p{i} = {i}u;\nuint f{i + 1}(uint a) {{ return f{i}(p{i} += a); }}"))
+        n, lambda i: f"{declaration} p{i};\nuint f{i + 1}(uint a) {{ return f{i}(p{i} += a); }}"))
+
+
+def chained_shared(n: int) -> str:
+    return chained_globals(n, "shared uint")
 
 
 def shared_variables(n: int) -> str:
@@ -318,7 +328,8 @@ class Family:
     n: int  # Makes about 100 KB of SPIR-V, before or after unrolling.
     glslang_flags: tuple[str, ...] = ()
     stage: str = "comp"
-    refused_by: tuple[str, ...] = ()  # The pipelines that answer it with an error.
+    # Legalization inlines every call, however much that multiplies the code.
+    can_inline_all: bool = True
 
     @property
     def is_hlsl(self) -> bool:
@@ -335,7 +346,7 @@ FAMILIES = {
     "switch-in-loop": Family(switch_in_loop, 750),
     "small-functions": Family(small_functions, 280),
     "call-chain": Family(call_chain, 430),
-    "doubling-calls": Family(doubling_calls, 300),
+    "doubling-calls": Family(doubling_calls, 300, can_inline_all=False),
     "early-returns": Family(early_returns, 700),
     "sequential-returns": Family(sequential_returns, 480),
     "returns-in-loop": Family(returns_in_loop, 480),
@@ -346,7 +357,7 @@ FAMILIES = {
     "local-array": Family(local_array, 450),
     "local-struct": Family(local_struct, 400),
     "buffer-struct": Family(buffer_struct, 350),
-    "repacked-block": Family(repacked_block, 500),
+    "wide-block": Family(wide_block, 500),
     "shared-struct": Family(shared_struct, 450),
     "hlsl-struct": Family(hlsl_struct, 300, HLSL, "frag"),
     "hlsl-resources": Family(hlsl_resources, 250, HLSL, "frag"),
@@ -366,8 +377,9 @@ FAMILIES = {
     "many-textures": Family(many_textures, 450, stage="frag"),
     "divergent-samples": Family(divergent_samples, 270, stage="frag"),
     "module-variables": Family(module_variables, 200),
-    "many-globals": Family(many_globals, 450),
+    "many-globals": Family(many_globals, 450, can_inline_all=False),
     "chained-globals": Family(chained_globals, 370),
+    "chained-shared": Family(chained_shared, 370),
     "shared-variables": Family(shared_variables, 650),
     "mixed": Family(mixed, 90),
     "mixed-g": Family(mixed, 60, ("-g",)),

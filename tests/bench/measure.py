@@ -2,6 +2,7 @@
 
 import array
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -25,6 +26,7 @@ class Optimizer:
     command: Path
     timer: Path
     outputs: Path
+    one_thread_flags: Sequence[str] = ()
 
     def output_of(self, module: Path, flags: Sequence[str]) -> Path:
         label = "".join(flags).strip("-")[:100] or "none"
@@ -39,6 +41,11 @@ class Trial:
     modules: Sequence[Path]
     limit_seconds: float = 600
     validates: bool = False
+
+    @property
+    def timer_command(self) -> list[str]:
+        return [str(self.optimizer.timer), *self.flags,
+                *([] if self.validates else ["--skip-validation"])]
 
 
 @dataclass(frozen=True, order=True)
@@ -77,9 +84,8 @@ def _limit_memory() -> None:
 
 def _timer_answers(trial: Trial, jobs: str) -> list[bytes]:
     timer = trial.optimizer.timer
-    flags = [*trial.flags, *([] if trial.validates else ["--skip-validation"])]
     try:
-        done = subprocess.run([str(timer), *flags], input=jobs.encode(),
+        done = subprocess.run(trial.timer_command, input=jobs.encode(),
                               capture_output=True, timeout=trial.limit_seconds,
                               preexec_fn=_limit_memory)
     except subprocess.TimeoutExpired as expired:
@@ -118,6 +124,22 @@ def best_of(rounds: int, trials: Sequence[Trial]) -> list[dict[Path, Run]]:
             for module, run in in_process(replace(trial, modules=list(best))).items():
                 best[module] = min(best[module], run)
     return results
+
+
+def executed_instructions(trial: Trial) -> Optional[int]:
+    """As valgrind counts them, while the optimizer runs. None if that takes too long."""
+    jobs = "".join(f"{module}\n{os.devnull}\n" for module in trial.modules)
+    counter = ["valgrind", "--tool=callgrind", "--toggle-collect=engine_run",
+               f"--callgrind-out-file={os.devnull}"]
+    try:
+        # A second thread would be outside engine_run.
+        done = subprocess.run([*counter, *trial.timer_command, *trial.optimizer.one_thread_flags],
+                              input=jobs, text=True, capture_output=True,
+                              timeout=trial.limit_seconds)
+    except subprocess.TimeoutExpired:
+        return None
+    count = re.search(r"Collected : (\d+)", done.stderr)
+    return int(count[1]) if count else None
 
 
 def as_command(command: Command) -> Optional[Cost]:

@@ -36,6 +36,11 @@ typedef struct Reader {
     uint32_t first_weak_operand;
 } Reader;
 
+#define IF_TOO_NEW                                                                                 \
+    "If the module is not damaged, it is too new for this build, which reads " HEADERS_VERSION     \
+    ". Run tools/choose-toolchain with the Vulkan SDK or micromamba at hand, and build again; "    \
+    "see docs/building.md"
+
 // Adds the place of the instruction being read.
 _Noreturn void reader_fail(const Reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -51,10 +56,6 @@ static inline IdSlot *sparse_slot(const Reader *reader, uint32_t id) {
 
 static inline IdSlot *id_slot(const Reader *reader, uint32_t id) {
     return reader->dense_bound ? &reader->slots[id] : sparse_slot(reader, id);
-}
-
-static inline uint32_t words_before_operands(uint32_t traits) {
-    return 1 + !!(traits & TRAIT_HAS_TYPE) + !!(traits & TRAIT_HAS_RESULT);
 }
 
 // Its operands are left uninitialized.

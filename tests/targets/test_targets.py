@@ -165,9 +165,10 @@ class Targets(unittest.TestCase):
                          ["bias", "flip"])
 
     def test_the_manual_lists_each_pass_of_each_target(self):
-        manual = (ROOT / "docs" / "targets.md").read_text()
         module = self.module(shader_named("derivatives-after-discard.frag"))
         for target in ("webgpu", *CROSS_FLAGS):
+            page = "webgpu.md" if target == "webgpu" else "cross-compilers.md"
+            manual = (ROOT / "docs" / page).read_text()
             times = run([HONE, f"--target={target}", "--time-report", module, "-o", "/dev/null"])
             passes = set(re.findall(r"--[a-z0-9-]+", times.stderr))
             self.assertIn("--check-target", passes)

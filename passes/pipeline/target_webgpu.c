@@ -1,0 +1,110 @@
+// --target=webgpu. docs/webgpu.md gives the reason for each pass.
+
+#include "ir/analysis/uniformity.h"
+#include "passes/pipeline/target_steps.h"
+#include "passes/target/obstacles.h"
+
+static bool queries_layers(const Inst *inst) {
+    return (inst->op == SpvOpImageQuerySize || inst->op == SpvOpImageQuerySizeLod) &&
+           literal(accessed_image_type(inst), IMAGE_ARRAYED);
+}
+
+// Calls and variables keep a derivative from being hoisted, a pointer from being resolved, and a
+// layer count from being seen to be unused.
+static bool hides_something(Module *module) {
+    Uniformity uniformity = uniformity_analyze(module);
+    FOR_EACH_FUNCTION (function, module) {
+        if (!webgpu_has_signature(function))
+            return true;
+        FOR_EACH_FUNCTION_INST (inst, function)
+            if (queries_layers(inst) ||
+                (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block)))
+                return true;
+    }
+    return false;
+}
+
+static const TargetStep webgpu_constants[] = {
+    {STEP(prune)},
+    {STEP(strip_debug_printf)},
+    {STEP(downgrade_memory_model)},
+    {STEP(
+        freeze_sizing_constants)}, // before lower_spec_operations, which leaves what sizes an array
+    {STEP(apply_assumptions)},
+    {STEP(lower_sparse_images)}, // before the next, which knows plain accesses only
+    {STEP(lower_image_operands)},
+    {0},
+};
+
+// Only for a module that hides_something.
+static const TargetStep webgpu_exposure[] = {
+    {STEP_WITH(inline_calls, .is_exhaustive = true, .ignores_marks = true)},
+    {STEP(prune)}, // so that a Private variable has one function left
+    {STEP(private_to_local)},
+    {STEP(promote_variables)},
+    {STEP(remove_dead_code)},
+    {0},
+};
+
+static const TargetStep webgpu_resources[] = {
+    {STEP(lower_spec_operations)}, // after inlining, which would repeat what each function computes
+    {STEP(sweep_globals)},         // early, so that no unused resource takes a binding
+    {STEP(move_draw_parameters)},
+    {STEP(move_push_constants)},
+    {STEP(lower_input_attachments)},
+    {STEP(split_samplers)}, // before the next, which takes textures and samplers apart
+    {STEP(separate_depth_sampling)},
+    {STEP(hoist_derivatives)}, // before the next puts samples into switches
+    {STEP(split_descriptor_arrays)},
+    {STEP(lower_storage_cubes)},
+    {STEP(upgrade_buffer_blocks)},
+    {STEP(infer_storage_access)},
+    {STEP(flatten_interfaces)}, // before the next three, which do not look into blocks
+    {STEP(merge_components)},
+    {STEP(scalarize_sample_mask)},
+    {STEP(settle_built_ins)},
+    {STEP(repack_buffers)},
+    {STEP(zero_init_workgroup_memory)}, // before lower_barriers, as it adds a barrier
+    {0},
+};
+
+static const TargetStep webgpu_operations[] = {
+    {STEP(trim_capabilities)}, // before the next, which an unused extension would stop
+    {STEP(lower_version)},
+    {STEP(lower_demote)},
+    {STEP(lower_barriers)},
+    {STEP(remove_fallthrough)},
+    {STEP(add_loop_exits)},
+    {STEP(expand_extended_arithmetic)},
+    {STEP(expand_float_tests)},
+    {STEP(expand_modf_frexp)},
+    {STEP(expand_signed_modulo)},
+    {STEP(expand_vector_logic)},
+    {STEP(expand_geometry)},
+    {STEP(expand_elect)},
+    {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE | POLYFILL_BITCAST)},
+    {STEP(hide_non_finite_constants)},
+    {STEP(match_signedness)}, // after all that adds integer arithmetic
+    {STEP(sink_lets)},
+    {STEP(zero_undefs)}, // these two after all that adds an undefined value or a variable
+    {STEP(generate_webgpu_initializers)},
+    {STEP(drop_hints)},
+    {STEP(sweep_globals)}, // before the next four, which go by the types that are left
+    {STEP(strip_unused_layouts)},
+    {STEP(name_row_major_structs)},
+    {STEP(trim_capabilities)},
+    {STEP(trim_to_webgpu)},
+    {STEP_WITH(check_target, TARGET_WEBGPU)}, // before the lines go, by which it names places
+    {STEP(strip_lines)},
+    {STEP(strip_nonsemantic)},
+    {STEP(declare_coordinate_types)}, // after the sweep, as nothing uses them
+    {0},
+};
+
+bool port_to_webgpu(Runner *runner) {
+    bool changed = run_steps(runner, webgpu_constants);
+    if (hides_something(runner->module))
+        changed |= run_steps(runner, webgpu_exposure);
+    changed |= run_steps(runner, webgpu_resources);
+    return run_steps(runner, webgpu_operations) || changed;
+}

@@ -63,14 +63,15 @@ class RuleTest(unittest.TestCase):
         if done.returncode and not TOOLS_ARE_CURRENT:
             return
         self.assertEqual(done.returncode, 0, done.stderr.decode())
-        ours = run(HONE, "--check", "--validator=native", "-",
-                   *(name + "=" * bool(value) + value for name, value in flags.items()),
-                   given=module)
+        check = [HONE, "--check", "-",
+                 *(name + "=" * bool(value) + value for name, value in flags.items())]
+        ours = run(*check, "--validator=native", given=module)
         report = (ours.stdout + ours.stderr).decode()
         self.assertEqual(set(re.findall(r"\[([a-z-]+)\]$", report, re.MULTILINE)), rules, report)
         self.assertEqual(ours.returncode, len(rules), report)
         if TOOLS_ARE_CURRENT:
-            theirs = run("spirv-val", "-", *filter(None, sum(flags.items(), ())), given=module)
+            # Through the library, as spirv-val's command line mixes up some of the limits.
+            theirs = run(*check, "--validator=spirv-tools", given=module)
             self.assertEqual(theirs.returncode, len(rules), theirs.stderr.decode())
 
     def test_each_case_breaks_its_rule_alone(self):

@@ -1,7 +1,7 @@
 // Reports, all at once, what a target cannot express. It changes nothing.
 
 #include "ir/analysis/uniformity.h"
-#include "passes/shared/descriptors.h"
+#include "passes/target/cross_languages.h"
 #include "passes/target/obstacles.h"
 #include "passes/target/passes.h"
 
@@ -39,83 +39,14 @@ static void warn_of_divergence(Module *module) {
         module_warn(module, NULL, "and for %u more instructions", count - MAX_WARNINGS);
 }
 
-// The languages of SPIRV-Cross. Only what no version of one has is listed: the rest depends on the
-// version that the user picks there.
-
-enum {
-    MSL = 1 << TARGET_MSL,
-    HLSL = 1 << TARGET_HLSL,
-    GLSL = 1 << TARGET_GLSL,
-    ESSL = 1 << TARGET_ESSL,
-};
-
-static unsigned languages_without_stage(SpvExecutionModel model) {
-    switch (model) {
-    case SpvExecutionModelKernel: return MSL | HLSL | GLSL | ESSL;
-    case SpvExecutionModelGeometry: return MSL;
-    case SpvExecutionModelRayGenerationKHR:
-    case SpvExecutionModelIntersectionKHR:
-    case SpvExecutionModelAnyHitKHR:
-    case SpvExecutionModelClosestHitKHR:
-    case SpvExecutionModelMissKHR:
-    case SpvExecutionModelCallableKHR: return MSL | GLSL | ESSL;
-    default: return 0;
-    }
-}
-
-static void check_cross_value(Obstacles *obstacles, unsigned language, const Inst *inst) {
-    const Inst *type = inst->op == SpvOpVariable ? variable_store_type(inst) : inst->type;
-    if (!type)
-        return;
-    if (language & (HLSL | GLSL | ESSL) && type_contains(type, CONTAINS_PHYSICAL_POINTER))
-        add_obstacle(obstacles, inst, NULL, "buffer addresses");
-    if (language & ESSL && type_is_float(type) && type_width(type) == 64)
-        add_obstacle(obstacles, inst, NULL, "64-bit floats");
-    if (language & (GLSL | ESSL) && type->op == SpvOpTypeRayQueryKHR)
-        add_obstacle(obstacles, inst, NULL, "ray queries");
-    if (language & (MSL | HLSL | ESSL) && inst->op == SpvOpImageSparseTexelsResident)
-        add_obstacle(obstacles, inst, "--assume=resident-texels", "sparse residency");
-    if (language & (GLSL | ESSL) && built_in_of(inst) == SpvBuiltInShadingRateKHR)
-        add_obstacle(obstacles, inst, "--assume=full-shading-rate", "the shading rate");
-    if (language & (GLSL | ESSL) && inst->op == SpvOpVariable &&
-        type->op == SpvOpTypeRuntimeArray && variable_is_descriptor_array(inst) &&
-        descriptor_switch_obstacle(inst, 0))
-        add_obstacle(obstacles, inst, "--split-descriptor-arrays=length=N",
-                     "an unsized array of descriptors");
-}
-
-static void find_cross_obstacles(Obstacles *obstacles, unsigned language) {
-    Module *module = obstacles->module;
-    FOR_EACH_ENTRY_POINT (entry, module)
-        if (languages_without_stage(entry_point_model(entry)) & language)
-            add_obstacle(obstacles, NULL, NULL, "the stage %s",
-                         enumerant_name(OPERAND_KIND_EXECUTION_MODEL, entry_point_model(entry)));
-    FOR_EACH_GLOBAL (inst, module)
-        if (inst->op == SpvOpVariable && inst->uses)
-            check_cross_value(obstacles, language, inst);
-    FOR_EACH_MODULE_INST (inst, module)
-        if (inst->op != SpvOpVariable || inst->uses)
-            check_cross_value(obstacles, language, inst);
-}
-
 // The report
 
 static void report(Module *module, Target target, const Obstacle *obstacle) {
     Arena *scratch = module->scratch;
-    const Inst *where = obstacle->where;
-    const char *place = "";
-    if (where && inst_is_global(where))
-        place = arena_format(scratch, ", in %s", inst_describe(module, where));
-    else if (where)
-        place = arena_format(scratch, ", in function %s",
-                             inst_describe(module, inst_function(where)->def));
-    if (where && obstacle->count > 1)
-        place = arena_format(scratch, "%s and %u more %s", place, obstacle->count - 1,
-                             obstacle->count == 2 ? "place" : "places");
     const char *help =
         obstacle->help ? arena_format(scratch, "; %s would help", obstacle->help) : "";
-    module_error(module, where, "%s cannot express %s%s%s", languages[target], obstacle->feature,
-                 place, help);
+    module_error(module, obstacle->where, "%s cannot express %s%s%s", languages[target],
+                 obstacle->feature, obstacle_place(module, obstacle), help);
 }
 
 const char *parse_target_argument(FlagText flag, TargetArgument *argument) {
@@ -134,7 +65,7 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
         if (!has_obstacles(&obstacles))
             warn_of_divergence(module);
     } else {
-        find_cross_obstacles(&obstacles, 1U << target);
+        find_cross_obstacles(&obstacles, target);
         if (options->features)
             module_warn(module, NULL, "--webgpu-features has no effect on %s", languages[target]);
     }

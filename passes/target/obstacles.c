@@ -38,6 +38,21 @@ void require_feature(Obstacles *obstacles, const Inst *where, uint32_t feature, 
     add_obstacle(obstacles, where, help, "%s", what);
 }
 
+const char *obstacle_place(Module *module, const Obstacle *obstacle) {
+    Arena *scratch = module->scratch;
+    const Inst *where = obstacle->where;
+    const char *place = "";
+    if (where && inst_is_global(where))
+        place = arena_format(scratch, ", in %s", inst_describe(module, where));
+    else if (where)
+        place = arena_format(scratch, ", in function %s",
+                             inst_describe(module, inst_function(where)->def));
+    if (where && obstacle->count > 1)
+        place = arena_format(scratch, "%s and %u more %s", place, obstacle->count - 1,
+                             obstacle->count == 2 ? "place" : "places");
+    return place;
+}
+
 bool list_holds(const uint32_t *list, size_t count, uint32_t value) {
     for (size_t at = 0; at < count; at++)
         if (list[at] == value)

@@ -22,6 +22,8 @@ void add_obstacle(Obstacles *obstacles, const Inst *where, const char *help, con
                   ...) __attribute__((format(printf, 4, 5)));
 // Adds one unless the user has named the FEATURE_* bit.
 void require_feature(Obstacles *obstacles, const Inst *where, uint32_t feature, const char *what);
+// Such as ", in function 'main' and 2 more places", or nothing.
+const char *obstacle_place(Module *module, const Obstacle *obstacle);
 
 static inline bool has_obstacles(const Obstacles *obstacles) {
     return obstacles->of_variables.count || obstacles->others.count;

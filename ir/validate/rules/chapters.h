@@ -34,7 +34,10 @@ Rule check_unique_type, check_int_type, check_float_type, check_vector_type, che
     check_function_type, check_image_type, check_sampled_image_type;
 
 // constants.c
-Rule check_constant_composite, check_null, check_undefined, check_constant_operation;
+Rule check_constant_composite, check_null, check_undefined;
+
+// constant_operations.c
+Rule check_constant_operation;
 
 // variables.c
 Rule check_variable;

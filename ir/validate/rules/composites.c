@@ -34,9 +34,9 @@ Breach check_parts(Checker *checker, const Instruction *inst) {
                                type->op != SpvOpTypeArray || !is_constant ||
                                    fits(arg_type(type, COMPOSITE_LENGTH), INT32),
                                wrong_count);
-    FOR_EACH_ARG(part, at, inst)
-    if (part->type != part_of(type, at))
-        return breach_or_doubt(checker, inst, has_count || is_constant, wrong_part);
+    FOR_EACH_ARG (part, at, inst)
+        if (part->type != part_of(type, at))
+            return breach_or_doubt(checker, inst, has_count || is_constant, wrong_part);
     return NULL;
 }
 
@@ -44,7 +44,7 @@ Breach check_construct(Checker *checker, const Instruction *inst) {
     if (inst->type->op != SpvOpTypeVector || replicates(inst))
         return check_parts(checker, inst);
     uint32_t lanes = 0;
-    FOR_EACH_ARG(part, at, inst) {
+    FOR_EACH_ARG (part, at, inst) {
         if (!fits(part->type, PLAIN_VALUES) || component_of(part->type) != element_of(inst->type))
             return wrong_part;
         lanes += lanes_of(part->type);

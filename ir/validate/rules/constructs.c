@@ -46,9 +46,9 @@ static uint32_t named_by_merge(const BasicBlock *block, uint32_t operand) {
 }
 
 static bool branches_to(const Structure *structure, uint32_t from, uint32_t target) {
-    FOR_EACH_EDGE(to, structure->branches->successors, from)
-    if (to == target)
-        return true;
+    FOR_EACH_EDGE (to, structure->branches->successors, from)
+        if (to == target)
+            return true;
     return false;
 }
 
@@ -125,8 +125,8 @@ static Breach check_loop(Structure *structure, uint32_t header) {
         return NULL;
     structure->is_sound = false;
     bool is_entered = false;
-    FOR_EACH_EDGE(from, structure->branches->predecessors, target)
-    is_entered |= tree->first[from] && !tree_dominates(tree, header, from);
+    FOR_EACH_EDGE (from, structure->branches->predecessors, target)
+        is_entered |= tree->first[from] && !tree_dominates(tree, header, from);
     return breach_or_doubt(structure->checker, block->merge,
                            is_entered && !is_loop_header(&structure->blocks[target]),
                            "continue-entry: its continue target is entered from outside the loop");
@@ -239,7 +239,7 @@ static Breach check_edge(Structure *structure, uint32_t from, uint32_t to) {
 }
 
 static Breach mark_cases(Structure *structure, uint32_t header) {
-    FOR_EACH_EDGE(to, structure->branches->successors, header) {
+    FOR_EACH_EDGE (to, structure->branches->successors, header) {
         if (structure->tree.parent[to] != header)
             return "case-dominance: a switch must dominate its cases";
         structure->nodes[to].is_case = true;
@@ -251,9 +251,9 @@ static Breach check_case_order(Structure *structure, const BasicBlock *block) {
     const Instruction *inst = block->terminator;
     uint32_t by_default = arg(inst, 1)->block->index, previous = NO_BLOCK, expected = NO_BLOCK;
     bool default_is_listed = false, is_in_order = true;
-    FOR_EACH_TARGET(label, inst)
-    default_is_listed |= label_at > 1 && label->block->index == by_default;
-    FOR_EACH_TARGET(label, inst) {
+    FOR_EACH_TARGET (label, inst)
+        default_is_listed |= label_at > 1 && label->block->index == by_default;
+    FOR_EACH_TARGET (label, inst) {
         uint32_t target = label->block->index;
         if (label_at == 1 || target == previous)
             continue;
@@ -276,11 +276,11 @@ static Breach check_case_order(Structure *structure, const BasicBlock *block) {
 static Breach check_selection(Structure *structure, const BasicBlock *block) {
     const Instruction *terminator = block->terminator;
     if (block->merge)
-        FOR_EACH_ARG(label, at, block->merge)
-    structure->nodes[label->block->index].is_announced = true;
+        FOR_EACH_ARG (label, at, block->merge)
+            structure->nodes[label->block->index].is_announced = true;
     uint32_t new_paths = 0;
     if (terminator->op != SpvOpBranch)
-        FOR_EACH_TARGET(label, terminator) {
+        FOR_EACH_TARGET (label, terminator) {
             new_paths += !structure->nodes[label->block->index].is_announced;
             structure->nodes[label->block->index].is_announced = true;
         }
@@ -296,8 +296,8 @@ static Breach check_branch(Structure *structure, uint32_t at) {
     Breach found = check_selection(structure, &structure->blocks[at]);
     if (!found && within->kind == SWITCH && within->header == at)
         found = mark_cases(structure, at);
-    FOR_EACH_EDGE(to, *edges, at)
-    found = found ? found : check_edge(structure, at, to);
+    FOR_EACH_EDGE (to, *edges, at)
+        found = found ? found : check_edge(structure, at, to);
     return !found && within->is_in_continue && edges->first[at] == edges->first[at + 1]
                ? wrong_continue
                : found;

@@ -10,9 +10,9 @@ static bool check_targets(Checker *checker, const BasicBlock *block, uint32_t me
     static const char no_block[] = "branch-target: what it names is not a block of its function";
     const Body *body = block->body;
     if (block->merge) {
-        FOR_EACH_ARG(label, at, block->merge)
-        if (!is_block_of(body, label))
-            return report(checker, block->merge, no_block);
+        FOR_EACH_ARG (label, at, block->merge)
+            if (!is_block_of(body, label))
+                return report(checker, block->merge, no_block);
         Instruction *merge = block->merge->ids[0];
         if (is_loop_header(block) && (merge == block->label || merge == block->merge->ids[1]))
             return report(
@@ -23,7 +23,7 @@ static bool check_targets(Checker *checker, const BasicBlock *block, uint32_t me
                           "merge-shared: its merge block is another header's too");
         merge->mark = merge_mark;
     }
-    FOR_EACH_TARGET(label, block->terminator) {
+    FOR_EACH_TARGET (label, block->terminator) {
         if (!is_block_of(body, label))
             return report(checker, block->terminator, no_block);
         if (label->block == body->blocks)
@@ -41,9 +41,9 @@ static const BasicBlock **find_headers(Checker *checker, const Body *body) {
     const BasicBlock **headers = NEW_ARRAY(checker->scratch, const BasicBlock *, body->block_count);
     for (const BasicBlock *block = body->blocks; block != body->blocks + body->block_count; block++)
         if (block->merge)
-            FOR_EACH_ARG(label, at, block->merge)
-    if (label->block != block)
-        headers[label->block->index] = block;
+            FOR_EACH_ARG (label, at, block->merge)
+                if (label->block != block)
+                    headers[label->block->index] = block;
     return headers;
 }
 
@@ -71,8 +71,8 @@ static void check_reconvergence(Checker *checker, const Body *body) {
     const BasicBlock **headers = find_headers(checker, body);
     for (const BasicBlock *block = body->blocks; block != body->blocks + body->block_count; block++)
         if (block->terminator->op == SpvOpSwitch)
-            FOR_EACH_TARGET(label, block->terminator)
-    headers[label->block->index] = block;
+            FOR_EACH_TARGET (label, block->terminator)
+                headers[label->block->index] = block;
     for (const BasicBlock *block = body->blocks; block != body->blocks + body->block_count; block++)
         if (block->predecessor_count > 1 && !headers[block->index] && !is_loop_header(block) &&
             !(block->merge && arg(block->merge, 0) == block->label))

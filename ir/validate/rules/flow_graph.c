@@ -11,8 +11,8 @@ static Edges reversed(Checker *checker, Edges edges, uint32_t count) {
     for (uint32_t i = 2; i < count + 2; i++)
         back.first[i] += back.first[i - 1];
     for (uint32_t from = 0; from < count; from++)
-        FOR_EACH_EDGE(to, edges, from)
-    back.ends[back.first[to + 1]++] = from;
+        FOR_EACH_EDGE (to, edges, from)
+            back.ends[back.first[to + 1]++] = from;
     return back;
 }
 
@@ -27,15 +27,15 @@ FlowGraph make_flow_graph(Checker *checker, const Body *body, bool is_structural
         const BasicBlock *block = &body->blocks[i];
         uint32_t mark = new_mark(checker);
         if (is_structural && block->merge)
-            FOR_EACH_ARG(label, at, block->merge) {
+            FOR_EACH_ARG (label, at, block->merge) {
                 label->block->mark = mark;
                 edges.ends[used++] = label->block->index;
             }
-        FOR_EACH_TARGET(label, block->terminator)
-        if (label->block->mark != mark) {
-            label->block->mark = mark;
-            edges.ends[used++] = label->block->index;
-        }
+        FOR_EACH_TARGET (label, block->terminator)
+            if (label->block->mark != mark) {
+                label->block->mark = mark;
+                edges.ends[used++] = label->block->index;
+            }
         edges.first[i + 1] = used;
     }
     return (FlowGraph){count, edges, reversed(checker, edges, count)};
@@ -94,7 +94,7 @@ static void find_parents(const FlowGraph *graph, Vertex *vertices, uint32_t coun
                          const uint32_t *numbers, uint32_t *path) {
     for (uint32_t at = count; at > 1; at--) {
         Vertex *vertex = &vertices[at], *parent = &vertices[vertex->parent];
-        FOR_EACH_EDGE(from, graph->predecessors, vertex->block) {
+        FOR_EACH_EDGE (from, graph->predecessors, vertex->block) {
             uint32_t semi =
                 numbers[from] ? vertices[lowest_above(vertices, numbers[from], path)].semi : at;
             vertex->semi = semi < vertex->semi ? semi : vertex->semi;

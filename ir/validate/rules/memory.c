@@ -4,13 +4,9 @@
 Breach check_accessed_pointer(const Checker *checker, const Instruction *pointer) {
     if (!is_pointer(pointer->type))
         return "access-pointer: what it accesses must be a pointer";
-    uint32_t flags = operation_of(pointer->op)->flags;
-    if (checker->addressing != SpvAddressingModelLogical ||
-        (flags & GIVES_POINTER && pointer->op != SpvOpUndef) ||
-        (flags & GIVES_VARIABLE_POINTER && pointer->op != SpvOpFunction &&
-         ENABLES(checker, VariablePointersStorageBuffer)))
-        return NULL;
-    return "access-logical: under logical addressing, such a pointer cannot be accessed";
+    return checker->addressing == SpvAddressingModelLogical && is(pointer, IS_INACCESSIBLE)
+               ? "access-logical: under logical addressing, such a pointer cannot be accessed"
+               : NULL;
 }
 
 static Breach check_alignment(Checker *checker, const Instruction *inst, uint32_t alignment,

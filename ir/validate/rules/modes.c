@@ -138,8 +138,8 @@ static const Instruction *last_local_size(const Checker *checker) {
         const Instruction *size = local_size_of(body_of(arg(entry, ENTRY_FUNCTION)));
         if (!size)
             return NULL;
-        FOR_EACH_ARG(def, at, size)
-        last = at >= MODE_VALUE && def > last ? def : last;
+        FOR_EACH_ARG (def, at, size)
+            last = at >= MODE_VALUE && def > last ? def : last;
     }
     return last;
 }
@@ -285,9 +285,9 @@ Breach check_mode(Checker *checker, const Instruction *inst) {
         return doubt(checker, inst, "tracing a ray may regroup the invocations");
     if (kind == SpvExecutionModeFPFastMathDefault)
         return check_default_math(inst, body);
-    FOR_EACH_ARG(def, at, inst)
-    if (at >= MODE_VALUE && !is(def, IS_CONSTANT))
-        return "mode-operand: its operands must be constants";
+    FOR_EACH_ARG (def, at, inst)
+        if (at >= MODE_VALUE && !is(def, IS_CONSTANT))
+            return "mode-operand: its operands must be constants";
     return kind == SpvExecutionModeLocalSize || kind == SpvExecutionModeLocalSizeId
                ? check_local_size(checker, inst, body)
                : NULL;

@@ -74,11 +74,11 @@ typedef VECTOR(const Instruction *) Worklist;
 
 static void follow_sources(Checker *checker, const Instruction *pointer, Worklist *pending,
                            uint32_t mark) {
-    FOR_EACH_ARG(source, at, pointer)
-    if (source->mark != mark && is_pointer(source->type)) {
-        source->mark = mark;
-        PUSH(checker->scratch, pending, source);
-    }
+    FOR_EACH_ARG (source, at, pointer)
+        if (source->mark != mark && is_pointer(source->type)) {
+            source->mark = mark;
+            PUSH(checker->scratch, pending, source);
+        }
 }
 
 static Breach check_single_source(Checker *checker, const Instruction *inst) {
@@ -101,9 +101,9 @@ static Breach check_single_source(Checker *checker, const Instruction *inst) {
 Breach check_pointer_choice(Checker *checker, const Instruction *inst) {
     if (!checker->restricts_pointers)
         return NULL;
-    FOR_EACH_ARG(choice, at, inst)
-    if (is(choice, POINTS_INTO_MATRIX))
-        return into_matrix;
+    FOR_EACH_ARG (choice, at, inst)
+        if (is(choice, POINTS_INTO_MATRIX))
+            return into_matrix;
     return ENABLES(checker, VariablePointers) || checker->selectable_variable_count < 2
                ? NULL
                : check_single_source(checker, inst);

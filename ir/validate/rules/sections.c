@@ -2,10 +2,18 @@
 #include "ir/validate/environments/vulkan/vulkan.h"
 #include "ir/validate/rules/operations.h"
 
+static bool is_accessible(const Checker *checker, const Instruction *pointer) {
+    uint32_t flags = operation_of(pointer->op)->flags;
+    return (flags & GIVES_POINTER && pointer->op != SpvOpUndef) ||
+           (flags & GIVES_VARIABLE_POINTER && pointer->op != SpvOpFunction &&
+            ENABLES(checker, VariablePointersStorageBuffer));
+}
+
 // Notes what later rules need to know of a result.
 static inline Breach check_result(Checker *checker, Instruction *inst) {
     const Instruction *type = inst->type;
     if (is_pointer(type)) {
+        inst->facts |= is_accessible(checker, inst) ? 0 : IS_INACCESSIBLE;
         if (is_logical_pointer(type))
             return check_pointer_result(checker, inst);
     } else if (type->shape & SHAPE_STORAGE_ONLY) {
@@ -27,8 +35,8 @@ static void check_global(Checker *checker, Instruction *inst) {
     if (declares_type)
         sum_up_type(checker, inst);
     else
-        FOR_EACH_ARG(def, at, inst)
-    def->facts |= def > inst || def->block ? IS_NAMED_EARLY : 0;
+        FOR_EACH_ARG (def, at, inst)
+            def->facts |= def > inst || def->block ? IS_NAMED_EARLY : 0;
     if (checker->is_vulkan && decorated(inst, DECORATION(BuiltIn)) && inst->op != SpvOpVariable)
         declare_built_ins(checker, inst);
     if (!check_instruction(checker, inst) && declares_type)

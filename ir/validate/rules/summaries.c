@@ -62,7 +62,7 @@ static void sum_up_pointer(Checker *checker, Instruction *type) {
 
 static void sum_up_struct(Checker *checker, Instruction *type) {
     uint32_t depth = 0;
-    FOR_EACH_ARG(member, at, type) {
+    FOR_EACH_ARG (member, at, type) {
         type->holds |= member->holds;
         if (member->op == SpvOpTypeStruct && member->details->struct_depth > depth)
             depth = member->details->struct_depth;
@@ -130,9 +130,9 @@ void sum_up_type(Checker *checker, Instruction *type) {
         type->shape |= SHAPE_STORAGE_ONLY;
     if (!is_pointer(type) && decorated(type, layout_decorations()))
         type->holds |= HOLDS_LAYOUT;
-    FOR_EACH_ARG(part, at, type)
-    if (part->depth >= type->depth && !is(type, IS_FORWARD_POINTER))
-        type->depth = part->depth + 1;
+    FOR_EACH_ARG (part, at, type)
+        if (part->depth >= type->depth && !is(type, IS_FORWARD_POINTER))
+            type->depth = part->depth + 1;
     if (type->depth > MAX_TYPE_DEPTH)
         give_up(checker, type, "types", "that are nested this deep");
 }

@@ -55,8 +55,8 @@ Breach check_tensor_operation(Checker *checker, const Instruction *inst) {
     uint64_t dimensions = 0;
     if (inst->count && integer_value(arg(inst->type, TENSOR_DIMENSIONS), &dimensions))
         suits &= inst->count - 1U == value_count(inst->op, dimensions);
-    FOR_EACH_ARG(operand, at, inst)
-    suits &= at ? fits(operand->type, INT32) : operand->type == inst->type;
+    FOR_EACH_ARG (operand, at, inst)
+        suits &= at ? fits(operand->type, INT32) : operand->type == inst->type;
     return suits ? NULL
                  : "tensor-operands: it takes a layout or a view of its result's type, and a "
                    "32-bit integer for each value";

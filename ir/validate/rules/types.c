@@ -87,7 +87,7 @@ Breach check_struct_type(Checker *checker, const Instruction *inst) {
     if (inst->details->struct_depth > limits[LIMIT_STRUCT_DEPTH])
         return breach(checker, "limit-struct-depth: structs are nested more than %u deep",
                       limits[LIMIT_STRUCT_DEPTH]);
-    FOR_EACH_ARG(member, at, inst) {
+    FOR_EACH_ARG (member, at, inst) {
         Breach found = check_part(member);
         if (found)
             return found;
@@ -119,7 +119,7 @@ Breach check_function_type(Checker *checker, const Instruction *inst) {
     uint32_t limit = checker->rules->limits[LIMIT_FUNCTION_ARGUMENTS];
     if (inst->count - 1U > limit)
         return breach(checker, "limit-parameters: it has more than %u parameters", limit);
-    FOR_EACH_ARG(part, at, inst) {
+    FOR_EACH_ARG (part, at, inst) {
         Breach found = at == 0 && part->op == SpvOpTypeVoid ? NULL : check_part(part);
         if (found)
             return found;

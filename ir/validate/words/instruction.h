@@ -28,6 +28,7 @@ enum {
     IS_VARIABLE_POINTER = 1 << 12, // chosen at run time
     POINTS_INTO_UNIFORM_BLOCK = 1 << 13,
     POINTS_INTO_MATRIX = 1 << 14,
+    IS_INACCESSIBLE = 1 << 15, // a pointer that logical addressing does not let anything follow
 };
 
 struct Instruction {

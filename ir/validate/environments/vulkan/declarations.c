@@ -106,11 +106,12 @@ Breach check_vulkan_image_type(Checker *checker, const Instruction *inst) {
 Breach check_vulkan_aggregate_type(Checker *checker, const Instruction *inst) {
     bool is_struct = inst->op == SpvOpTypeStruct;
     if (holds(inst, HOLDS_RUNTIME_ARRAY))
-        FOR_EACH_ARG(part, at, inst)
-    if (part->op == SpvOpTypeRuntimeArray &&
-        !(is_struct && is_block(inst) && at + 1U == inst->count))
-        return "vulkan-runtime-array: a runtime array can only be the last member of a block, or "
-               "an array of descriptors";
+        FOR_EACH_ARG (part, at, inst)
+            if (part->op == SpvOpTypeRuntimeArray &&
+                !(is_struct && is_block(inst) && at + 1U == inst->count))
+                return "vulkan-runtime-array: a runtime array can only be the last member of a "
+                       "block, or "
+                       "an array of descriptors";
     return is_struct && holds(inst, HOLDS_IMAGE_OR_SAMPLER) && !relaxes(checker, RELAX_FOR_HLSL)
                ? "vulkan-opaque-member: a struct may not hold an image or a sampler"
                : NULL;

@@ -30,8 +30,8 @@ static uint64_t location_count(const Locator *locator, const Instruction *type) 
             part_count(type, &length);
         count = length * location_count(locator, element_of(type));
     } else if (type->op == SpvOpTypeStruct && !decorated(type, DECORATION(Location))) {
-        FOR_EACH_ARG(member, at, type)
-        count += location_count(locator, member);
+        FOR_EACH_ARG (member, at, type)
+            count += location_count(locator, member);
     } else {
         return not_counted(locator);
     }

@@ -66,6 +66,12 @@ class Native(ValidatorTest):
                           self.check(*passes, "rare", "invalid", status=1))
         self.check("-Werror", "rare", status=1)
 
+    def test_a_capability_that_grammars_disagree_on_implies_nothing(self) -> None:
+        self.put("implied", assemble(SHADER.replace(
+            "OpCapability Shader",
+            'OpCapability Int64ImageEXT\nOpExtension "SPV_EXT_shader_image_int64"')))
+        self.assertIn("Int64ImageEXT", self.check("implied", status=4))
+
     def test_each_error_names_its_line_its_instruction_and_its_rule(self) -> None:
         first, second, _ = self.check("twice", status=1).splitlines()
         self.assertRegex(first, r"^twice: lit.frag:12: error: .*at byte \d+, OpIAdd.* \[[\w-]+\]$")

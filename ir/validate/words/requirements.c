@@ -7,11 +7,12 @@ static void enable(Checker *checker, uint32_t capability) {
     if (!entry || capability >= CAPABILITY_LIMIT || enables(checker, capability))
         return;
     checker->capabilities[capability / 64] |= (uint64_t)1 << capability % 64;
-    for (uint32_t i = 0; i < entry->capability_count; i++)
+    for (uint32_t i = 0; i < entry->capability_count && capability != SpvCapabilityInt64ImageEXT;
+         i++)
         enable(checker, grammar_capability(entry, i));
 }
 
-void declare_features(Checker *checker) {
+static void read_features(Checker *checker) {
     for (const Instruction *inst = checker->first; inst != checker->end; inst++) {
         if (inst->op == SpvOpCapability) {
             enable(checker, word(inst, 0));
@@ -28,6 +29,13 @@ void declare_features(Checker *checker) {
         if (!has_extension(checker, name))
             PUSH(checker->scratch, &checker->extensions, name);
     }
+}
+
+void declare_features(Checker *checker) {
+    read_features(checker);
+    // Some releases of the grammar have it imply the one, and some the other.
+    if (ENABLES(checker, Int64ImageEXT) && !(ENABLES(checker, Shader) && ENABLES(checker, Int64)))
+        give_up(checker, NULL, "Int64ImageEXT", "without Shader or Int64");
 }
 
 bool has_extension_for(const Checker *checker, const GrammarEntry *entry) {

@@ -70,6 +70,7 @@ struct HostChanges {
     VECTOR(LocationMove) locations;
     VECTOR(FrozenConstant) frozen;
     VECTOR(PinnedConstant) defaults; // new ones, of constants that stay open
+    bool is_for_webgpu;              // --check-target=webgpu has found no obstacle
     bool lowers_precision;
     bool kills_demote;     // the consumer is relied on to keep a killed fragment as a helper
     uint32_t assumptions;  // the ASSUME_* bits that a rewrite has relied on

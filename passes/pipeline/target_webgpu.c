@@ -56,6 +56,7 @@ static const TargetStep webgpu_resources[] = {
     {STEP(separate_depth_sampling)},
     {STEP(hoist_derivatives)}, // before the next puts samples into switches
     {STEP(split_descriptor_arrays)},
+    {STEP(fold_high_bindings)},
     {STEP(lower_storage_cubes)},
     {STEP(upgrade_buffer_blocks)},
     {STEP(infer_storage_access)},

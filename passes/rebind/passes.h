@@ -66,6 +66,7 @@ bool descriptor_array_scalar_replacement(Module *module);
 bool descriptor_composite_scalar_replacement(Module *module);
 bool descriptor_scalar_replacement(Module *module);
 bool eliminate_dead_input_components(Module *module, const PassOptions *options);
+bool fold_high_bindings(Module *module);
 bool freeze_sizing_constants(Module *module);
 bool freeze_spec_const(Module *module);
 bool infer_storage_access(Module *module);

@@ -26,6 +26,7 @@ typedef struct PassOptions {
     uint64_t element_limit; // of --scalar-replacement=N; otherwise 0
     Environment environment;
     uint32_t features, assumptions; // FEATURE_* and ASSUME_* bits
+    uint32_t reader;                // a WebgpuReader
 } PassOptions;
 
 // What follows a flag. Its parser runs once, and fills in the pass's own type of argument, which

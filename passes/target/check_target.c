@@ -64,6 +64,7 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
             check_declarations(&obstacles);
         if (!has_obstacles(&obstacles))
             warn_of_divergence(module);
+        module_host_changes(module)->is_for_webgpu = !has_obstacles(&obstacles);
     } else {
         find_cross_obstacles(&obstacles, target);
         if (options->features)

@@ -28,6 +28,7 @@ void add_obstacle(Obstacles *obstacles, const Inst *where, const char *help, con
 }
 
 void require_feature(Obstacles *obstacles, const Inst *where, uint32_t feature, const char *what) {
+    obstacles->features_used |= feature;
     if (obstacles->features & feature)
         return;
     const char *name = FEATURE_NAMES;

@@ -12,7 +12,7 @@ typedef struct Obstacle {
 
 typedef struct Obstacles {
     Module *module;
-    uint32_t features;
+    uint32_t features, features_used;
     VECTOR(Obstacle) of_variables; // one for each variable and feature
     VECTOR(Obstacle) others;       // one for each feature
 } Obstacles;

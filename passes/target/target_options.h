@@ -15,12 +15,15 @@ enum {
     FEATURE_PRIMITIVE_INDEX = 1 << 4,
     FEATURE_TEXTURE_FORMATS_TIER1 = 1 << 5,
     FEATURE_MORE_BIND_GROUPS = 1 << 6,
+    FEATURE_TEXTURE_FORMATS_TIER2 = 1 << 7,
 };
 
 #define FEATURE_NAMES                                                                              \
     "f16, clip-distances, dual-source-blending, subgroups, primitive-index, "                      \
-    "texture-formats-tier1, "                                                                      \
-    "more-bind-groups"
+    "texture-formats-tier1, more-bind-groups, texture-formats-tier2"
+
+// --webgpu-reader. With READER_ANY, the output must suit both.
+typedef enum WebgpuReader { READER_ANY, READER_TINT, READER_NAGA } WebgpuReader;
 
 typedef enum Target { TARGET_WEBGPU, TARGET_MSL, TARGET_HLSL, TARGET_GLSL, TARGET_ESSL } Target;
 

@@ -4,6 +4,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/host/host_changes.h"
 #include "passes/target/obstacles.h"
+#include "passes/target/webgpu_bindings.h"
 
 static const uint32_t capabilities[] = {
     SpvCapabilityMatrix,
@@ -59,12 +60,7 @@ static void check_mode(Obstacles *obstacles, const Inst *mode) {
 }
 
 static void check_bindings(Obstacles *obstacles, const Inst *entry) {
-    InstVector used = entry_point_used_variables(entry);
-    InstVector bound = {0};
-    FOR_EACH (Inst, variable, &used)
-        if (variable_has_slot(variable))
-            PUSH(obstacles->module->scratch, &bound, variable);
-    sort_variables_by_slot(&bound);
+    InstVector bound = entry_point_bindings(entry);
     for (uint32_t at = 1; at < bound.count; at++) {
         Slot slot = variable_slot(bound.items[at]);
         Slot before = variable_slot(bound.items[at - 1]);

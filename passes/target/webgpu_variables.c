@@ -2,6 +2,8 @@
 
 #include "passes/target/obstacles.h"
 #include "passes/target/target_options.h"
+#include "passes/target/webgpu_bindings.h"
+#include "passes/target/webgpu_limits.h"
 
 void check_webgpu_type(Obstacles *obstacles, const Inst *where, const Inst *type) {
     if (type->op == SpvOpTypePointer && !type_contains(type, CONTAINS_PHYSICAL_POINTER)) {
@@ -34,22 +36,16 @@ void check_webgpu_type(Obstacles *obstacles, const Inst *where, const Inst *type
 
 // Images
 
-static const uint32_t core_formats[] = {
-    SpvImageFormatRgba32f,  SpvImageFormatRgba16f,    SpvImageFormatR32f,    SpvImageFormatRg32f,
-    SpvImageFormatRgba8,    SpvImageFormatRgba8Snorm, SpvImageFormatRgba32i, SpvImageFormatRgba16i,
-    SpvImageFormatRgba8i,   SpvImageFormatR32i,       SpvImageFormatRg32i,   SpvImageFormatRgba32ui,
-    SpvImageFormatRgba16ui, SpvImageFormatRgba8ui,    SpvImageFormatR32ui,   SpvImageFormatRg32ui,
-};
-
 static void check_storage_image(Obstacles *obstacles, const Inst *variable, const Inst *image) {
     uint32_t format = literal(image, IMAGE_FORMAT);
+    FormatTier tier = webgpu_storage_format(image).one_way;
     const char *what = arena_format(obstacles->module->scratch, "the storage format %s",
                                     enumerant_name(OPERAND_KIND_IMAGE_FORMAT, format));
     if (format == SpvImageFormatUnknown)
         add_obstacle(obstacles, variable, "--storage-format", "a storage image with no format");
-    else if (format > SpvImageFormatR8ui)
+    else if (tier == TIER_NONE)
         add_obstacle(obstacles, variable, NULL, "%s", what);
-    else if (!IS_AMONG(format, core_formats))
+    else if (tier == TIER_1)
         require_feature(obstacles, variable, FEATURE_TEXTURE_FORMATS_TIER1, what);
     if (literal(image, IMAGE_DIM) == SpvDimCube)
         add_obstacle(obstacles, variable, "--lower-storage-cubes", "a storage cube");
@@ -79,8 +75,6 @@ static void check_image(Obstacles *obstacles, const Inst *variable, const Inst *
 
 // Resources
 
-enum { DEFAULT_BIND_GROUPS = 4 };
-
 static void check_handle(Obstacles *obstacles, const Inst *variable, const Inst *type) {
     if (type->op == SpvOpTypeSampledImage) {
         add_obstacle(obstacles, variable, "--split-samplers", "a combined image sampler");
@@ -103,7 +97,7 @@ static void check_resource(Obstacles *obstacles, const Inst *variable) {
     if (!has_decoration(variable, SpvDecorationBinding) ||
         !has_decoration(variable, SpvDecorationDescriptorSet))
         add_obstacle(obstacles, variable, NULL, "a resource without a set and a binding");
-    if (decoration_value(variable, SpvDecorationDescriptorSet, 0) >= DEFAULT_BIND_GROUPS)
+    if (variable_slot(variable).set >= webgpu_limits[WEBGPU_BIND_GROUPS].by_default)
         require_feature(obstacles, variable, FEATURE_MORE_BIND_GROUPS, "a set above 3");
     if (is_variable_in(variable, SpvStorageClassUniformConstant))
         check_handle(obstacles, variable, type_without_arrays(type));

@@ -2,13 +2,14 @@
 
 import json
 import struct
+import subprocess
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Sequence
 
 from runners import Job, Kind, Resource
-from toolchain import optimize
+from toolchain import BUILD, TIME_LIMIT_SECONDS, ToolFailed, optimize
 
 Json = dict[str, Any]
 
@@ -19,6 +20,27 @@ def reflect(module: bytes, flags: Sequence[str] = ()) -> tuple[bytes, Json]:
         path = Path(folder, "reflection.json")
         output = optimize(module, [*flags, f"--reflect={path}"])
         return output, json.loads(path.read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Port:
+    module: bytes
+    reflection: Json
+    warnings: str
+
+
+def port(module: bytes, flags: Sequence[str] = ()) -> Port:
+    """Runs --target=webgpu after the flags."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "reflection.json")
+        done = subprocess.run(
+            [BUILD / "spirv-hone", *flags, "--target=webgpu", f"--reflect={path}", "-", "-o", "-"],
+            input=module, capture_output=True, timeout=TIME_LIMIT_SECONDS)
+        said = done.stderr.decode(errors="replace")
+        if done.returncode:
+            raise ToolFailed(f"spirv-hone ended with status {done.returncode}: {said}")
+        return Port(done.stdout, json.loads(path.read_text(encoding="utf-8")),
+                    "\n".join(line for line in said.splitlines() if "warning: " in line))
 
 
 def _slot(entry: Json) -> tuple[int, int]:

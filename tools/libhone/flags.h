@@ -26,6 +26,7 @@ typedef enum Need {
     NEED_PASSES,
     NEED_FAST_MATH_READER,
     NEED_FEATURE_READER,
+    NEED_WEBGPU,
     NEED_ASSUMPTION_READER,
 } Need;
 

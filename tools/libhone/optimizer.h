@@ -4,6 +4,7 @@
 #include "ir/interpret/compare.h"
 #include "ir/validate/rules.h"
 #include "passes/pipeline/catalog.h"
+#include "passes/target/webgpu_device.h"
 #include "tools/libhone/hone.h"
 
 enum {
@@ -48,6 +49,8 @@ typedef struct Settings {
     VECTOR(const struct Option *) options; // that were given
     uint32_t switches;
     uint32_t features, assumptions;
+    WebgpuLimits webgpu_limits;
+    WebgpuReader webgpu_reader;
     ValidatorChoice validator;
     ValidatorRules rules;
     uint64_t max_rewrites, max_bytes, max_instructions;

@@ -185,6 +185,27 @@ static uint32_t named_bits(const FlagParser *parser, const Option *option, const
 
 static void add_features(FlagParser *parser, const Option *option, const char *argument) {
     parser->settings->features |= named_bits(parser, option, argument, FEATURE_NAMES);
+    if (parser->settings->features & FEATURE_TEXTURE_FORMATS_TIER2)
+        parser->settings->features |= FEATURE_TEXTURE_FORMATS_TIER1;
+}
+
+static void add_limits(FlagParser *parser, const Option *option, const char *argument) {
+    WebgpuLimits *limits = &parser->settings->webgpu_limits;
+    if (!parse_webgpu_limits(argument, limits))
+        flag_fail(
+            parser,
+            "%s=%.200s: expected a list such as maxBindGroups:8,maxComputeWorkgroupSizeX:1024, "
+            "of limits that a shader can exceed",
+            option->flag, argument);
+    if (limits->values[WEBGPU_BIND_GROUPS] > webgpu_limits[WEBGPU_BIND_GROUPS].by_default)
+        parser->settings->features |= FEATURE_MORE_BIND_GROUPS;
+}
+
+static void choose_reader(FlagParser *parser, const Option *option, const char *argument) {
+    bool is_tint = !strcmp(argument, "tint");
+    if (!is_tint && strcmp(argument, "naga") != 0)
+        flag_fail(parser, "%s=%.200s: expected tint or naga", option->flag, argument);
+    parser->settings->webgpu_reader = is_tint ? READER_TINT : READER_NAGA;
 }
 
 static void add_assumptions(FlagParser *parser, const Option *option, const char *argument) {
@@ -220,6 +241,12 @@ const Option option_table[] = {
      NEED_FAST_MATH_READER},
     {"--webgpu-features", "NAME,...", add_features, 0, OPTIONS_OPTIMIZER,
      "Let --target=webgpu use optional features: " FEATURE_NAMES ".", NEED_FEATURE_READER},
+    {"--webgpu-limits", "NAME:VALUE,...", add_limits, 0, OPTIONS_OPTIMIZER,
+     "Tell --target=webgpu of limits that the device has beyond the defaults, named as in "
+     "requestDevice.",
+     NEED_WEBGPU},
+    {"--webgpu-reader", "READER", choose_reader, 0, OPTIONS_OPTIMIZER,
+     "Have --target=webgpu write for tint or for naga, where no form suits both.", NEED_WEBGPU},
     {"--assume", "NAME,...", add_assumptions, 0, OPTIONS_OPTIMIZER,
      "Let a target rely on facts about the application: " ASSUMPTION_NAMES ".",
      NEED_ASSUMPTION_READER},

@@ -3,6 +3,7 @@
 
 #include "ir/host/host_changes.h"
 #include "passes/target/layouts.h"
+#include "passes/target/webgpu_needs.h"
 #include "tools/libhone/json.h"
 
 typedef struct Reflector {
@@ -25,3 +26,8 @@ void reflect_constant(Reflector *reflector, FrozenConstant constant, const char 
 
 void reflect_resources(Reflector *reflector, const InstVector *variables);
 void reflect_host_changes(Reflector *reflector);
+
+// reflect_webgpu.c: each writes members of the current object, for a module that is for WebGPU.
+
+void reflect_bind_group_layouts(Reflector *reflector, const Inst *entry);
+void reflect_device_needs(Json *json, const WebgpuNeeds *needs);

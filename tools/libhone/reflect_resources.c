@@ -2,6 +2,7 @@
 #include "tools/libhone/reflect_parts.h"
 
 #include "ir/core/ir.h"
+#include "passes/target/webgpu_bindings.h"
 
 #include <stdlib.h>
 
@@ -40,17 +41,9 @@ static const char *resource_kind(const Inst *variable) {
     }
 }
 
-static bool is_qualified(const Inst *variable, SpvDecoration kind) {
-    const Inst *type = element_type(variable);
-    uint32_t members = 0;
-    FOR_EACH_ANNOTATION (annotation, type)
-        members += annotation->kind == kind && annotation->member != NO_MEMBER;
-    return has_decoration(variable, kind) || (members && members >= type->operand_count);
-}
-
 static void reflect_access(Json *json, const Inst *variable) {
-    const char *access = is_qualified(variable, SpvDecorationNonReadable) ? "write" : "read_write";
-    json_string(json, "access", is_qualified(variable, SpvDecorationNonWritable) ? "read" : access);
+    static const char *const names[] = {"read", "write", "read_write"};
+    json_string(json, "access", names[declared_storage_access(variable)]);
 }
 
 static void reflect_buffer(Reflector *reflector, const Inst *variable, const Inst *block) {

@@ -150,7 +150,7 @@ static void forget_layouts(Reflector *reflector) {
     reflector->target_layouts = target_layouts_create(&reflector->layouts);
 }
 
-const char *reflection_finish(Reflection *reflection) {
+const char *reflection_finish(Reflection *reflection, const WebgpuNeeds *needs) {
     Module *module = reflection->module;
     module_begin_editing(module);
     uint32_t had_matrix = module_new_mark(module);
@@ -182,12 +182,16 @@ const char *reflection_finish(Reflection *reflection) {
         reflect_resources(&reflector, &used);
         reflect_constants(&reflector, &constants);
         reflect_workgroup_variables(&reflector, &used, had_matrix);
+        if (needs)
+            reflect_bind_group_layouts(&reflector, entry);
         json_close(json, '}');
         arena_release(module->scratch, mark);
     }
     json_close(json, ']');
     forget_layouts(&reflector);
     reflect_host_changes(&reflector);
+    if (needs)
+        reflect_device_needs(json, needs);
     json_close(json, '}');
     return json_finish(json);
 }

@@ -56,6 +56,7 @@ Binary run_passes(Run *run) {
         .environment = settings->rules.environment,
         .features = settings->features,
         .assumptions = settings->assumptions,
+        .reader = settings->webgpu_reader,
     };
     run->context->effort = (Effort){.rewrites_left = settings->max_rewrites};
     run->module->max_id_bound = settings->rules.limits[LIMIT_ID_BOUND];

@@ -20,7 +20,8 @@ typedef struct Run {
     bool input_validated;
     Diagnostic doubt; // has a message once a module has passed for want of a verdict
     Module *module;
-    uint32_t properties_run; // of any pass
+    const WebgpuNeeds *webgpu_needs; // of the output, if it is for WebGPU
+    uint32_t properties_run;         // of any pass
 
     // For the observer.
     const char *listing; // the module as the latest pass left it, once asked for
@@ -74,5 +75,6 @@ void compare_output(Run *run, Binary output);
 
 // warnings.c
 void warn_of_idle_options(Run *run);
+void warn_of_unmet_needs(Run *run);
 void warn_of_doubt(Run *run);
 void fail_for_warnings(Run *run);

@@ -41,6 +41,7 @@ static void transform(void *argument) {
     check_output(run, output);
     compare_output(run, output);
     run->result->output = output;
+    run->webgpu_needs = webgpu_needs(run->module);
 }
 
 // Returns what --reflect has gathered, if it was asked for.
@@ -78,8 +79,9 @@ static void serve(void *argument) {
         output->words = arena_copy(&run->context->arena, output->words, output->word_count * 4);
     observe_end(run);
     check_budgets(run, *output);
-    const char *described = reflection ? reflection_finish(reflection) : NULL;
+    const char *described = reflection ? reflection_finish(reflection, run->webgpu_needs) : NULL;
     warn_of_idle_options(run);
+    warn_of_unmet_needs(run);
     warn_of_doubt(run);
     fail_for_warnings(run);
     if (settings_have(run->settings, SWITCH_ASSEMBLY))

@@ -1,4 +1,5 @@
-// Warnings about the flags themselves and what they left unchecked, and -Werror.
+// Warnings about the run as a whole: its flags, what they left unchecked, and what the output
+// needs. Also -Werror.
 #include "tools/libhone/flags.h"
 #include "tools/libhone/run.h"
 
@@ -21,6 +22,7 @@ static const char *unmet(const Run *run, Need need) {
                    : "-O, -Os or another pass that simplifies";
     case NEED_FEATURE_READER:
         return run->properties_run & READS_FEATURES ? NULL : "--target=webgpu";
+    case NEED_WEBGPU: return run->webgpu_needs ? NULL : "--target=webgpu";
     case NEED_ASSUMPTION_READER: return run->properties_run & READS_ASSUMPTIONS ? NULL : "--target";
     }
     return NULL;
@@ -31,6 +33,14 @@ void warn_of_idle_options(Run *run) {
         if (unmet(run, option->need))
             context_report(run->context, SEVERITY_WARNING, "%s has no effect without %s",
                            option->flag, unmet(run, option->need));
+}
+
+void warn_of_unmet_needs(Run *run) {
+    if (!run->webgpu_needs)
+        return;
+    warn_of_webgpu_needs(run->module, run->webgpu_needs, &run->settings->webgpu_limits,
+                         run->settings->features);
+    warn_of_wgsl_limits(run->module);
 }
 
 void warn_of_doubt(Run *run) {

@@ -1,31 +1,37 @@
-// Makes each NaN and infinite 32-bit constant at run time, from its bits. WGSL refuses such a value
-// wherever it can foresee it, so the bits are combined with a zero from a Private variable.
+// Makes each NaN and infinite constant of 16 or 32 bits at run time, from its bits in a local
+// variable, as WGSL refuses such a value wherever it can foresee it. So too the largest float,
+// which naga rounds up to a decimal that is out of range.
 
 #include "passes/lower/passes.h"
-#include "passes/shared/expansion.h"
 #include "passes/shared/local_constants.h"
 
-static bool is_non_finite(const Inst *inst) {
-    return inst->op == SpvOpConstant && type_is_float(inst->type) && type_width(inst->type) == 32 &&
-           (literal(inst, 0) & FLOAT_EXPONENT_BITS) == FLOAT_EXPONENT_BITS;
+#include <float.h>
+#include <math.h>
+
+static double value_of(const Inst *constant) {
+    return float_from_bits(literal(constant, 0), type_width(constant->type));
+}
+
+static bool needs_hiding(const Inst *inst) {
+    return inst->op == SpvOpConstant && type_is_float(inst->type) && type_width(inst->type) <= 32 &&
+           type_is_plain_value(inst->type) && !type_contains(inst->type, CONTAINS_ODD_NUMBER) &&
+           !isless(fabs(value_of(inst)), FLT_MAX);
 }
 
 static Inst *build_from_bits(Builder *builder, const Inst *constant, void *context) {
+    (void)context;
     Module *module = builder->module;
-    Inst **zero = (Inst **)context;
-    if (!*zero) {
-        *zero = global_variable_create(module, SpvStorageClassPrivate, type_u32(module));
-        variable_set_initializer(*zero, constant_u32(module, 0));
-        set_name(*zero, "opaque_zero");
-    }
-    Inst *bits = constant_u32(module, literal(constant, 0));
-    bits = BUILD(builder, SpvOpBitwiseOr, bits->type, build_load(builder, *zero), bits);
-    return build_bitcast(builder, constant->type, bits);
+    bool is_half = type_width(constant->type) == 16;
+    uint32_t bits =
+        is_half ? (uint32_t)float_to_bits(value_of(constant), 32) : literal(constant, 0);
+    Inst *variable = local_variable_create(builder->block->function, type_u32(module));
+    variable_set_initializer(variable, constant_u32(module, bits));
+    Inst *loaded = build_load(builder, variable);
+    Inst *value = build_bitcast(builder, type_float(module, 32), loaded);
+    return is_half ? BUILD(builder, SpvOpFConvert, constant->type, value) : value;
 }
 
 bool hide_non_finite_constants(Module *module) {
-    Inst *zero = NULL;
     return module_has_capability(module, SpvCapabilityShader) &&
-           localize_constants(module,
-                              (ConstantRule){is_non_finite, build_from_bits, (void *)&zero});
+           localize_constants(module, (ConstantRule){needs_hiding, build_from_bits, NULL});
 }

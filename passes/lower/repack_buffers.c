@@ -1,5 +1,5 @@
 // Re-expresses the buffer layouts that a target cannot declare: for WGSL, such as a std140 mat2 or
-// float array, or a vector at a scalar offset.
+// float array, a vector at a scalar offset, or a gap that --pad-structs has left.
 //
 // Leaves such a buffer an array of words over the same bytes, so the host fills it as before. Other
 // buffers stay as they are.
@@ -10,9 +10,13 @@
 
 typedef bool LayoutTest(TargetLayouts *known, const Inst *variable);
 
+static bool buffer_suits_wgsl(TargetLayouts *known, const Inst *variable) {
+    return buffer_is_gapless_in_webgpu(known, variable) && buffer_suits_webgpu(known, variable);
+}
+
 // SPIRV-Cross can give any layout to MSL.
 static LayoutTest *const type_tests[] = {
-    [TARGET_WEBGPU] = buffer_type_suits_webgpu,
+    [TARGET_WEBGPU] = buffer_suits_wgsl,
     [TARGET_HLSL] = buffer_suits_hlsl,
     [TARGET_GLSL] = buffer_suits_glsl,
     [TARGET_ESSL] = buffer_suits_essl,
@@ -35,8 +39,7 @@ bool repack_buffers(Module *module, const TargetArgument *argument) {
 
     bool changed = expose_accesses(module, &buffers);
     FOR_EACH (Inst, buffer, &buffers) {
-        if ((target == TARGET_WEBGPU && buffer_suits_webgpu(&known, buffer)) ||
-            buffer_is_words(&lowerer, buffer))
+        if (type_tests[target](&known, buffer) || buffer_is_words(&lowerer, buffer))
             continue;
         const Inst *where = NULL;
         const char *obstacle = buffer_obstacle(&lowerer, buffer, &where);

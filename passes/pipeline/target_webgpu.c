@@ -64,8 +64,12 @@ static const TargetStep webgpu_resources[] = {
     {STEP(merge_components)},
     {STEP(scalarize_sample_mask)},
     {STEP(settle_built_ins)},
+    {STEP(pad_structs)}, // before the next, which takes the buffers that still have gaps
     {STEP(repack_buffers)},
+    {STEP(state_implied_decorations)},
     {STEP(zero_init_workgroup_memory)}, // before lower_barriers, as it adds a barrier
+    {STEP(remove_duplicates)},          // before the next, which must see types as the readers do
+    {STEP(split_atomic_copies)},
     {0},
 };
 
@@ -75,6 +79,7 @@ static const TargetStep webgpu_operations[] = {
     {STEP(lower_demote)},
     {STEP(lower_barriers)},
     {STEP(remove_fallthrough)},
+    {STEP(drop_default_cases)}, // after the last, which joins cases to the default
     {STEP(add_loop_exits)},
     {STEP(expand_extended_arithmetic)},
     {STEP(expand_float_tests)},
@@ -87,11 +92,16 @@ static const TargetStep webgpu_operations[] = {
     {STEP(hide_non_finite_constants)},
     {STEP(match_signedness)}, // after all that adds integer arithmetic
     {STEP(sink_lets)},
-    {STEP(zero_undefs)}, // these two after all that adds an undefined value or a variable
+    {STEP(isolate_exits)}, // these three after all that adds control flow
+    {STEP(replace_unreachable)},
+    {STEP(spill_phis)},
+    {STEP(zero_undefs)},          // after all that adds an undefined value
+    {STEP(hide_constant_errors)}, // after all that adds a constant operand
     {STEP(generate_webgpu_initializers)},
     {STEP(drop_hints)},
-    {STEP(sweep_globals)}, // before the next four, which go by the types that are left
+    {STEP(sweep_globals)}, // before the next five, which go by the types that are left
     {STEP(strip_unused_layouts)},
+    {STEP(remove_duplicates)},
     {STEP(name_row_major_structs)},
     {STEP(trim_capabilities)},
     {STEP(trim_to_webgpu)},

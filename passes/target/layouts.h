@@ -15,10 +15,14 @@ static inline TargetLayouts target_layouts_create(Layouts *layouts) {
     return (TargetLayouts){layouts, empty, {empty, empty}};
 }
 
-// Whether a uniform or storage buffer can stay as it is. Call expose_accesses first.
+// Whether a uniform or storage buffer can stay as it is, but for padding. A pointer that escapes
+// may make the answer no, so call expose_accesses first.
 bool buffer_suits_webgpu(TargetLayouts *known, const Inst *variable);
-// The same by its type alone, if that is enough to say yes.
-bool buffer_type_suits_webgpu(TargetLayouts *known, const Inst *variable);
+// Whether each member is at the first offset that WGSL's alignment allows, so that none need be
+// stated.
+bool buffer_is_gapless_in_webgpu(TargetLayouts *known, const Inst *variable);
+// The size and the alignment that WGSL gives a type with its declared offsets.
+Packed webgpu_packing(TargetLayouts *known, Placed placed);
 
 // The least that WebGPU lets a host bind: padded, and with one element in a runtime array.
 uint64_t webgpu_binding_size(TargetLayouts *known, const Inst *block);

@@ -2,7 +2,8 @@
 //
 // WGSL can put padding between members, but fixes every alignment and stride, and has no row-major
 // matrices. The readers transpose a square one where it is loaded, but naga does not in a store,
-// within an aggregate or an array of arrays, or where a variable picks the column.
+// within an aggregate or an array of arrays, or where a variable picks the column. Tint also
+// transposes the elements of any array that is accessed whole beside one.
 #include "ir/core/ir.h"
 #include "passes/target/layouts.h"
 
@@ -14,6 +15,7 @@ typedef struct Extent {
     uint32_t align;
     bool suits;
     bool has_row_major;
+    bool has_gaps; // beyond those that alignment makes
 } Extent;
 
 typedef struct Measurer {
@@ -38,6 +40,7 @@ static Extent measure_struct(Measurer *measurer, const Inst *type) {
         whole->suits &= member.suits && placed.offset >= first_free &&
                         placed.offset % member.align == 0 && placed.offset % unit == 0;
         whole->has_row_major |= member.has_row_major;
+        whole->has_gaps |= member.has_gaps || placed.offset != round_up(whole->size, member.align);
         first_free = placed.offset + round_up(member.size, unit);
         if (placed.offset + member.size > whole->size)
             whole->size = placed.offset + member.size;
@@ -95,26 +98,44 @@ static bool readers_transpose(Measurer *measurer, const Operand *use) {
     if (use->user->op == SpvOpArrayLength)
         return true;
     if (type_is_aggregate(placed.type))
-        return !measure(measurer, placed).has_row_major;
+        return !type_is_array(placed.type) && !measure(measurer, placed).has_row_major;
     return !placed.row_major || use->user->op == SpvOpLoad;
 }
 
-bool buffer_type_suits_webgpu(TargetLayouts *known, const Inst *variable) {
+// WGSL has no vector of atomics.
+static bool is_atomic_on_lane(const Operand *use) {
+    if (!inst_has(use->user, TRAIT_ATOMIC))
+        return false;
+    PointerPath path = pointer_path(use->def);
+    const Inst *type = variable_store_type(path.root);
+    for (uint32_t at = 0; at + 1 < path.count; at++)
+        type = type_at_index(type, path.indices[at]);
+    return type->op == SpvOpTypeVector;
+}
+
+static Extent measure_buffer(TargetLayouts *known, const Inst *variable) {
     Measurer measurer = measurer_for(known, !buffer_is_storage(variable));
-    Extent extent = measure_struct(&measurer, buffer_block_type(variable));
-    return extent.suits && !extent.has_row_major;
+    return measure_struct(&measurer, buffer_block_type(variable));
 }
 
 bool buffer_suits_webgpu(TargetLayouts *known, const Inst *variable) {
     Measurer measurer = measurer_for(known, !buffer_is_storage(variable));
-    Extent extent = measure_struct(&measurer, buffer_block_type(variable));
-    if (!extent.suits || !extent.has_row_major)
-        return extent.suits;
+    Extent extent = measure_buffer(known, variable);
     UseVector uses = variable_accesses(variable);
     FOR_EACH (Operand, use, &uses)
-        if (!readers_transpose(&measurer, use))
+        if (is_atomic_on_lane(use) || (extent.has_row_major && !readers_transpose(&measurer, use)))
             return false;
-    return true;
+    return extent.suits;
+}
+
+bool buffer_is_gapless_in_webgpu(TargetLayouts *known, const Inst *variable) {
+    return !measure_buffer(known, variable).has_gaps;
+}
+
+Packed webgpu_packing(TargetLayouts *known, Placed placed) {
+    Measurer measurer = measurer_for(known, false);
+    Extent extent = measure(&measurer, placed);
+    return (Packed){.size = extent.size, .align = extent.align};
 }
 
 uint64_t webgpu_binding_size(TargetLayouts *known, const Inst *block) {

@@ -1,5 +1,5 @@
 // Keeps one of each capability, extension, import, decoration and type. Types are the same if
-// their operands and decorations are; names do not count.
+// their operands and decorations are; names do not count, but for a block's, which the host sees.
 #include "passes/tidy/passes.h"
 
 typedef struct Entry {
@@ -64,12 +64,20 @@ static bool remove_duplicate_decorations(Module *module) {
     return changed;
 }
 
+static const char *block_name(const Inst *inst) {
+    bool is_block =
+        has_decoration(inst, SpvDecorationBlock) || has_decoration(inst, SpvDecorationBufferBlock);
+    return is_block && inst_name(inst) ? inst_name(inst) : "";
+}
+
 static bool same_inst(const void *a, const void *b) {
-    return inst_equal(a, b) && decorations_equal(a, b);
+    return inst_equal(a, b) && decorations_equal(a, b) && !strcmp(block_name(a), block_name(b));
 }
 
 static bool merge_with_earlier(Set *seen, Inst *inst) {
     uint32_t hash = inst_hash(inst);
+    for (const char *letter = block_name(inst); *letter; letter++)
+        hash = hash_mix(hash, (uint8_t)*letter);
     FOR_EACH_ANNOTATION (annotation, inst)
         if (annotation->kind != ANNOTATION_NAME)
             hash += hash_decoration(annotation);

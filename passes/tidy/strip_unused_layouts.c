@@ -1,5 +1,6 @@
 // Removes offsets, strides and matrix orders from the types that no buffer holds. They mean nothing
-// on a value or a local variable, but naga checks them there, and transposes by them.
+// on a value or a local variable, but naga checks them there, and transposes by them. Strides go
+// from pointers too, where nothing steps by them: Tint aborts on those.
 
 #include "passes/tidy/passes.h"
 
@@ -34,12 +35,23 @@ static bool mark_laid_out(Module *module, uint32_t is_laid_out) {
     return true;
 }
 
+static bool steps_over_elements(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module)
+        if (inst->op == SpvOpPtrAccessChain || inst->op == SpvOpInBoundsPtrAccessChain ||
+            inst->op == SpvOpPtrDiff || is_matrix_load(inst) || is_matrix_store(inst))
+            return true;
+    return false;
+}
+
 bool strip_unused_layouts(Module *module) {
     uint32_t is_laid_out = module_new_mark(module);
     if (!mark_laid_out(module, is_laid_out))
         return false;
     bool changed = false;
+    bool keeps_pointer_strides = steps_over_elements(module);
     FOR_EACH_GLOBAL (type, module) {
+        if (type->op == SpvOpTypePointer && !keeps_pointer_strides)
+            changed |= undecorate(type, SpvDecorationArrayStride);
         if (!type_is_aggregate(type) || inst_is_marked(type, is_laid_out))
             continue;
         FOR_EACH_ANNOTATION (annotation, type) {

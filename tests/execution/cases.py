@@ -14,8 +14,8 @@ from toolchain import ToolFailed, assemble, compile_glsl, validate
 # glslang's name for each environment, and SPIRV-Tools'.
 ENVIRONMENTS = {"vulkan1.0": "vulkan1.0", "vulkan1.1": "vulkan1.1", "spirv1.4": "vulkan1.1spv1.4",
                 "vulkan1.2": "vulkan1.2", "vulkan1.3": "vulkan1.3"}
-MODES = ("mixed", "glsl", "assembly")
-ASSEMBLY_PERIOD = 5  # of the mixed mode
+MODES = ("mixed", "glsl", "assembly", "webgpu")
+ASSEMBLY_PERIOD = 5  # of the modes mixed and webgpu
 DEBUG_FLAGS = ((), (), (), ("-g",), ("-gVS",), ("-gVS",))
 
 
@@ -57,12 +57,12 @@ def _compile_cached(source: str, target: str, debug_flags: tuple[str, ...],
 
 def make_case(seed: int, cache: Optional[Path] = None, mode: str = "mixed") -> Optional[Case]:
     """None if glslang fails on the program, even with less debug info."""
-    if mode == "assembly" or mode == "mixed" and seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
+    if mode == "assembly" or mode != "glsl" and seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
         program = generate_assembly(seed)
         module = assemble(program.source, "vulkan1.1")
         validate(module, "vulkan1.1")
         return Case(seed, program, "vulkan1.1", (), module)
-    random, program = Random(f"compile {seed}"), generate(seed)
+    random, program = Random(f"compile {seed}"), generate(seed, mode == "webgpu")
     target, chosen = random.choice(list(ENVIRONMENTS)), random.choice(DEBUG_FLAGS)
     if target == "vulkan1.0" and "subgroup" in program.source:
         target = "vulkan1.1"

@@ -76,10 +76,12 @@ class Addresses(Extension):
 class Images(Extension):
     """Each invocation has a row of four texels."""
     resources = (Resource(Kind.SCRATCH_IMAGE, bytes(4 * 4 * 4), SCRATCH_BINDING + 1),)
+    qualifiers: tuple[str, ...] = ("", "coherent ", "volatile ")
+    has_atomics = True
 
     def __init__(self, scope: Scope) -> None:
         super().__init__(scope)
-        memory = self.random.choice(("", "coherent ", "volatile "))
+        memory = self.random.choice(self.qualifiers)
         self.declarations = [f"layout(binding = {SCRATCH_BINDING + 1}, r32ui) {memory}uniform "
                              "uimage2D picture;"]
         self.setup = ["for (int n = 0; n < 4; n++) "
@@ -87,10 +89,16 @@ class Images(Extension):
 
     def statement(self) -> Lines:
         texel = f"picture, ivec2({self.expressions.below(4, 1)}, me)"
-        return [self.random.choice((
-            f"imageStore({texel}, uvec4({self.word()}));",
-            f"trace = trace * 31u + imageLoad({texel}).x;",
-            f"trace = trace * 31u + imageAtomicAdd({texel}, {self.word()});"))]
+        forms = [f"imageStore({texel}, uvec4({self.word()}));",
+                 f"trace = trace * 31u + imageLoad({texel}).x;"]
+        if self.has_atomics:
+            forms.append(f"trace = trace * 31u + imageAtomicAdd({texel}, {self.word()});")
+        return [self.random.choice(forms)]
+
+
+class PlainImages(Images):
+    qualifiers = ("", "coherent ")
+    has_atomics = False
 
 
 class LongVectors(Extension):

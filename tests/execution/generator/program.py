@@ -6,7 +6,7 @@ from random import Random
 
 from runners import Job, Kind, Resource
 
-from .extensions import Addresses, Extension, Images, LongVectors, Subgroups
+from .extensions import Addresses, Extension, Images, LongVectors, PlainImages, Subgroups
 from .glsl_types import (BOOL, FLOAT, INT, UINT, Array, Matrix, Numeric, Struct, Type, contains,
                          most_bytes, scalar_count)
 from .scope import MOST_SCALARS, Function, Lines, Scope, Variable
@@ -37,8 +37,9 @@ class Program:
 
 
 class _Builder:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, for_webgpu: bool) -> None:
         self.random = Random(seed)
+        self.for_webgpu = for_webgpu
         self.scope = Scope(self.random, uses_floats=self.random.random() < 0.6,
                            is_repetitive=seed % 4 == 3)
         self.statements = Statements(self.scope)
@@ -82,7 +83,7 @@ class _Builder:
 
     def declare_basics(self) -> None:
         scope = self.scope
-        if scope.chance(0.3):
+        if scope.chance(0.3) and not self.for_webgpu:
             self.lines.append("#extension GL_EXT_shader_explicit_arithmetic_types : require")
             bits = self.random.choice((8, 16, 64))
             scope.integers += [UINT, INT, Numeric("uint", bits), Numeric("int", bits)]
@@ -129,7 +130,8 @@ class _Builder:
         binding = self.bind(Kind.STORAGE, most_bytes(record) * self.invocations,
                             contains(record, FLOAT))
         layout = self.random.choice(("std430", "std140", "std430, row_major"))
-        memory = self.scope.weighted((8, ""), (1, "coherent "), (1, "volatile "), (1, "restrict "))
+        memory = self.scope.weighted((8, ""), (1, "coherent "), (not self.for_webgpu, "volatile "),
+                                     (1, "restrict "))
         length = self.random.choice(("", self.invocations))
         self.lines.append(f"layout(binding = {binding}, {layout}) {memory}buffer Block_{name} "
                           f"{{ {record} {name}[{length}]; }};")
@@ -261,12 +263,14 @@ class _Builder:
         self.declare_basics()
         self.declare_specialization_constants()
         for chance, declare in ((0.5, self.declare_records), (0.15, self.declare_records),
-                                (0.3, self.declare_aliases), (0.3, self.declare_uniforms),
-                                (0.2, self.declare_push_constants), (0.3, self.declare_table)):
+                                (0.3 * (not self.for_webgpu), self.declare_aliases),
+                                (0.3, self.declare_uniforms), (0.2, self.declare_push_constants),
+                                (0.3, self.declare_table)):
             if self.scope.chance(chance * (1 + self.scope.is_repetitive)):
                 declare()
-        for chance, extension in ((0.4 * (self.shape[1] == 1 < self.invocations), Subgroups),
-                                  (0.15, Addresses), (0.15, Images), (0.06, LongVectors)):
+        for chance, extension in [(0.15, PlainImages)] if self.for_webgpu else [
+                (0.4 * (self.shape[1] == 1 < self.invocations), Subgroups), (0.15, Addresses),
+                (0.15, Images), (0.06, LongVectors)]:
             if self.scope.chance(chance):
                 self.declare_extension(extension(self.scope))
         for _ in range(self.random.randint(0, 3)):
@@ -280,5 +284,7 @@ class _Builder:
                        frozenset(self.float_bindings))
 
 
-def generate(seed: int) -> Program:
-    return _Builder(seed).build()
+def generate(seed: int, for_webgpu: bool = False) -> Program:
+    """`for_webgpu` leaves out what core WebGPU lacks: integers of 8, 16 and 64 bits, buffer
+    addresses, subgroups, long vectors, image atomics, volatile memory and shared bindings."""
+    return _Builder(seed, for_webgpu).build()

@@ -23,7 +23,7 @@ static bool is_foreseen(const Hider *hider, const Inst *value) {
 
 static void hide(Hider *hider, Inst *inst, uint32_t index) {
     Inst *value = operand(inst, index);
-    if (!is_foreseen(hider, value) || !type_is_plain_value(value->type))
+    if (!is_foreseen(hider, value) || !can_spill(value))
         return;
     Builder builder = builder_before(inst);
     inst_set_operand(inst, index, build_reload(&hider->spiller, &builder, value));

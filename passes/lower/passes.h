@@ -46,6 +46,7 @@ bool module_vars_to_params(Module *module);
 bool name_row_major_structs(Module *module);
 bool pad_structs(Module *module);
 bool polyfill_builtins(Module *module, const PolyfillArgument *argument);
+bool relay_loop_breaks(Module *module);
 bool remove_fallthrough(Module *module);
 bool repack_buffers(Module *module, const TargetArgument *argument);
 bool replace_desc_array_access(Module *module);

@@ -26,15 +26,22 @@ static bool merge_with_base(Inst *chain) {
     return true;
 }
 
+// Tint makes a barrier, a load and a barrier one workgroupUniformLoad, whatever the indices.
+static bool loads_just_after_barrier(const Inst *inst) {
+    return inst->op == SpvOpLoad && inst->prev && inst->prev->op == SpvOpControlBarrier;
+}
+
 // A chain's latest copy is its scratch, so that the uses in one block share it.
 static bool sink_chain(Module *module, Operand *use, uint32_t mark) {
     Inst *chain = use->def;
     Inst *user = use->user;
-    if (!is_access_chain(chain) || chain->block == user->block || user->op == SpvOpPhi ||
-        is_access_chain(user))
+    if (!is_access_chain(chain) || user->op == SpvOpPhi || is_access_chain(user))
+        return false;
+    bool needs_own = loads_just_after_barrier(user);
+    if (chain->block == user->block && !needs_own)
         return false;
     Inst *copy = inst_scratch(chain, mark);
-    if (!copy || copy->block != user->block) {
+    if (!copy || copy->block != user->block || needs_own) {
         copy = inst_clone(module, chain);
         copy->location = user->location;
         inst_insert(user->block, user, copy);

@@ -8,41 +8,6 @@
 #include "passes/lower/passes.h"
 #include "passes/shared/spills.h"
 
-static bool can_spill(const Inst *value) {
-    return type_is_plain_value(value->type) && !value_is_store_only(value);
-}
-
-typedef struct Spill {
-    Inst *phi, *variable, *loaded;
-} Spill;
-
-static void store_inputs(Spiller *spiller, Spill spill) {
-    for (uint32_t at = 0; at < phi_count(spill.phi); at++) {
-        Builder builder = builder_at_end(phi_block(spill.phi, at));
-        if (builder.block->reachable && !is_undef(phi_value(spill.phi, at)))
-            build_spill_store(spiller, &builder, spill.variable, phi_value(spill.phi, at));
-    }
-}
-
-// All are loaded before any is stored again, so phis that feed one another need no ordering.
-static bool spill_phis_of(Spiller *spiller, Block *block) {
-    VECTOR(Spill) spills = {0};
-    Builder builder = builder_at_start(block);
-    FOR_EACH_PHI (phi, block) {
-        if (!can_spill(phi))
-            continue;
-        Inst *variable = spill_variable_create(spiller, block->function, phi->type);
-        Inst *loaded = build_spill_load(spiller, &builder, variable, phi->type);
-        pass_on_non_uniform(phi, loaded);
-        PUSH(block->module->scratch, &spills, (Spill){phi, variable, loaded});
-    }
-    for (uint32_t at = 0; at < spills.count; at++) {
-        store_inputs(spiller, spills.items[at]);
-        inst_replace(spills.items[at].phi, spills.items[at].loaded);
-    }
-    return spills.count != 0;
-}
-
 static bool is_in_scope(const Block *defining, const Block *using) {
     const Block *header = block_is_loop_header(defining) ? defining : defining->construct;
     if (!header || defining == using)
@@ -83,7 +48,7 @@ static bool spill_in(Spiller *spiller, Function *function) {
     bool changed = function_prune_blocks(function);
     function_cfg(function);
     FOR_EACH_BLOCK (block, function)
-        changed |= spill_phis_of(spiller, block);
+        changed |= spill_block_phis(spiller, block);
     InstVector pending = {0};
     FOR_EACH_FUNCTION_INST (inst, function) {
         changed |= inst->op != SpvOpPhi && bring_into_scope(spiller, inst, &pending);

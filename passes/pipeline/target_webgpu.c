@@ -81,6 +81,7 @@ static const TargetStep webgpu_operations[] = {
     {STEP(remove_fallthrough)},
     {STEP(drop_default_cases)}, // after the last, which joins cases to the default
     {STEP(add_loop_exits)},
+    {STEP(relay_loop_breaks)},
     {STEP(expand_extended_arithmetic)},
     {STEP(expand_float_tests)},
     {STEP(expand_modf_frexp)},
@@ -92,9 +93,9 @@ static const TargetStep webgpu_operations[] = {
     {STEP(hide_non_finite_constants)},
     {STEP(match_signedness)}, // after all that adds integer arithmetic
     {STEP(sink_lets)},
-    {STEP(isolate_exits)}, // these three after all that adds control flow
-    {STEP(replace_unreachable)},
+    {STEP(isolate_exits)}, // these two after all that adds control flow
     {STEP(spill_phis)},
+    {STEP(replace_unreachable)},  // after all that prunes, which would undo it
     {STEP(zero_undefs)},          // after all that adds an undefined value
     {STEP(hide_constant_errors)}, // after all that adds a constant operand
     {STEP(generate_webgpu_initializers)},

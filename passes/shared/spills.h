@@ -11,12 +11,12 @@ typedef struct Spiller {
 
 Spiller spiller_create(Module *module);
 
-// A variable for values of a type, which must be a plain value. It may lack the type's layout, so
-// it is written and read through the next two.
-Inst *spill_variable_create(Spiller *spiller, Function *function, Inst *type);
-void build_spill_store(Spiller *spiller, Builder *builder, Inst *variable, Inst *value);
-Inst *build_spill_load(Spiller *spiller, Builder *builder, Inst *variable, Inst *type);
+bool can_spill(const Inst *value);
 
 // Loads a value from a variable of its own, which gets it where it is computed. A parameter or a
 // constant is stored when the function starts.
 Inst *build_reload(Spiller *spiller, Builder *builder, Inst *value);
+
+// Replaces each phi that can be spilled by a variable, which the predecessors store to.
+// Returns whether there were any.
+bool spill_block_phis(Spiller *spiller, Block *block);

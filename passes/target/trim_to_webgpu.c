@@ -1,5 +1,6 @@
 // Removes every capability and extension that WebGPU lacks, from a module that uses nothing that
-// WebGPU lacks. Any other module is left as it is.
+// WebGPU lacks. Any other module is left as it is. Coherent goes too: in WGSL a barrier orders any
+// memory within a workgroup, and nothing does between workgroups.
 
 #include "passes/target/obstacles.h"
 #include "passes/target/passes.h"
@@ -21,7 +22,7 @@ bool trim_to_webgpu(Module *module, const PassOptions *options) {
     find_webgpu_obstacles(&obstacles);
     if (has_obstacles(&obstacles) || module->version > SPIRV_VERSION(1, 3))
         return false;
-    bool changed = false;
+    bool changed = undecorate_everywhere(module, SpvDecorationCoherent);
     FOR_EACH_INST (declared, &module->sections[SECTION_CAPABILITIES]) {
         SpvCapability capability = literal(declared, 0);
         if (!webgpu_has_capability(capability)) {

@@ -27,6 +27,17 @@ OpMemberDecorate %Push 1 Offset 4
 %push = OpVariable %to_Push PushConstant
 %in = OpVariable""")
 
+HUGE_ARRAY = SCALAR_LAYOUT.replace("1 Offset 4", """\
+1 Offset 4
+OpDecorate %row ArrayStride 4
+OpDecorate %rows ArrayStride 4""").replace("%Push = OpTypeStruct %float %vec4", """\
+%count = OpTypeInt 32 0
+%once = OpConstant %count 1
+%many = OpConstant %count 0x40000000
+%row = OpTypeArray %float %many
+%rows = OpTypeArray %row %once
+%Push = OpTypeStruct %float %rows""")
+
 
 def output_of(*command, text: str = "") -> bytes:
     return subprocess.run(command, input=text.encode(), stdout=subprocess.PIPE, check=True).stdout
@@ -71,6 +82,10 @@ class Native(ValidatorTest):
             "OpCapability Shader",
             'OpCapability Int64ImageEXT\nOpExtension "SPV_EXT_shader_image_int64"')))
         self.assertIn("Int64ImageEXT", self.check("implied", status=4))
+
+    def test_an_array_whose_size_spirv_val_wraps_around_is_undecided(self) -> None:
+        self.put("huge", assemble(HUGE_ARRAY))
+        self.assertIn("arrays of 2 GB", self.check("--target-env=vulkan1.0", "huge", status=4))
 
     def test_each_error_names_its_line_its_instruction_and_its_rule(self) -> None:
         first, second, _ = self.check("twice", status=1).splitlines()

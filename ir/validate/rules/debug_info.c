@@ -132,7 +132,7 @@ static const DebugSignature signatures[] = {
     [LINE] = OPERANDS(5, 0, SOURCE, NUMBER, NUMBER, NUMBER, NUMBER),
     [BUILD] = OPERANDS(2, 0, STRING, NUMBER),
     [PATH] = OPERANDS(1, 0, STRING),
-    [ENTRY_POINT] = OPERANDS(4, 0, FUNCTION, UNIT, STRING, STRING),
+    [ENTRY_POINT] = OPERANDS(4, 0, FUNCTION, UNIT, STRING, STRING, ANYTHING),
     [MATRIX] = OPERANDS(3, 0, VECTOR_TYPE, NUMBER, ANYTHING),
     [LONG_VECTOR] = OPERANDS(2, 0, BASIC, SIZE),
     [COOPERATIVE] = OPERANDS(5, 0, BASIC, SIZE, SIZE, SIZE, SIZE),
@@ -159,8 +159,12 @@ bool is_local_debug_info(const Instruction *inst) {
            number == LINE || number == NO_LINE || number == DEFINITION;
 }
 
+static uint32_t version_of_set(const Instruction *inst) {
+    return arg(inst, EXTENDED_SET)->details->set_version;
+}
+
 static bool has_newer_types(const Instruction *inst) {
-    return arg(inst, EXTENDED_SET)->details->set_version > 100;
+    return version_of_set(inst) > 100;
 }
 
 static bool is_debug_type(const Instruction *user, uint32_t number) {
@@ -304,6 +308,14 @@ static Breach note_source(Checker *checker, const Instruction *inst, const Instr
     return NULL;
 }
 
+// Version 102 adds it, and spirv-val does not look at it.
+static Breach check_working_folder(Checker *checker, const Instruction *inst) {
+    const Instruction *folder = arg(inst, EXTENDED_ARGUMENTS + 4);
+    return folder == &nothing || (folder->op == SpvOpString && version_of_set(inst) >= 102)
+               ? NULL
+               : doubt(checker, inst, "its last operand is not known");
+}
+
 static Breach check_values(Checker *checker, const Instruction *inst) {
     switch (number_of(inst)) {
     case VECTOR_TYPE:
@@ -316,6 +328,7 @@ static Breach check_values(Checker *checker, const Instruction *inst) {
     case LONG_VECTOR:
     case COOPERATIVE:
         return has_newer_types(inst) ? NULL : "version: it needs version 101 of its set";
+    case ENTRY_POINT: return check_working_folder(checker, inst);
     case LINE: return check_line_range(inst);
     case SOURCE: return note_source(checker, inst, NULL, EXTENDED_ARGUMENTS + 1);
     case CONTINUED: return note_source(checker, inst, inst - 1, EXTENDED_ARGUMENTS);

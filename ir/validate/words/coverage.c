@@ -339,7 +339,7 @@ InstructionSet instruction_set_named(const char *name, uint32_t *version) {
     static const char with_rules[][sizeof "NonSemantic.ClspvReflection."] = {
         "NonSemantic.Shader.", "NonSemantic.ClspvReflection.", "NonSemantic.VkspReflection.",
         "NonSemantic.Graph.", "NonSemantic.DebugPrintf"};
-    enum { FIRST_SHADER_DEBUG = 100, LAST_SHADER_DEBUG = 101, LAST_CLSPV = 7 };
+    enum { FIRST_SHADER_DEBUG = 100, LAST_SHADER_DEBUG = 102, LAST_CLSPV = 7 };
     ExtSet set = ext_set_named(name);
     if (set == EXT_SET_GLSL || set == EXT_SET_OPENCL_DEBUG)
         return set == EXT_SET_GLSL ? SET_GLSL : SET_OPENCL_DEBUG;

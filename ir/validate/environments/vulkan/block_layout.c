@@ -63,8 +63,10 @@ static BlockLayout lay_out_array(Layouter *layouter, const Instruction *type,
     BlockLayout layout = {0, extended(layouter, element.alignment), element.straddles};
     if (!stride)
         return refuse(layouter, "layout-missing:", type, "an ArrayStride is needed");
-    if (stride == UINT32_MAX || (part_count(type, &count) && count > UINT32_MAX)) {
-        give_up(layouter->checker, type, "arrays", "of 4 GB");
+    // The sizes that spirv-val computes wrap around.
+    if (stride > INT32_MAX ||
+        (part_count(type, &count) && (count > INT32_MAX || count * stride > INT32_MAX))) {
+        give_up(layouter->checker, type, "arrays", "of 2 GB");
         return unknown;
     }
     if (stride % layout.alignment || stride < element.size)
@@ -173,7 +175,7 @@ static Breach check_layout(Checker *checker, const Instruction *type, Packing pa
     Layouter layouter = {checker, packing, is_relaxed, NULL};
     BlockLayout layout = lay_out(&layouter, type, &no_details.own);
     if (layout.size > INT32_MAX)
-        give_up(checker, type, "arrays", "of 2 GB");
+        give_up(checker, type, "blocks", "of 2 GB");
     if (layout.straddles & 1)
         refuse(&layouter, "layout-straddle:", type, "a vector straddles a multiple of 16 bytes");
     return layouter.found;

@@ -25,18 +25,35 @@ static void check_declarations(Obstacles *obstacles) {
                          inst_string(module->scratch, extension, 0, NULL));
 }
 
+static bool needs_uniform_flow(const Inst *inst) {
+    return inst_has(inst, TRAIT_DERIVATIVE) || inst->op == SpvOpControlBarrier ||
+           is_group_non_uniform(inst);
+}
+
 // Only warnings, as naga does not check this and the analysis errs towards divergence.
 static void warn_of_divergence(Module *module) {
     enum { MAX_WARNINGS = 20 };
     Uniformity uniformity = uniformity_analyze(module);
     uint32_t count = 0;
     FOR_EACH_MODULE_INST (inst, module)
-        if ((inst_has(inst, TRAIT_DERIVATIVE) || inst->op == SpvOpControlBarrier) &&
-            block_is_divergent(&uniformity, inst->block) && count++ < MAX_WARNINGS)
+        if (needs_uniform_flow(inst) && block_is_divergent(&uniformity, inst->block) &&
+            count++ < MAX_WARNINGS)
             module_warn(module, inst, "WGSL wants uniform control flow for this %s in %s",
                         opcode_name(inst->op), inst_describe(module, inst->block->function->def));
     if (count > MAX_WARNINGS)
         module_warn(module, NULL, "and for %u more instructions", count - MAX_WARNINGS);
+}
+
+static void warn_of_precise_floats(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->decorated & DECORATED_NO_CONTRACTION && inst->type && type_is_float(inst->type)) {
+            module_warn(module, inst,
+                        "WGSL has no NoContraction, so a driver may regroup or fuse the precise "
+                        "floats in %s",
+                        inst_describe(module, inst->block->function->def));
+            return;
+        }
+    }
 }
 
 // The report
@@ -62,9 +79,11 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
         find_webgpu_obstacles(&obstacles);
         if (!has_obstacles(&obstacles))
             check_declarations(&obstacles);
-        if (!has_obstacles(&obstacles))
+        if (!has_obstacles(&obstacles)) {
             warn_of_divergence(module);
-        module_host_changes(module)->is_for_webgpu = !has_obstacles(&obstacles);
+            warn_of_precise_floats(module);
+            module_host_changes(module)->is_for_webgpu = true;
+        }
     } else {
         find_cross_obstacles(&obstacles, target);
         if (options->features)

@@ -37,6 +37,10 @@ static inline bool is_webgpu_stage(SpvExecutionModel model) {
            model == SpvExecutionModelGLCompute;
 }
 
+static inline bool is_group_non_uniform(const Inst *inst) {
+    return inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap;
+}
+
 // All but capabilities and extensions, which follow from the rest.
 void find_webgpu_obstacles(Obstacles *obstacles);
 bool webgpu_has_signature(const Function *function);

@@ -80,7 +80,7 @@ static bool uses_subgroups(const Inst *entry) {
     FunctionVector functions = function_call_tree(entry_point_function(entry));
     FOR_EACH (Function, function, &functions)
         FOR_EACH_FUNCTION_INST (inst, function)
-            if (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap)
+            if (is_group_non_uniform(inst))
                 return true;
     return false;
 }

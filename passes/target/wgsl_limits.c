@@ -65,11 +65,8 @@ static void survey_entry_point(Survey *survey, const Inst *entry) {
     note(survey, PRIVATE_BYTES, bytes, entry_point_function(entry)->def);
 }
 
-// Chromium counts a statement, its block and a switch's case each as a level. The readers put the
-// body of a loop within the `if` of its test.
+// Chromium counts a statement, its block and a switch's case each as a level.
 static uint32_t levels_of(const Block *header) {
-    if (block_is_loop_header(header))
-        return 4;
     return block_is_switch_header(header) ? 3 : 2;
 }
 

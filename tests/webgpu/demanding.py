@@ -85,8 +85,8 @@ DEVICE_LIMITS = (
 )
 
 
-def nest(opening, count):
-    return f"{RESULT} void main() {{ {each(opening, count)} {'}' * count} }}"
+def nest(opening, count, closing="}"):
+    return f"{RESULT} void main() {{ {each(opening, count)} {closing * count} }}"
 
 
 def indexed_array(length):
@@ -96,8 +96,8 @@ def indexed_array(length):
 # Here `limit` is part of the warning, and the amount is in the source's terms.
 NESTING_LIMITS = (
     Demand("nested statements", 62, "comp", lambda n: nest("if (result.x > #) { result.x--;", n)),
-    Demand("nested statements", 31, "comp",
-           lambda n: nest("while (result.x > #) { result.x--;", n)),
+    Demand("nested statements", 62, "comp",
+           lambda n: nest("do { result.x--;", n, "} while (result.x > 0);")),
     Demand("nested statements", 41, "comp",
            lambda n: nest("switch (int(result.x)) { case #: result.x--;", n)),
 )

@@ -110,6 +110,11 @@ class Features(unittest.TestCase):
         self.assertRegex(port_glsl(source("rg32f"), "comp", tier2).warnings,
                          "no WebGPU device .* rg32float")
 
+    def test_precise_floats(self):
+        source = RESULT + "void main() { %s float sum = result.x + result.y; result.z = sum; }"
+        self.assertEqual(port_glsl(source % "", "comp").warnings, "")
+        self.assertIn("NoContraction", port_glsl(source % "precise", "comp").warnings)
+
     def test_a_vertex_shader_may_only_read(self):
         source = RESULT + "layout(binding = 0, r32f) uniform image2D depths; void main() { %s; }"
         reading = "gl_Position = result + imageLoad(depths, ivec2(0))"

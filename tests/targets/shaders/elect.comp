@@ -1,4 +1,5 @@
 // flags: --webgpu-features=subgroups
+// warns: OpGroupNonUniformIAdd
 #version 450
 #extension GL_KHR_shader_subgroup_basic : require
 layout(local_size_x = 8) in;

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any, Sequence
 
 from runners import Job, Kind, Resource
-from toolchain import BUILD, TIME_LIMIT_SECONDS, ToolFailed, optimize
+from toolchain import BUILD, ROOT, TIME_LIMIT_SECONDS, ToolFailed, optimize
 
 Json = dict[str, Any]
+SHADERS = Path(__file__).parent / "shaders"
+EXAMPLE = ROOT / "docs" / "examples" / "web"
 
 
 def reflect(module: bytes, flags: Sequence[str] = ()) -> tuple[bytes, Json]:
@@ -65,14 +67,15 @@ def _old_bytes(resource: Json, changes: Json, job: Job) -> bytes:
     for moved in changes["bindings"]:
         if _slot(moved) == _slot(resource):
             slot, element = (moved["old_set"], moved["old_binding"]), moved.get("old_element", 0)
-    descriptors = (Kind.STORAGE, Kind.UNIFORM, Kind.TEXTURE)
+    descriptors = (Kind.STORAGE, Kind.UNIFORM, Kind.TEXTURE, Kind.SCRATCH_IMAGE)
     return [item.data for item in job.resources
             if item.kind in descriptors and (item.set, item.binding) == slot][element]
 
 
 def _bind(resource: Json, changes: Json, job: Job) -> Resource:
     kind = {"uniform_buffer": Kind.UNIFORM, "storage_buffer": Kind.STORAGE,
-            "texture": Kind.TEXTURE, "sampler": Kind.SAMPLER}[resource["kind"]]
+            "texture": Kind.TEXTURE, "sampler": Kind.SAMPLER,
+            "storage_texture": Kind.SCRATCH_IMAGE}[resource["kind"]]
     data = b"" if kind == Kind.SAMPLER else _old_bytes(resource, changes, job)
     return Resource(kind, data.ljust(resource.get("min_binding_size", 0), b"\0"),
                     binding=resource["binding"], set=resource["set"])

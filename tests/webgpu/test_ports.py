@@ -3,15 +3,13 @@
 import os
 import struct
 import unittest
-from pathlib import Path
-from random import Random
 
-from host import port_job, reflect
-from runners import Job, Kind, Resource, Runner
-from scene import largest_difference, make_scene
+from host import EXAMPLE, SHADERS, port_job, reflect
+from jobs import compute_job, scene_with_array
+from runners import Runner
+from scene import largest_difference
 from toolchain import BUILD, VULKAN_RUNNER, compile_file
 
-SHADERS = Path(__file__).parent / "shaders"
 RECIPES = (["--target=webgpu"], ["-O", "--target=webgpu"])
 ROW_BYTES = 32 * 16
 # Mirrored triangles interpolate with other rounding, and the filter has 8 bits of precision.
@@ -21,29 +19,6 @@ TOLERANCE = 0.02
 def upside_down(picture):
     rows = range(0, len(picture), ROW_BYTES)
     return b"".join(picture[at:at + ROW_BYTES] for at in reversed(rows))
-
-
-def whole_floats(seed, count):
-    """Small whole numbers, so that no order of float operations rounds."""
-    random = Random(seed)
-    return struct.pack(f"<{count}f", *(random.randrange(1, 9) for _ in range(count)))
-
-
-def compute_job():
-    """Results go to binding 0. Binding 3 is an array of buffers, and 4 one of textures."""
-    return Job((
-        Resource(Kind.STORAGE, bytes(1024), binding=0),
-        Resource(Kind.UNIFORM, whole_floats(1, 128), binding=1),
-        Resource(Kind.STORAGE, whole_floats(2, 128), binding=2),
-        *(Resource(Kind.UNIFORM, whole_floats(3 + i, 16), binding=3) for i in range(3)),
-        *(Resource(Kind.TEXTURE, Random(i).randbytes(256), binding=4) for i in range(3)),
-        Resource(Kind.PUSH_CONSTANTS, whole_floats(9, 32)),
-        Resource(Kind.SPECIALIZATION, struct.pack("<i", 5), binding=7)))
-
-
-def scene_with_array():
-    textures = (Resource(Kind.TEXTURE, Random(i).randbytes(256), binding=4) for i in range(3))
-    return Job((*make_scene().resources, *textures))
 
 
 @unittest.skipUnless(os.environ.get("HAS_WGPU"), "wgpu-native is not installed")
@@ -79,10 +54,10 @@ class Ports(unittest.TestCase):
                 self.assertLess(largest_difference(expected, upside_down(actual)), TOLERANCE)
 
     def test_drawings_keep_their_pixels(self):
-        for vertex in sorted(SHADERS.glob("*.vert")):
+        for vertex in (EXAMPLE / "sprite.vert", *sorted(SHADERS.glob("*.vert"))):
             self.check_drawing(vertex, RECIPES)
 
     def test_the_user_chooses_slots(self):
-        self.check_drawing(SHADERS / "sprite.vert", [[
+        self.check_drawing(EXAMPLE / "sprite.vert", [[
             "--move-push-constants=1:0", "--split-samplers=10", "--remap-bindings=0:11=2:5",
             "--target=webgpu"]])

@@ -1,12 +1,9 @@
 """What --reflect says of a module, and of the changes that the host must follow."""
 
 import unittest
-from pathlib import Path
 
-from host import reflect
+from host import EXAMPLE, SHADERS, reflect
 from toolchain import compile_file, compile_glsl, run_tool
-
-SHADERS = Path(__file__).parent / "shaders"
 
 
 def reflect_glsl(source, stage, *flags):
@@ -135,7 +132,7 @@ class EntryPoints(unittest.TestCase):
 
 class HostChanges(unittest.TestCase):
     def test_none_without_passes(self):
-        changes = reflect(compile_file(SHADERS / "sprite.frag"), ["-O"])[1]["host_changes"]
+        changes = reflect(compile_file(EXAMPLE / "sprite.frag"), ["-O"])[1]["host_changes"]
         self.assertEqual(changes, {"bindings": [], "added_buffers": [], "locations": [],
                                    "frozen_constants": [], "assumed_zero": []})
 
@@ -173,12 +170,12 @@ class HostChanges(unittest.TestCase):
 
     def test_locations_lead_back_through_two_moves(self):
         flags = ["--remap-locations=in:1=5,out:0=2", "--remap-locations=in:5=6", "--verify"]
-        changes = reflect(compile_file(SHADERS / "sprite.vert"), flags)[1]["host_changes"]
+        changes = reflect(compile_file(EXAMPLE / "sprite.vert"), flags)[1]["host_changes"]
         self.assertEqual(pick(changes["locations"], "direction", "old_location", "location"),
                          [("input", 1, 6), ("output", 0, 2)])
 
     def test_a_second_port_changes_nothing(self):
-        for path in sorted(SHADERS.iterdir()):
+        for path in sorted((*SHADERS.iterdir(), *EXAMPLE.glob("sprite.*"))):
             with self.subTest(path.name):
                 once, first = reflect(compile_file(path), ["--target=webgpu"])
                 _, second = reflect(once, ["--target=webgpu"])

@@ -1,16 +1,20 @@
 # `make lint` checks every source file; `make lint FILES='a.c b.py'` checks those.
 
-FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py'))
+include tools/npm.mk
+
+FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py' \
+	-o -name '*.js' -o -name '*.mjs'))
 C_FILES = $(filter %.c %.h,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
+JAVASCRIPT_FILES = $(filter %.js %.mjs,$(FILES))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
 # A folder's fragment adds the flags that its files need, or the files that cannot be compiled here.
 TIDY_FLAGS += $(SOURCE_FLAGS) $(WARNINGS)
 TIDY_FILES = $(filter-out $(TIDY_SKIPPED),$(filter %.c,$(FILES)))
 
-.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-shell lint-tidy format
-lint: lint-docs lint-layers lint-format lint-python lint-shell lint-tidy
+.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy format
+lint: lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy
 
 lint-layers: $(filter-out $(GENERATED)/%,$(LIBRARY_OBJECTS)) $(PROGRAM_OBJECTS)
 	@$(PYTHON) tools/lint/check_layers.py tools/lint/layers.txt $(BUILD) $^
@@ -21,6 +25,13 @@ lint-format:
 lint-python:
 	@$(if $(PYTHON_FILES),flake8 $(PYTHON_FILES))
 	@$(if $(TYPED_FILES),mypy --strict $(TYPED_FILES))
+
+# The configuration is copied to where its imports resolve.
+ESLINT_DIR := $(BUILD)/tools/lint
+lint-javascript: $(if $(JAVASCRIPT_FILES),$(ESLINT_DIR)/node_modules)
+	@$(if $(JAVASCRIPT_FILES),cp tools/lint/eslint.config.mjs $(ESLINT_DIR) && \
+		$(ESLINT_DIR)/node_modules/.bin/eslint --config $(ESLINT_DIR)/eslint.config.mjs \
+		--max-warnings 0 $(JAVASCRIPT_FILES))
 
 lint-shell:
 	@shellcheck .ci/run tools/choose-toolchain tools/install-dependencies tests/install/try-*

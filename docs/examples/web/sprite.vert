@@ -1,4 +1,3 @@
-// The worked example of docs/webgpu-host.md.
 #version 450
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 coordinate;

@@ -12,10 +12,23 @@ static double value_of(const Inst *constant) {
     return float_from_bits(literal(constant, 0), type_width(constant->type));
 }
 
-static bool needs_hiding(const Inst *inst) {
-    return inst->op == SpvOpConstant && type_is_float(inst->type) && type_width(inst->type) <= 32 &&
+static bool is_out_of_range(const Inst *inst) {
+    return type_is_float(inst->type) && type_width(inst->type) <= 32 &&
            type_is_plain_value(inst->type) && !type_contains(inst->type, CONTAINS_ODD_NUMBER) &&
            !isless(fabs(value_of(inst)), FLT_MAX);
+}
+
+static bool needs_hiding(const Inst *inst) {
+    return inst->op == SpvOpConstant && is_out_of_range(inst);
+}
+
+static void warn_of_defaults(Module *module) {
+    FOR_EACH_GLOBAL (inst, module)
+        if (inst->op == SpvOpSpecConstant && is_out_of_range(inst))
+            module_warn(module, inst,
+                        "WGSL cannot state the default of %s, which is the largest float or not "
+                        "finite; --specialize would help",
+                        inst_describe(module, inst));
 }
 
 static Inst *build_from_bits(Builder *builder, const Inst *constant, void *context) {
@@ -32,6 +45,8 @@ static Inst *build_from_bits(Builder *builder, const Inst *constant, void *conte
 }
 
 bool hide_non_finite_constants(Module *module) {
-    return module_has_capability(module, SpvCapabilityShader) &&
-           localize_constants(module, (ConstantRule){needs_hiding, build_from_bits, NULL});
+    if (!module_has_capability(module, SpvCapabilityShader))
+        return false;
+    warn_of_defaults(module);
+    return localize_constants(module, (ConstantRule){needs_hiding, build_from_bits, NULL});
 }

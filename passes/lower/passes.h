@@ -22,6 +22,7 @@ bool expand_elect(Module *module);
 bool expand_extended_arithmetic(Module *module);
 bool expand_float_tests(Module *module);
 bool expand_geometry(Module *module);
+bool expand_mixed_atomics(Module *module);
 bool expand_modf_frexp(Module *module);
 bool expand_signed_modulo(Module *module);
 bool expand_vector_logic(Module *module);

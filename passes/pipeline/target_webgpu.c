@@ -9,6 +9,25 @@ static bool queries_layers(const Inst *inst) {
            literal(accessed_image_type(inst), IMAGE_ARRAYED);
 }
 
+// WGSL lets no function reach one variable in two ways, if it writes. A Private variable has its
+// own name for a second way.
+static bool may_pass_aliases(const Inst *inst) {
+    if (inst->op != SpvOpFunctionCall)
+        return false;
+    uint32_t is_passed = module_new_mark(inst_module(inst));
+    for (uint32_t at = 0; at < call_argument_count(inst); at++) {
+        const Inst *argument = call_argument(inst, at);
+        if (!type_is_pointer(argument->type) ||
+            pointer_storage_class(argument) == SpvStorageClassUniformConstant)
+            continue;
+        Inst *root = pointer_root(argument);
+        if (inst_is_global(root) || inst_is_marked(root, is_passed))
+            return true;
+        inst_mark_only(root, is_passed);
+    }
+    return false;
+}
+
 // Calls and variables keep a derivative from being hoisted, a pointer from being resolved, and a
 // layer count from being seen to be unused.
 static bool hides_something(Module *module) {
@@ -17,7 +36,7 @@ static bool hides_something(Module *module) {
         if (!webgpu_has_signature(function))
             return true;
         FOR_EACH_FUNCTION_INST (inst, function)
-            if (queries_layers(inst) ||
+            if (queries_layers(inst) || may_pass_aliases(inst) ||
                 (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block)))
                 return true;
     }
@@ -89,6 +108,7 @@ static const TargetStep webgpu_operations[] = {
     {STEP(expand_vector_logic)},
     {STEP(expand_geometry)},
     {STEP(expand_elect)},
+    {STEP(expand_mixed_atomics)},
     {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE | POLYFILL_BITCAST)},
     {STEP(hide_non_finite_constants)},
     {STEP(match_signedness)}, // after all that adds integer arithmetic

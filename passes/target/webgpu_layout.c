@@ -3,7 +3,7 @@
 // WGSL can put padding between members, but fixes every alignment and stride, and has no row-major
 // matrices. The readers transpose a square one where it is loaded, but naga does not in a store,
 // within an aggregate or an array of arrays, or where a variable picks the column. Tint also
-// transposes the elements of any array that is accessed whole beside one.
+// transposes the elements of any array that is accessed whole beside one, and aborts on its length.
 #include "ir/core/ir.h"
 #include "passes/target/layouts.h"
 
@@ -96,7 +96,7 @@ static bool readers_transpose(Measurer *measurer, const Operand *use) {
         placed = placed_part(measurer->layouts, placed, member);
     }
     if (use->user->op == SpvOpArrayLength)
-        return true;
+        return false;
     if (type_is_aggregate(placed.type))
         return !type_is_array(placed.type) && !measure(measurer, placed).has_row_major;
     return !placed.row_major || use->user->op == SpvOpLoad;

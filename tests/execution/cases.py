@@ -58,7 +58,7 @@ def _compile_cached(source: str, target: str, debug_flags: tuple[str, ...],
 def make_case(seed: int, cache: Optional[Path] = None, mode: str = "mixed") -> Optional[Case]:
     """None if glslang fails on the program, even with less debug info."""
     if mode == "assembly" or mode != "glsl" and seed % ASSEMBLY_PERIOD == ASSEMBLY_PERIOD - 1:
-        program = generate_assembly(seed)
+        program = generate_assembly(seed, joins_early=mode == "webgpu")
         module = assemble(program.source, "vulkan1.1")
         validate(module, "vulkan1.1")
         return Case(seed, program, "vulkan1.1", (), module)

@@ -63,8 +63,9 @@ class Exits:
 class _Function:
     """`state` is None between the end of one block and the start of the next."""
 
-    def __init__(self, random: Random, name: str, callees: list[str]) -> None:
+    def __init__(self, random: Random, name: str, callees: list[str], joins_early: bool) -> None:
         self.random, self.name, self.callees = random, name, callees
+        self.joins_early = joins_early
         self.ids = 0
         self.blocks = [self.new_block()]
         self.state: Optional[State] = [f"{name}_p{place}" for place in range(WORDS)]
@@ -185,12 +186,17 @@ class _Function:
         size, merge, condition = len(self.state), self.new_block(), self.condition()
         first, second = self.new_block(), self.new_block()
         outer = [block for block in (exits.loop_merge, exits.loop_continue) if block]
-        other = self.random.choice((second, second, second, merge, merge, first, *outer))
+        join = self.new_block() if self.joins_early and self.chance(0.3) else merge
+        other = self.random.choice((second, second, second, merge, join, first, *outer))
         self.add(f"OpSelectionMerge {merge.label} "
                  + self.random.choice(("None", "None", "Flatten", "DontFlatten")))
         self.fork(condition, *self.random.sample((first, other), 2))
         for arm in (first, second) if other is second else (first,):
             self.enter(arm, size)
+            self.sequence(replace(exits, depth=exits.depth + 1, selection_merge=merge))
+            self.branch(join)
+        if join is not merge and join.incoming:
+            self.enter(join, size)
             self.sequence(replace(exits, depth=exits.depth + 1, selection_merge=merge))
             self.branch(merge)
         self.enter(merge, size)
@@ -276,11 +282,12 @@ class _Function:
                 "OpFunctionEnd"]
 
 
-def generate_assembly(seed: int) -> Program:
+def generate_assembly(seed: int, joins_early: bool = False) -> Program:
+    """With `joins_early`, the arms of an `if` may meet before its merge block."""
     random = Random(seed)
     names = [f"%f{number}" for number in range(random.randint(0, 2))] + ["%main"]
     lines = [line for number, name in enumerate(names)
-             for line in _Function(random, name, names[:number]).build()]
+             for line in _Function(random, name, names[:number], joins_early).build()]
     count = INVOCATIONS * (WORDS + 1)
     data = struct.pack(f"<{count}I", *(random.getrandbits(32) for _ in range(count)))
     return Program(HEAD + "\n".join(lines) + "\n", Job((Resource(Kind.STORAGE, data),)))

@@ -1,6 +1,5 @@
 // Reports, all at once, what a target cannot express. It changes nothing.
 
-#include "ir/analysis/uniformity.h"
 #include "passes/target/cross_languages.h"
 #include "passes/target/obstacles.h"
 #include "passes/target/passes.h"
@@ -23,37 +22,6 @@ static void check_declarations(Obstacles *obstacles) {
         if (!webgpu_has_extension(extension))
             add_obstacle(obstacles, NULL, "--trim-to-webgpu", "the extension %s",
                          inst_string(module->scratch, extension, 0, NULL));
-}
-
-static bool needs_uniform_flow(const Inst *inst) {
-    return inst_has(inst, TRAIT_DERIVATIVE) || inst->op == SpvOpControlBarrier ||
-           is_group_non_uniform(inst);
-}
-
-// Only warnings, as naga does not check this and the analysis errs towards divergence.
-static void warn_of_divergence(Module *module) {
-    enum { MAX_WARNINGS = 20 };
-    Uniformity uniformity = uniformity_analyze(module);
-    uint32_t count = 0;
-    FOR_EACH_MODULE_INST (inst, module)
-        if (needs_uniform_flow(inst) && block_is_divergent(&uniformity, inst->block) &&
-            count++ < MAX_WARNINGS)
-            module_warn(module, inst, "WGSL wants uniform control flow for this %s in %s",
-                        opcode_name(inst->op), inst_describe(module, inst->block->function->def));
-    if (count > MAX_WARNINGS)
-        module_warn(module, NULL, "and for %u more instructions", count - MAX_WARNINGS);
-}
-
-static void warn_of_precise_floats(Module *module) {
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->decorated & DECORATED_NO_CONTRACTION && inst->type && type_is_float(inst->type)) {
-            module_warn(module, inst,
-                        "WGSL has no NoContraction, so a driver may regroup or fuse the precise "
-                        "floats in %s",
-                        inst_describe(module, inst->block->function->def));
-            return;
-        }
-    }
 }
 
 // The report
@@ -80,8 +48,7 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
         if (!has_obstacles(&obstacles))
             check_declarations(&obstacles);
         if (!has_obstacles(&obstacles)) {
-            warn_of_divergence(module);
-            warn_of_precise_floats(module);
+            warn_of_webgpu_gaps(module, options->reader);
             module_host_changes(module)->is_for_webgpu = true;
         }
     } else {

@@ -125,6 +125,19 @@ class Features(unittest.TestCase):
                           port_glsl(source % store, "vert").warnings)
 
 
+class Readers(unittest.TestCase):
+    def test_naga_loses_sampling_with_perspective(self):
+        module = compile_glsl(PREAMBLE + COLOR + """
+            layout(location = 0) centroid in float inside;
+            layout(location = 1) sample in float each;
+            layout(location = 2) noperspective sample in float kept;
+            void main() { color = vec4(inside, each, kept, 1); }""", "frag")
+        for flags in ([], ["--webgpu-reader=naga"]):
+            self.assertEqual(re.findall(r"ignores (\w+) on '(\w+)'", port(module, flags).warnings),
+                             [("Centroid", "inside"), ("Sample", "each")])
+        self.assertEqual(port(module, ["--webgpu-reader=tint"]).warnings, "")
+
+
 class Layouts(unittest.TestCase):
     def layouts(self, source, stage):
         (entry,) = port_glsl(source, stage).reflection["entry_points"]

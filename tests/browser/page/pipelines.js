@@ -52,6 +52,14 @@ function bindLeastBuffers(device, entries) {
   }
 }
 
+// A reader may rename an entry point, so it is named only where it must be. naga puts an underscore
+// after a name that ends in a digit.
+function nameOf(entry, entries, code) {
+  if (entries.every(other => other === entry || other.stage !== entry.stage))
+    return undefined;
+  return code.includes(`fn ${entry.name}(`) ? entry.name : `${entry.name}_`;
+}
+
 // A module that has not been ported has no layouts in its reflection, and gets automatic ones.
 export async function createEachPipeline(device, code, {entry_points: entries}) {
   const module = device.createShaderModule({code});
@@ -59,9 +67,6 @@ export async function createEachPipeline(device, code, {entry_points: entries}) 
     const {groups = [], layout = 'auto'} =
       entry.bind_group_layouts ? createLayouts(device, [entry]) : {};
     bindLeastBuffers(device, groups.flat());
-    // A reader may rename an entry point, so it is named only where it must be.
-    const isAlone = entries.every(other => other === entry || other.stage !== entry.stage);
-    await createPipeline(device, layout, {module, entryPoint: isAlone ? undefined : entry.name},
-      entry);
+    await createPipeline(device, layout, {module, entryPoint: nameOf(entry, entries, code)}, entry);
   }
 }

@@ -15,7 +15,9 @@ from consumers import BUILD, CONSUMERS, first_stage, run
 from pipelines import make_pipelines
 
 Reasons = dict[Path, str]
-ALL_CONSUMERS = {"chromium": ("webgpu", make_pipelines), **CONSUMERS}
+# Only real consumers count, and tint-rules is a model.
+REAL_CONSUMERS = {"chromium": ("webgpu", make_pipelines),
+                  **{name: row for name, row in CONSUMERS.items() if name != "tint-rules"}}
 
 
 def find_modules(folder: Path) -> list[Path]:
@@ -48,7 +50,7 @@ def print_reasons(title: str, reasons: Reasons) -> None:
 
 
 def measure(name: str, options: argparse.Namespace, output: Path) -> bool:
-    target, judge = ALL_CONSUMERS[name]
+    target, judge = REAL_CONSUMERS[name]
     inputs = find_modules(options.folder)
     refused, warned = port(options.folder, shlex.split(options.flags.format(target=target)), output)
     passed = [path for path in inputs if path not in refused]
@@ -72,8 +74,8 @@ def measure(name: str, options: argparse.Namespace, output: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--consumers", nargs="+", choices=ALL_CONSUMERS,
-                        default=list(ALL_CONSUMERS))
+    parser.add_argument("--consumers", nargs="+", choices=REAL_CONSUMERS,
+                        default=list(REAL_CONSUMERS))
     parser.add_argument("--flags", default="--target={target}", help="for spirv-hone")
     parser.add_argument("--reasons", action="store_true", help="group and list the refusals")
     parser.add_argument("--keep", type=Path, help="a new folder to leave the modules in")

@@ -12,8 +12,11 @@ enum {
     ASSUME_UNIT_POINT_SIZE = 1 << 7,
     ASSUME_WORKGROUP_SCOPE = 1 << 8,
     ASSUME_RELAXED_ATOMICS = 1 << 9,
+    ASSUME_NO_CLIPPING = 1 << 10,
+    ASSUME_WIDER_FORMATS = 1 << 11,
 };
 
 #define ASSUMPTION_NAMES                                                                           \
     "zero-base-vertex, zero-base-instance, zero-draw-index, zero-view-index, resident-texels, "    \
-    "no-min-lod, full-shading-rate, unit-point-size, workgroup-scope, relaxed-atomics"
+    "no-min-lod, full-shading-rate, unit-point-size, workgroup-scope, relaxed-atomics, "           \
+    "no-clipping, wider-formats"

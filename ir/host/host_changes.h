@@ -25,11 +25,13 @@ typedef enum DrawParameter {
 
 // How a resource differs from the descriptor that it stands for.
 enum {
-    VIEW_OF_COMBINED = 1 << 0,   // the image or the sampler of a combined image sampler
-    VIEW_FOR_COMPARING = 1 << 1, // a second binding, for depth comparisons
-    VIEW_FOR_SAMPLING = 1 << 2,  // a second binding, for all but depth comparisons
-    VIEW_OF_ATTACHMENT = 1 << 3, // an input attachment as a texture
-    VIEW_OF_CUBE = 1 << 4,       // a storage cube as a 2D array
+    VIEW_OF_COMBINED = 1 << 0,        // the image or the sampler of a combined image sampler
+    VIEW_FOR_COMPARING = 1 << 1,      // a second binding, for depth comparisons
+    VIEW_FOR_SAMPLING = 1 << 2,       // a second binding, for all but depth comparisons
+    VIEW_OF_ATTACHMENT = 1 << 3,      // an input attachment as a texture
+    VIEW_OF_CUBE = 1 << 4,            // a storage cube as a 2D array
+    VIEW_OF_STORAGE = 1 << 5,         // a storage image as a texture
+    VIEW_WITH_MORE_CHANNELS = 1 << 6, // a storage image in a wider format
 };
 
 // A member of a buffer that a pass has added, as the host must fill it.
@@ -47,6 +49,7 @@ typedef struct ResourceOrigin {
     uint32_t element; // of the input's array, with its dimensions flattened; or NOT_AN_ELEMENT
     uint32_t assumed_length;   // what the user gave for an unsized array; otherwise 0
     uint32_t attachment_index; // with VIEW_OF_ATTACHMENT
+    uint32_t channel_count;    // in the input, with VIEW_WITH_MORE_CHANNELS
     unsigned views;
     bool is_set_apart; // a sampler that --split-samplers has placed, and must not move again
     VECTOR(AddedMember) members; // unless it is a SOURCE_DESCRIPTOR
@@ -56,6 +59,13 @@ typedef struct LocationMove {
     bool is_output;
     uint32_t old_location, location;
 } LocationMove;
+
+enum { LOCATION_COMPONENTS = 4 };
+
+// Clip distances that pass between stages as ordinary values, filling locations from this one on.
+typedef struct ClipVaryings {
+    uint32_t count, location;
+} ClipVaryings;
 
 typedef struct FrozenConstant {
     uint32_t spec_id;
@@ -68,6 +78,7 @@ struct HostChanges {
     VECTOR(ResourceOrigin *) resources;
     VECTOR(ResourceOrigin *) by_variable; // by Inst.index
     VECTOR(LocationMove) locations;
+    ClipVaryings clip_varyings;
     VECTOR(FrozenConstant) frozen;
     VECTOR(PinnedConstant) defaults; // new ones, of constants that stay open
     bool is_for_webgpu;              // --check-target=webgpu has found no obstacle

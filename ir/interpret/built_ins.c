@@ -53,7 +53,9 @@ static Cell made_up_value(const Machine *machine, SpvBuiltIn built_in, uint32_t 
     if (built_in == SpvBuiltInFragCoord && leaf.kind == LEAF_FLOAT)
         return (Cell){.bits = fragment_coordinate(inputs, place, component, leaf.width)};
     Cell cell = inputs_value(inputs, place, leaf, ROLE_DATA);
-    cell.bits &= leaf.kind == LEAF_INT ? INT32_MAX : UINT64_MAX;
+    // A fragment with a negative distance was clipped.
+    bool is_distance = built_in == SpvBuiltInClipDistance && clips_in_fragments(machine);
+    cell.bits &= leaf.kind == LEAF_INT || is_distance ? INT32_MAX : UINT64_MAX;
     return cell;
 }
 

@@ -43,12 +43,32 @@ bool resource_is_view_of_cube(const Machine *machine, Address address) {
     return false;
 }
 
+uint32_t resource_narrow_channels(const Machine *machine, Address address) {
+    if (is_assumed(machine, ASSUME_WIDER_FORMATS) && !machine->is_changed)
+        FOR_EACH (ResourceOrigin, origin, &machine->host_changes->resources)
+            if (stands_for(origin, address) && origin->channel_count)
+                return origin->channel_count;
+    return 0;
+}
+
+bool clips_in_fragments(const Machine *machine) {
+    return machine->host_changes && machine->host_changes->clip_varyings.count;
+}
+
 bool is_assumed(const Machine *machine, uint32_t assumption) {
     return machine->host_changes && machine->host_changes->assumptions & assumption;
 }
 
 PortName port_origin(const Machine *machine, PortName name, bool is_output) {
-    if (!name.is_built_in)
-        name.number = host_changes_old_location(moves(machine), is_output, name.number);
+    if (name.is_built_in || !moves(machine))
+        return name;
+    name.number = host_changes_old_location(moves(machine), is_output, name.number);
+    ClipVaryings clip = moves(machine)->clip_varyings;
+    uint64_t distance =
+        (uint64_t)(name.number - clip.location) * LOCATION_COMPONENTS + name.component;
+    if (distance < clip.count &&
+        machine->stage == (is_output ? SpvExecutionModelVertex : SpvExecutionModelFragment))
+        return (PortName){
+            .number = SpvBuiltInClipDistance, .component = (uint16_t)distance, .is_built_in = true};
     return name;
 }

@@ -172,10 +172,17 @@ static void access_texel(Machine *machine, const ImageAccess *access, Value texe
         machine_stop(machine, OUTCOME_UNDEFINED, "it writes a texel at an undefined place");
     if (writes)
         note_store(machine, texel);
-    for (uint32_t i = 0; i < texel.shape->cell_count; i++, address.offset += 1 << TEXEL_CHANNEL) {
-        access_world(machine, address, texel.shape->leaf, &texel.cells[i], writes,
-                     access->handle.is_volatile);
+    Leaf leaf = texel.shape->leaf;
+    uint32_t narrow = writes ? resource_narrow_channels(machine, address) : 0, i = 0;
+    for (; i < texel.shape->cell_count && (!narrow || i < narrow);
+         i++, address.offset += 1 << TEXEL_CHANNEL) {
+        access_world(machine, address, leaf, &texel.cells[i], writes, access->handle.is_volatile);
         texel.cells[i].undefined |= undefined;
+    }
+    // The channels that a format lacks read as those of opaque black.
+    for (; narrow && i < 4; i++, address.offset += 1 << TEXEL_CHANNEL) {
+        Cell cell = {.bits = leaf.kind == LEAF_FLOAT ? float_to_bits(i == 3, leaf.width) : i == 3};
+        access_world(machine, address, leaf, &cell, true, access->handle.is_volatile);
     }
 }
 

@@ -155,6 +155,9 @@ static bool is_consumed(const Machine *machine, const Wire *port) {
     if (name.is_built_in && name.number == SpvBuiltInPointSize &&
         is_assumed(machine, ASSUME_UNIT_POINT_SIZE))
         return false;
+    if (name.is_built_in && name.number == SpvBuiltInClipDistance &&
+        is_assumed(machine, ASSUME_NO_CLIPPING))
+        return false;
     if (machine->stage == SpvExecutionModelMeshEXT)
         return name.vertex < (port->is_per_primitive ? machine->mesh_primitive_count
                                                      : machine->mesh_vertex_count);
@@ -175,6 +178,9 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
         // A module that has no PointSize draws points of size 1.
         if (port->name.is_built_in && port->name.number == SpvBuiltInPointSize)
             world_preset(machine->launch.world, address, port->leaf, float_to_bits(1, 32));
+        if (port->name.is_built_in && port->name.number == SpvBuiltInClipDistance &&
+            clips_in_fragments(machine))
+            world_preset(machine->launch.world, address, port->leaf, 0);
         world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
         // Emitting a vertex leaves the outputs undefined.
         cell->undefined = true;

@@ -369,6 +369,9 @@ Address resource_address(const Machine *machine, Space space, const Inst *variab
 // Of an unsized array of descriptors; 0 if nothing is assumed.
 uint32_t resource_assumed_length(const Machine *machine, Address address);
 bool resource_is_view_of_cube(const Machine *machine, Address address);
+// For the original, the channels of an image that the changed module has in a wider format; else 0.
+uint32_t resource_narrow_channels(const Machine *machine, Address address);
+bool clips_in_fragments(const Machine *machine);
 bool is_assumed(const Machine *machine, uint32_t assumption);
 PortName port_origin(const Machine *machine, PortName name, bool is_output);
 

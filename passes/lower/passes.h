@@ -61,5 +61,6 @@ bool split_atomic_copies(Module *module);
 bool state_implied_decorations(Module *module);
 bool upgrade_buffer_blocks(Module *module);
 bool upgrade_memory_model(Module *module, const PassOptions *options);
+bool widen_halves(Module *module, const PassOptions *options);
 bool zero_init_workgroup_memory(Module *module);
 bool zero_undefs(Module *module);

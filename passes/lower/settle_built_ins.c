@@ -1,6 +1,7 @@
 // Makes the built-in variables those that WebGPU has. A vertex shader without a position gets one.
-// PointSize goes where it is only ever 1, or under --assume=unit-point-size. Built-ins in blocks
-// are left: --flatten-interfaces comes first.
+// PointSize goes where it is only ever 1, or under --assume=unit-point-size, and a ClipDistance
+// output under --assume=no-clipping. Built-ins in blocks are left: --flatten-interfaces comes
+// first.
 
 #include "passes/lower/passes.h"
 #include "passes/shared/retype.h"
@@ -29,8 +30,13 @@ static bool make_private(Retyper *retyper, Inst *variable) {
     return true;
 }
 
-static bool remove_point_size(Retyper *retyper, Inst *variable, uint32_t assumptions) {
-    uint32_t needed = is_always_one(variable) ? 0 : ASSUME_UNIT_POINT_SIZE;
+static bool remove_output(Retyper *retyper, Inst *variable, uint32_t assumptions) {
+    uint32_t needed = ASSUME_NO_CLIPPING;
+    if (built_in_of(variable) == SpvBuiltInPointSize)
+        needed = is_always_one(variable) ? 0 : ASSUME_UNIT_POINT_SIZE;
+    else if (built_in_of(variable) != SpvBuiltInClipDistance ||
+             !is_variable_in(variable, SpvStorageClassOutput))
+        return false;
     if (needed & ~assumptions || !make_private(retyper, variable))
         return false;
     if (needed)
@@ -72,7 +78,7 @@ bool settle_built_ins(Module *module, const PassOptions *options) {
             changed |= add_position(module, entry);
     Retyper retyper = retyper_create(module);
     FOR_EACH_GLOBAL (inst, module)
-        if (inst->op == SpvOpVariable && built_in_of(inst) == SpvBuiltInPointSize)
-            changed |= remove_point_size(&retyper, inst, options->assumptions);
+        if (inst->op == SpvOpVariable)
+            changed |= remove_output(&retyper, inst, options->assumptions);
     return changed;
 }

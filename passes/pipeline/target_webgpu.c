@@ -79,10 +79,12 @@ static const TargetStep webgpu_resources[] = {
     {STEP(lower_storage_cubes)},
     {STEP(upgrade_buffer_blocks)},
     {STEP(infer_storage_access)},
+    {STEP(lower_storage_formats)},
     {STEP(flatten_interfaces)}, // before the next three, which do not look into blocks
     {STEP(merge_components)},
     {STEP(scalarize_sample_mask)},
     {STEP(settle_built_ins)},
+    {STEP(widen_halves)},
     {STEP(pad_structs)}, // before the next, which takes the buffers that still have gaps
     {STEP(repack_buffers)},
     {STEP(state_implied_decorations)},

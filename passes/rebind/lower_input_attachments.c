@@ -61,22 +61,6 @@ static Inst *build_pixel(Builder *builder, Position position, Inst *offset) {
     return BUILD(builder, SpvOpIAdd, pixel->type, pixel, offset);
 }
 
-// A read may give fewer than the four components that a fetch must.
-static void fetch_instead(Inst *read, Position position) {
-    Builder builder = builder_before(read);
-    Module *module = builder.module;
-    Inst *pixel = build_pixel(&builder, position, operand(read, IMAGE_OP_COORDINATE));
-    Inst *type = type_vector(module, type_scalar(read->type), 4);
-    Inst *texel = BUILD(&builder, SpvOpImageFetch, type, operand(read, IMAGE_OP_IMAGE), pixel);
-    ImageOperands old = image_operands(read);
-    uint32_t extension = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask;
-    set_image_operands(texel, (ImageOperands){.lod = old.sample ? NULL : constant_i32(module, 0),
-                                              .sample = old.sample,
-                                              .flags = old.flags & extension});
-    decorate_with_bits(texel, read->decorated & DECORATED_RELAXED);
-    inst_replace(read, build_first_lanes(&builder, texel, type_lane_count(read->type)));
-}
-
 static void make_texture(Inst *variable) {
     ResourceOrigin *origin = resource_origin_of(variable);
     origin->views |= VIEW_OF_ATTACHMENT;
@@ -102,7 +86,9 @@ bool lower_input_attachments(Module *module) {
             if (use->user->op != SpvOpImageRead)
                 continue;
             position = position.variable ? position : find_position(module);
-            fetch_instead(use->user, position);
+            Builder builder = builder_before(use->user);
+            Inst *offset = operand(use->user, IMAGE_OP_COORDINATE);
+            replace_read_by_fetch(use->user, build_pixel(&builder, position, offset));
         }
         changed = true;
     }

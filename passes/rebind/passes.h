@@ -52,6 +52,7 @@ InstVector spec_settings_apply(Module *module, const SpecSettings *settings,
                                bool warn_of_unknown_ids);
 
 const char *parse_array_splitting(FlagText flag, ArraySplitting *splitting);
+const char *parse_clip_varyings(FlagText flag, ClipVaryings *clip);
 const char *parse_format_choices(FlagText flag, FormatChoices *choices);
 const char *parse_location_moves(FlagText flag, LocationMoves *moves);
 const char *parse_packing_argument(FlagText flag, PackingArgument *argument);
@@ -72,6 +73,8 @@ bool freeze_spec_const(Module *module);
 bool infer_storage_access(Module *module);
 bool lower_input_attachments(Module *module);
 bool lower_storage_cubes(Module *module);
+bool lower_storage_formats(Module *module, const PassOptions *options);
+bool move_clip_distances(Module *module, const ClipVaryings *argument);
 bool move_draw_parameters(Module *module, const PassOptions *options, const SlotArgument *argument);
 bool move_push_constants(Module *module, const SlotArgument *argument);
 bool remap_bindings(Module *module, const SlotMoves *argument);

@@ -3,6 +3,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/core/ir.h"
 #include "ir/host/host_changes.h"
+#include "passes/shared/gradients.h"
 
 bool descriptor_can_be_rewritten(const Inst *variable) {
     Module *module = inst_module(variable);
@@ -253,4 +254,19 @@ void consumer_remove(Inst *consumer) {
 void remove_unused_steps(Inst *variable) {
     for (InstVector steps = derived_values(variable, is_descriptor_step); steps.count > 1;)
         remove_if_unused(POP(&steps));
+}
+
+// A read may give fewer than the four components that a fetch must.
+void replace_read_by_fetch(Inst *read, Inst *coordinate) {
+    Builder builder = builder_before(read);
+    Module *module = builder.module;
+    Inst *type = type_vector(module, type_scalar(read->type), 4);
+    Inst *texel = BUILD(&builder, SpvOpImageFetch, type, operand(read, IMAGE_OP_IMAGE), coordinate);
+    ImageOperands old = image_operands(read);
+    Inst *level = old.sample || old.lod ? old.lod : constant_i32(module, 0);
+    uint32_t extension = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask;
+    set_image_operands(
+        texel, (ImageOperands){.lod = level, .sample = old.sample, .flags = old.flags & extension});
+    decorate_with_bits(texel, read->decorated & DECORATED_RELAXED);
+    inst_replace(read, build_first_lanes(&builder, texel, type_lane_count(read->type)));
 }

@@ -43,6 +43,8 @@ typedef struct HandleEdit {
 Inst *build_handle_copy(Builder *builder, Inst *value, HandleEdit edit);
 // Has the consumer use `handle`, and removes the steps that then lead nowhere.
 void consumer_set_handle(Operand *use, Inst *handle);
+// For an OpImageRead of what has become a texture.
+void replace_read_by_fetch(Inst *read, Inst *coordinate);
 void consumer_remove(Inst *consumer);
 void remove_unused_steps(Inst *variable);
 

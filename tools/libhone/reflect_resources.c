@@ -171,9 +171,9 @@ static bool descriptor_has_changed(const ResourceOrigin *origin) {
 }
 
 static void reflect_moved(Json *json, const ResourceOrigin *origin) {
-    static const char *const views[] = {"split_from_combined", "for_comparisons",
-                                        "not_for_comparisons", "input_attachment",
-                                        "cube_as_2d_array"};
+    static const char *const views[] = {
+        "split_from_combined", "for_comparisons",    "not_for_comparisons", "input_attachment",
+        "cube_as_2d_array",    "storage_as_texture", "wider_format"};
     json_open(json, NULL, '{');
     reflect_identity(json, origin->variable);
     json_number(json, "old_set", origin->slot.set);

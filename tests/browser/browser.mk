@@ -18,7 +18,8 @@ $(WEB_EXAMPLE)/index.html: $(WEB_SOURCES) $(NAGA_PACKAGES) $(BUILD)/spirv-hone
 web-example: $(WEB_EXAMPLE)/index.html
 	@echo 'Run `$(PYTHON) -m http.server -b localhost -d $(WEB_EXAMPLE)`, and open http://localhost:8000.'
 
-test-browser: $(WEB_EXAMPLE)/index.html $(BUILD)/execution/run-on-vulkan
+test-browser: $(WEB_EXAMPLE)/index.html $(BUILD)/execution/run-on-vulkan \
+		$(BUILD)/execution/run-in-interpreter
 	PYTHONPATH=tests/execution:tests/webgpu $(EXECUTION_PYTHON) -m unittest discover \
 		--start-directory tests/browser $(if $(ONLY),-k $(ONLY))
 

@@ -13,7 +13,7 @@ from chromium import Chromium
 from demanding import DEVICE_LIMITS, NESTING_LIMITS, PREAMBLE, RESULT
 from host import EXAMPLE, SHADERS, port
 from jobs import compute_job, scene_with_array
-from judges import difference, is_beyond_lavapipe
+from judges import JUDGES, Judges, difference
 from runners import Job, Kind, Resource, Runner
 from scene import DRAWINGS
 from test_hazards import JOB, WORDS, Hazard
@@ -69,13 +69,12 @@ def hazards():
 class Computing(unittest.TestCase):
     def check(self, name, module, job, expected, comparable=lambda buffers: buffers):
         """Returns how many ports were run."""
+        untouched = {item.binding: item.data for item in job.resources if item.kind == Kind.STORAGE}
         ports = list(silent_ports(module))
         for recipe, ported in ports:
             with self.subTest(name, flags=recipe):
-                actual = comparable(browser.compute(ported, job))
-                before = {item.binding: item.data for item in job.resources
-                          if item.kind == Kind.STORAGE}
-                self.assertIsNone(difference(comparable(expected), comparable(before) | actual))
+                actual = comparable(untouched | browser.compute(ported, job))
+                self.assertIsNone(difference(expected, actual))
         return len(ports)
 
     def test_hazards(self):
@@ -94,12 +93,16 @@ class Computing(unittest.TestCase):
                              len(RECIPES), path.name)
 
     def test_random_programs(self):
-        ran = 0
+        judges, ran = Judges(JUDGES), 0
+        self.addCleanup(judges.close)
         for seed, case in ahead(lambda seed: make_case(seed, mode="webgpu"), SEEDS):
-            if case and not is_beyond_lavapipe(case):
-                job = case.program.job
-                ran += self.check(f"seed {seed}", case.module, job,
-                                  lavapipe.compute(case.module, job), case.program.comparable)
+            if not case:
+                continue
+            expected = judges.outcome("lavapipe", case, case.module)
+            if isinstance(expected, str):  # Mesa 22 refuses some valid programs.
+                expected = judges.outcome("interpreter", case, case.module)
+            ran += self.check(f"seed {seed}", case.module, case.program.job, expected,
+                              case.program.comparable)
         self.assertGreater(ran, len(SEEDS))
 
 

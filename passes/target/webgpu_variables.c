@@ -111,6 +111,7 @@ static const char *help_for_built_in(SpvBuiltIn built_in) {
     case SpvBuiltInBaseInstance:
     case SpvBuiltInDrawIndex:
     case SpvBuiltInViewIndex: return "--move-draw-parameters";
+    case SpvBuiltInClipDistance: return "--move-clip-distances";
     case SpvBuiltInPointSize: return "--assume=unit-point-size";
     case SpvBuiltInShadingRateKHR: return "--assume=full-shading-rate";
     default: return NULL;
@@ -147,7 +148,10 @@ static void check_built_in(Obstacles *obstacles, const Inst *variable, SpvBuiltI
         break;
     default: break;
     }
-    if (feature)
+    if (feature & FEATURE_CLIP_DISTANCES & ~obstacles->features)
+        add_obstacle(obstacles, variable,
+                     "--webgpu-features=clip-distances or --move-clip-distances", "%s", what);
+    else if (feature)
         require_feature(obstacles, variable, feature, what);
     else
         add_obstacle(obstacles, variable, help_for_built_in(built_in), "%s", what);

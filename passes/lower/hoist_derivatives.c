@@ -20,6 +20,7 @@ typedef struct Hoister {
     InstVector plan; // what the current derivative needs repeated, operands first
     uint32_t steps;
     Block *haven;
+    const Inst *first_left; // in divergent flow
 } Hoister;
 
 // Reading out of bounds is undefined on Vulkan, so a chain must be speculatable by itself.
@@ -114,10 +115,16 @@ static bool hoist_in(Hoister *hoister, Function *function) {
             hoister->haven =
                 block->dominator ? inst_map_get(&hoister->havens, block->dominator->label) : NULL;
         inst_map_set(&hoister->havens, block->label, hoister->haven);
-        if (hoister->haven && hoister->haven != block)
-            FOR_EACH_INST (inst, block)
-                if (inst_has(inst, TRAIT_DERIVATIVE))
-                    changed |= hoist(hoister, inst);
+        if (hoister->haven == block)
+            continue;
+        FOR_EACH_INST (inst, block) {
+            if (!inst_has(inst, TRAIT_DERIVATIVE))
+                continue;
+            if (hoister->haven && hoist(hoister, inst))
+                changed = true;
+            else if (!hoister->first_left)
+                hoister->first_left = inst;
+        }
     }
     return changed;
 }
@@ -132,5 +139,9 @@ bool hoist_derivatives(Module *module) {
     FOR_EACH_FUNCTION (function, module)
         if (function->first)
             changed |= hoist_in(&hoister, function);
+    if (hoister.first_left)
+        module_warn(module, hoister.first_left,
+                    "a derivative cannot be moved to uniform control flow; an explicit level or "
+                    "gradients would help");
     return changed;
 }

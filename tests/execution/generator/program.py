@@ -169,6 +169,25 @@ class _Builder:
                           f"{{ {record} {name}; }};")
         self.scope.variables.append(Variable(name, record, False))
 
+    def declare_spaced_members(self) -> None:
+        """Gaps between members, which naga's WGSL does not keep by itself."""
+        kind = self.random.choice((Kind.UNIFORM, Kind.STORAGE))
+        members, end, floats = [], 0, self.scope.uses_floats
+        for _ in range(self.random.randint(1, 4)):
+            type: Type = (self.new_struct(in_buffer=True) if self.scope.chance(0.4)
+                          else FLOAT if floats else UINT)
+            name, placing = self.scope.new_name("u"), ""
+            if self.scope.chance(0.5):
+                step = 16 if isinstance(type, Struct) else 4
+                end = -(-end // 16) * 16 + step * self.random.randrange(6)
+                placing = f"layout(offset = {end}) "
+            members.append(f"{placing}{type} {name};")
+            end += most_bytes(type) + 16
+            self.scope.variables.append(Variable(name, type, False))
+        self.lines.append(f"layout(binding = {self.bind(kind, -(-end // 16) * 16, floats)}) "
+                          f"{'uniform' if kind == Kind.UNIFORM else 'readonly buffer'} "
+                          f"Block_{name} {{ {' '.join(members)} }};")
+
     def declare_push_constants(self) -> None:
         self.resources.append(Resource(Kind.PUSH_CONSTANTS, self.contents(32, False)))
         self.lines.append("layout(push_constant) uniform Push { ivec3 p0; uint p1[5]; };")
@@ -268,6 +287,8 @@ class _Builder:
                                 (0.3, self.declare_table)):
             if self.scope.chance(chance * (1 + self.scope.is_repetitive)):
                 declare()
+        if self.for_webgpu and self.scope.chance(0.4):
+            self.declare_spaced_members()
         for chance, extension in [(0.15, PlainImages)] if self.for_webgpu else [
                 (0.4 * (self.shape[1] == 1 < self.invocations), Subgroups), (0.15, Addresses),
                 (0.15, Images), (0.06, LongVectors)]:
@@ -286,5 +307,6 @@ class _Builder:
 
 def generate(seed: int, for_webgpu: bool = False) -> Program:
     """`for_webgpu` leaves out what core WebGPU lacks: integers of 8, 16 and 64 bits, buffer
-    addresses, subgroups, long vectors, image atomics, volatile memory and shared bindings."""
+    addresses, subgroups, long vectors, image atomics, volatile memory and shared bindings. It adds
+    gaps between the members of buffers."""
     return _Builder(seed, for_webgpu).build()

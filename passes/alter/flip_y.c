@@ -19,7 +19,7 @@ static bool is_position(const Port *port) {
 static Position position_of(Layouts *layouts, const Inst *entry) {
     InstVector interface = entry_point_interface(entry);
     FOR_EACH (Inst, variable, &interface) {
-        if (!is_variable_in(variable, SpvStorageClassOutput))
+        if (!is_variable_in(variable, SpvStorageClassOutput) || !variable_store_type(variable))
             continue;
         Port whole = variable_port(variable), part;
         if (is_position(&whole))

@@ -72,10 +72,30 @@ static void warn_of_lost_entry_points(Module *module) {
                 entry_point_name(entries->items[0]));
 }
 
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+// SPIR-V lets stages share a name. naga renames all but the first.
+static void warn_of_shared_names(Module *module) {
+    VECTOR(const char *) names = {0};
+    FOR_EACH_ENTRY_POINT (entry, module)
+        PUSH(module->scratch, &names, entry_point_name(entry));
+    SORT(&names, compare_names);
+    for (uint32_t at = 1; at < names.count; at++)
+        if (!strcmp(names.items[at - 1], names.items[at]))
+            module_warn(module, NULL,
+                        "Tint refuses a second entry point named '%s'; --webgpu-reader=naga says "
+                        "that it is not the reader",
+                        names.items[at]);
+}
+
 void warn_of_webgpu_gaps(Module *module, WebgpuReader reader) {
     warn_of_divergence(module);
     warn_of_precise_floats(module);
     warn_of_lost_entry_points(module);
+    if (reader != READER_NAGA)
+        warn_of_shared_names(module);
     FOR_EACH_ENTRY_POINT (entry, module) {
         if (entry_point_model(entry) == SpvExecutionModelGLCompute)
             warn_of_compute_inputs(module, entry);

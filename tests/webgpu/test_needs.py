@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from demanding import DEVICE_LIMITS, NESTING_LIMITS, PREAMBLE, RESULT, SIZE_LIMITS, buffer_of
 from host import port
-from toolchain import ToolFailed, compile_glsl, optimize
+from toolchain import ToolFailed, assemble, compile_glsl, optimize
 
 COLOR = "layout(location = 0) out vec4 color;"
 
@@ -136,6 +136,26 @@ class Readers(unittest.TestCase):
             self.assertEqual(re.findall(r"ignores (\w+) on '(\w+)'", port(module, flags).warnings),
                              [("Centroid", "inside"), ("Sample", "each")])
         self.assertEqual(port(module, ["--webgpu-reader=tint"]).warnings, "")
+
+    def test_tint_refuses_stages_of_one_name(self):
+        module = assemble("""
+            OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %vertex "main"
+            OpEntryPoint Fragment %fragment "main"
+            OpExecutionMode %fragment OriginUpperLeft
+            %void = OpTypeVoid
+            %type = OpTypeFunction %void
+            %vertex = OpFunction %void None %type
+            %1 = OpLabel
+            OpReturn
+            OpFunctionEnd
+            %fragment = OpFunction %void None %type
+            %2 = OpLabel
+            OpReturn
+            OpFunctionEnd""", "vulkan1.1")
+        self.assertIn("second entry point named 'main'", port(module).warnings)
+        self.assertEqual(port(module, ["--webgpu-reader=naga"]).warnings, "")
 
 
 class Layouts(unittest.TestCase):

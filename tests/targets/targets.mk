@@ -18,7 +18,7 @@ $(BUILD)/wgpu-accepts: tests/targets/wgpu_accepts.c tests/targets/wgpu_device.c
 
 .PHONY: acceptance
 acceptance: $(TARGETS_PROGRAMS)
-	@$(TARGETS_PYTHON) tests/targets/acceptance.py $(ACCEPTANCE_OPTIONS) $(CORPUS)
+	@$(TARGETS_PYTHON) tests/targets/acceptance.py $(CORPUS) $(ACCEPTANCE_OPTIONS)
 
 .PHONY: test-targets
 test-targets: $(TARGETS_PROGRAMS)

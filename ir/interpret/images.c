@@ -1,7 +1,7 @@
 // Images and derivatives. Texels that are read, fetched or written are memory in the world, without
 // bounds or formats. A filtered sample is a fixed function of the image, the sampler and the
 // operands, put in a form that is the same however they were spelled: projections are divided out,
-// and an implicit level becomes the gradients that it stands for.
+// a layer is rounded, and an implicit level becomes the gradients that it stands for.
 #include "ir/interpret/machine.h"
 
 #include "ir/core/image_operands.h"
@@ -247,8 +247,9 @@ static Digest digest_sample(Machine *machine, const ImageAccess *access) {
         access->flags & PROJECTS ? number_lane(access->coordinate, count, undefined) : 1;
     for (uint32_t lane = 0; lane < count; lane++) {
         double coordinate = rounded(number_lane(access->coordinate, lane, undefined) / divisor, 32);
-        digest_float(&digest, coordinate);
-        if (lane < image_axis_count(access->type))
+        bool is_layer = lane >= image_axis_count(access->type);
+        digest_float(&digest, is_layer ? nearbyint(coordinate) + 0.0 : coordinate);
+        if (!is_layer)
             digest_gradients(machine, access, &digest, lane, coordinate);
     }
     if (access->extra.cells)

@@ -103,8 +103,11 @@ static const TargetStep webgpu_operations[] = {
     {STEP(drop_default_cases)}, // after the last, which joins cases to the default
     {STEP(add_loop_exits)},
     {STEP(relay_loop_breaks)},
+    {STEP(round_layers)},
     {STEP(expand_extended_arithmetic)},
     {STEP(expand_float_tests)},
+    {STEP(expand_unordered_comparisons)}, // before expand_vector_logic
+    {STEP(expand_quantize)},
     {STEP(expand_modf_frexp)},
     {STEP(expand_signed_modulo)},
     {STEP(expand_vector_logic)},

@@ -15,6 +15,7 @@ typedef struct Analysis {
     InstMap sealed;    // the merge blocks of constructs that have no other way out
     InstMap arguments; // for each pointer parameter, the roots of what is passed for it
     InstVector pending;
+    bool inputs_diverge;
 } Analysis;
 
 static void diverge(Analysis *analysis, Inst *inst) {
@@ -56,11 +57,12 @@ static bool is_read_only_buffer(const Inst *variable) {
     return block->op == SpvOpTypeStruct && read_only_members >= block->operand_count;
 }
 
-static bool global_is_uniform(const Inst *variable) {
+static bool global_is_uniform(const Analysis *analysis, const Inst *variable) {
     if (!is_variable_in(variable, SpvStorageClassInput))
         return pointer_is_read_only(variable) || is_read_only_buffer(variable);
     SpvBuiltIn built_in = built_in_of(variable);
-    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups;
+    return !analysis->inputs_diverge &&
+           (built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups);
 }
 
 static void note_pointer_arguments(Analysis *analysis, const Inst *call) {
@@ -81,7 +83,7 @@ static void note_pointer_arguments(Analysis *analysis, const Inst *call) {
 
 static void find_sources(Analysis *analysis) {
     FOR_EACH_GLOBAL (inst, analysis->module)
-        if (inst->op == SpvOpVariable && !global_is_uniform(inst))
+        if (inst->op == SpvOpVariable && !global_is_uniform(analysis, inst))
             diverge(analysis, inst);
     FOR_EACH_MODULE_INST (inst, analysis->module) {
         if (inst->op == SpvOpFunctionCall)
@@ -152,13 +154,14 @@ static void spread_from_value(Analysis *analysis, Inst *inst) {
     }
 }
 
-Uniformity uniformity_analyze(Module *module) {
+static Uniformity analyze(Module *module, bool inputs_diverge) {
     InstMap empty = inst_map_create(module);
     Analysis analysis = {.module = module,
                          .divergent = empty,
                          .entered = empty,
                          .sealed = empty,
-                         .arguments = empty};
+                         .arguments = empty,
+                         .inputs_diverge = inputs_diverge};
     FOR_EACH_FUNCTION (function, module)
         if (function->first)
             find_sealed_merges(&analysis, function);
@@ -173,4 +176,12 @@ Uniformity uniformity_analyze(Module *module) {
             spread_from_value(&analysis, inst);
     }
     return (Uniformity){analysis.divergent};
+}
+
+Uniformity uniformity_analyze(Module *module) {
+    return analyze(module, false);
+}
+
+Uniformity uniformity_analyze_with_divergent_inputs(Module *module) {
+    return analyze(module, true);
 }

@@ -12,6 +12,8 @@ typedef struct Uniformity {
 
 // In linear time, and in the scratch arena. What is made afterwards counts as uniform.
 Uniformity uniformity_analyze(Module *module);
+// The same, but no built-in counts as uniform.
+Uniformity uniformity_analyze_with_divergent_inputs(Module *module);
 
 // Whether some invocations may run the block while others do not.
 static inline bool block_is_divergent(const Uniformity *uniformity, const Block *block) {

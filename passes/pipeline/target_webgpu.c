@@ -28,8 +28,12 @@ static bool may_pass_aliases(const Inst *inst) {
     return false;
 }
 
-// Calls and variables keep a derivative from being hoisted, a pointer from being resolved, and a
-// layer count from being seen to be unused.
+static bool needs_company(const Inst *inst) {
+    return inst_has(inst, TRAIT_DERIVATIVE) || inst->op == SpvOpControlBarrier;
+}
+
+// Calls and variables keep a derivative from being hoisted, a pointer from being resolved, a
+// barrier from being seen to be uniform, and a layer count from being seen to be unused.
 static bool hides_something(Module *module) {
     Uniformity uniformity = uniformity_analyze(module);
     FOR_EACH_FUNCTION (function, module) {
@@ -37,7 +41,7 @@ static bool hides_something(Module *module) {
             return true;
         FOR_EACH_FUNCTION_INST (inst, function)
             if (queries_layers(inst) || may_pass_aliases(inst) ||
-                (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block)))
+                (needs_company(inst) && block_is_divergent(&uniformity, inst->block)))
                 return true;
     }
     return false;
@@ -47,8 +51,7 @@ static const TargetStep webgpu_constants[] = {
     {STEP(prune)},
     {STEP(strip_debug_printf)},
     {STEP(downgrade_memory_model)},
-    {STEP(
-        freeze_sizing_constants)}, // before lower_spec_operations, which leaves what sizes an array
+    {STEP(freeze_sizing_constants)}, // before lower_spec_operations, which leaves array sizes
     {STEP(apply_assumptions)},
     {STEP(lower_sparse_images)}, // before the next, which knows plain accesses only
     {STEP(lower_image_operands)},
@@ -132,6 +135,7 @@ static const TargetStep webgpu_operations[] = {
     {STEP(trim_capabilities)},
     {STEP(trim_to_webgpu)},
     {STEP_WITH(check_target, TARGET_WEBGPU)}, // before the lines go, by which it names places
+    {STEP(check_naga_barriers)},
     {STEP(strip_lines)},
     {STEP(strip_nonsemantic)},
     {STEP(declare_coordinate_types)}, // after the sweep, as nothing uses them

@@ -13,5 +13,6 @@ const char *parse_target_argument(FlagText flag, TargetArgument *argument);
 // The part of check_target for a module that has no obstacle.
 void warn_of_webgpu_gaps(Module *module, WebgpuReader reader);
 
+bool check_naga_barriers(Module *module, const PassOptions *options);
 bool check_target(Module *module, const PassOptions *options, const TargetArgument *argument);
 bool trim_to_webgpu(Module *module, const PassOptions *options);

@@ -24,6 +24,8 @@ enum {
     READS_FAST_MATH = 1 << 8,    // each of these three is for a pass that the option steers
     READS_FEATURES = 1 << 9,
     READS_ASSUMPTIONS = 1 << 10,
+    SETS_CONSTANTS = 1 << 14, // it only gives specialization constants values, or fixes them
+    RUNS_AHEAD = 1 << 15,     // it may run before they have values, and then once more
     OPTIMIZES = KEEPS_BEHAVIOUR | KEEPS_TABLES | COUNTS_REWRITES,
 };
 

@@ -41,13 +41,20 @@ typedef struct PackingArgument {
 
 typedef struct SpecSetting {
     uint32_t id;
-    const char *value; // true, false, or a number as C writes it; the constant's type decides
+    // True, false, or a number as C writes it, as the constant's type decides; or bits=NUMBER.
+    const char *value;
+    // Where `value` is NULL: an entry of a VkSpecializationInfo, in the host's byte order.
+    const void *bytes;
+    size_t size;
 } SpecSetting;
 
 typedef VECTOR(SpecSetting) SpecSettings; // in order of id
 
+void spec_settings_sort(SpecSettings *settings);
+
 // Sets the default value of each constant that the settings name, and returns those constants. A
-// value that does not suit its constant's type is an error.
+// value that does not suit its constant's type is an error. As in Vulkan, bytes for an id that the
+// module lacks never draw a warning.
 InstVector spec_settings_apply(Module *module, const SpecSettings *settings,
                                bool warn_of_unknown_ids);
 

@@ -1,5 +1,8 @@
+// The values that specialization constants are given: text, bits or bytes.
 #include "passes/rebind/passes.h"
 
+#include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 
 #define SEPARATORS ", \t\r\n"
@@ -8,6 +11,10 @@ static int compare_ids(const void *a, const void *b) {
     uint32_t left = ((const SpecSetting *)a)->id;
     uint32_t right = ((const SpecSetting *)b)->id;
     return (left > right) - (left < right);
+}
+
+void spec_settings_sort(SpecSettings *settings) {
+    SORT(settings, compare_ids);
 }
 
 const char *parse_spec_settings(FlagText flag, SpecSettings *settings) {
@@ -21,17 +28,25 @@ const char *parse_spec_settings(FlagText flag, SpecSettings *settings) {
         PUSH(flag.arena, settings, setting);
         text += length;
     }
-    SORT(settings, compare_ids);
+    spec_settings_sort(settings);
     return NULL;
 }
 
-// The text that gives specialization constants their values.
+// A host holds a boolean as a VkBool32.
+static uint32_t host_width(const Inst *type) {
+    return type_is_bool(type) ? 32 : type_width(type);
+}
+
+static uint32_t host_size(const Inst *type) {
+    return (host_width(type) + CHAR_BIT - 1) / CHAR_BIT;
+}
+
 static bool parse_bool(const char *text, uint64_t *bits) {
     *bits = !strcmp(text, "true") || !strcmp(text, "1");
     return *bits || !strcmp(text, "false") || !strcmp(text, "0");
 }
 
-// Gives the bits as a literal holds them. Hexadecimal may spell a negative number's bits.
+// Hexadecimal may spell a negative number's bits.
 static bool parse_int(const char *text, const Inst *type, uint64_t *bits) {
     bool is_negative = *text == '-';
     const char *digits = text + (is_negative || *text == '+');
@@ -48,8 +63,6 @@ static bool parse_int(const char *text, const Inst *type, uint64_t *bits) {
     else if (type_is_signed(type) && !is_hex)
         largest = sign - 1;
     *bits = is_negative ? 0 - magnitude : magnitude;
-    if (type_is_signed(type) && (*bits & sign))
-        *bits |= 0 - sign;
     return magnitude <= largest;
 }
 
@@ -62,21 +75,35 @@ static bool parse_float_bits(const char *text, const Inst *type, uint64_t *bits)
     return isfinite(float_from_bits(*bits, width));
 }
 
-static bool set_default(Inst *constant, const char *text) {
-    const Inst *type = constant->type;
-    uint64_t bits = 0;
-    if (type_is_bool(type)) {
-        if (!parse_bool(text, &bits))
-            return false;
-        inst_set_op(constant, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
-        return true;
-    }
-    if (!(type_is_int(type) ? parse_int(text, type, &bits) : parse_float_bits(text, type, &bits)))
+static bool parse_value(const char *text, const Inst *type, uint64_t *bits) {
+    const char *raw = parse_word(text, "bits=");
+    if (raw)
+        return is_end(parse_u64(raw, bits)) && *bits <= width_mask(host_width(type));
+    if (type_is_bool(type))
+        return parse_bool(text, bits);
+    return type_is_int(type) ? parse_int(text, type, bits) : parse_float_bits(text, type, bits);
+}
+
+static bool read_bytes(const SpecSetting *setting, const Inst *type, uint64_t *bits) {
+    if (setting->size != host_size(type) || setting->size > sizeof *bits)
         return false;
+    memcpy(bits, setting->bytes,
+           setting->size); // the reader asserts that the host is little-endian
+    return true;
+}
+
+static void set_default(Inst *constant, uint64_t bits) {
+    const Inst *type = constant->type;
+    if (type_is_bool(type)) {
+        inst_set_op(constant, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+        return;
+    }
+    bits &= width_mask(type_width(type));
+    if (type_is_signed(type))
+        bits = (uint64_t)int_from_bits(bits, type_width(type));
     inst_set_literal(constant, 0, (uint32_t)bits);
     if (constant->operand_count > 1)
         inst_set_literal(constant, 1, (uint32_t)(bits >> 32));
-    return true;
 }
 
 static bool is_too_short_a_length(const Inst *constant) {
@@ -94,6 +121,32 @@ static const char *describe_type(Module *module, const Inst *type) {
     const char *kind = type_is_signed(type) ? "signed integer" : "unsigned integer";
     return arena_format(module->scratch, "a %u-bit %s", type_width(type),
                         type_is_float(type) ? "float" : kind);
+}
+
+// Reports why, and returns false, if the setting does not suit the constant.
+static bool apply_setting(Module *module, Inst *constant, const SpecSetting *setting) {
+    const Inst *type = constant->type;
+    uint64_t bits = 0;
+    if (setting->value && !parse_value(setting->value, type, &bits)) {
+        module_error(module, NULL, "specialization constant %u is %s, which cannot be '%s'",
+                     setting->id, describe_type(module, type), setting->value);
+        return false;
+    }
+    if (!setting->value && !read_bytes(setting, type, &bits)) {
+        module_error(module, NULL,
+                     "specialization constant %u is %s, so its size must be %u, not %zu",
+                     setting->id, describe_type(module, type), host_size(type), setting->size);
+        return false;
+    }
+    set_default(constant, bits);
+    if (is_too_short_a_length(constant))
+        context_fail(module->context,
+                     "specialization constant %u is an array's length, which cannot be '%s'",
+                     setting->id,
+                     setting->value ? setting->value
+                                    : arena_format(module->scratch, "%" PRId64,
+                                                   int_from_bits(bits, type_width(type))));
+    return true;
 }
 
 InstVector spec_settings_apply(Module *module, const SpecSettings *settings,
@@ -116,19 +169,11 @@ InstVector spec_settings_apply(Module *module, const SpecSettings *settings,
         if (!setting)
             continue;
         is_used[setting - settings->items] = true;
-        const char *text = setting->value;
-        if (!set_default(constant, text))
-            module_error(module, NULL, "specialization constant %u is %s, which cannot be '%s'",
-                         key.id, describe_type(module, constant->type), text);
-        else if (is_too_short_a_length(constant))
-            context_fail(module->context,
-                         "specialization constant %u is an array's length, which cannot be '%s'",
-                         key.id, text);
-        else
+        if (apply_setting(module, constant, setting))
             PUSH(module->scratch, &named, constant);
     }
     for (uint32_t i = 0; i < settings->count; i++)
-        if (warn_of_unknown_ids && !is_used[i])
+        if (warn_of_unknown_ids && !is_used[i] && settings->items[i].value)
             module_warn(module, NULL, "the module has no specialization constant %u",
                         settings->items[i].id);
     return named;

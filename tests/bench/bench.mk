@@ -6,7 +6,9 @@ PEER ?= $(shell $(PKG_CONFIG) --variable=prefix SPIRV-Tools)
 BENCH_DIR := $(BUILD)/bench
 PEER_DIR := $(BENCH_DIR)/peer$(subst /,-,$(PEER))
 
-$(BENCH_DIR)/timer-hone: $(call objects_of,tests/bench/timer.c tests/bench/engine_hone.c) \
+OUR_TIMERS := $(BENCH_DIR)/timer-hone $(BENCH_DIR)/timer-loaded
+
+$(OUR_TIMERS): $(BENCH_DIR)/timer-%: $(call objects_of,tests/bench/timer.c tests/bench/engine_%.c) \
 		$(BUILD)/libhone.a
 	@mkdir -p $(@D)
 	$(LINK) $(LIBS)
@@ -18,7 +20,7 @@ $(PEER_DIR)/timer-peer: tests/bench/timer.c tests/bench/engine_peer.cpp tests/be
 		-Wl,-rpath,$(PEER)/lib -Wl,--allow-shlib-undefined -lSPIRV-Tools-opt -lSPIRV-Tools
 
 .PHONY: bench
-bench: $(BUILD)/spirv-hone $(BENCH_DIR)/timer-hone $(PEER_DIR)/timer-peer
+bench: $(BUILD)/spirv-hone $(OUR_TIMERS) $(PEER_DIR)/timer-peer
 	@$(PYTHON) tests/bench/bench.py --hone $(BUILD)/spirv-hone --peer $(PEER)/bin/spirv-opt \
 		--work $(BENCH_DIR) --peer-work $(PEER_DIR) $(if $(CORPUS),--corpus '$(CORPUS)') \
 		--parts $(PARTS) --only $(ONLY) $(if $(FLAGS),--flags='$(FLAGS)') $(BENCH_OPTIONS)

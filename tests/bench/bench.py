@@ -3,7 +3,7 @@
 import argparse
 import os
 import subprocess
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import partial
 from pathlib import Path
 from typing import Callable, Sequence
@@ -206,22 +206,34 @@ class Benchmark:
                 _ratio(*map(byte_size, small[module])) if module in small else "failed")
 
     def specialize(self) -> None:
-        start_table("Specializing the ubershader through the library", [
-            "Material", "Ours, ms", "spirv-opt, ms", "Speed-up", "Our instructions",
-            "spirv-opt's"])
         module = self.compile("pbr.frag", (SHADERS / "pbr.frag").read_text())
-        for name, numbers in MATERIALS.items():
-            values = [f"{id}:{str(bool(number)).lower() if id in BOOLEAN_CONSTANTS else number}"
-                      for id, number in enumerate(numbers)]
-            our_flags = [f"--specialize={','.join(values)}", "-O"]
-            peer_flags = [f"--set-spec-const-default-value={' '.join(values)}",
-                          "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"]
-            # An engine's process is warm, so each side repeats the module in one process.
-            ours, theirs = (in_process(Trial(optimizer, flags, [module] * 10))[module] for
-                            optimizer, flags in ((self.ours, our_flags), (self.peer, peer_flags)))
-            row(name, milliseconds(ours.seconds), milliseconds(theirs.seconds),
-                _speedup(ours.seconds, theirs.seconds),
-                *(f"{function_instructions(run.output):,}" for run in (ours, theirs)))
+        for validates in (False, True):
+            suffix = ", with validation" if validates else ""
+            start_table(f"Specializing the ubershader through the library{suffix}", [
+                "Material", "Loaded, ms", "From words, ms", "Gain of loading", "spirv-opt, ms",
+                "Speed-up from words", "Instructions: loaded", "from words", "spirv-opt"])
+            for name, numbers in MATERIALS.items():
+                loaded, ours, theirs = runs = self.material(module, numbers, validates)
+                row(name, milliseconds(loaded.seconds), milliseconds(ours.seconds),
+                    _speedup(loaded.seconds, ours.seconds), milliseconds(theirs.seconds),
+                    _speedup(ours.seconds, theirs.seconds),
+                    *(f"{function_instructions(run.output):,}" for run in runs))
+
+    def material(self, module: Path, numbers: Sequence[int], validates: bool) -> list[Run]:
+        """Our run on the loaded module, ours from the words, and the peer's."""
+        values = [f"{id}:{str(bool(number)).lower() if id in BOOLEAN_CONSTANTS else number}"
+                  for id, number in enumerate(numbers)]
+        sides = [(replace(self.ours, timer=self.work / "timer-loaded"),
+                  [",".join(map(str, numbers)), "-O"]),
+                 (self.ours, [f"--specialize={','.join(values)}", "-O"]),
+                 (self.peer, [f"--set-spec-const-default-value={' '.join(values)}",
+                              "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"])]
+        # An engine's process is warm, so each side repeats the module in one process.
+        trials = [Trial(optimizer, flags, [module] * 10, validates=validates)
+                  for optimizer, flags in sides]
+        rounds = [[in_process(trial)[module] for trial in trials]
+                  for _ in range(self.options.rounds)]
+        return [min(runs) for runs in zip(*rounds)]
 
     def families(self) -> None:
         self.scaling(self.ours, FAMILY_PIPELINES, OUR_FAMILY_SECONDS, self.options.rounds)
@@ -262,7 +274,7 @@ def parse_options() -> argparse.Namespace:
     add("--parts", nargs="*", choices=[*DEFAULT_PARTS, "worst", "peer-families"])
     add("--hone", type=Path, required=True, help="the spirv-hone command")
     add("--peer", type=Path, required=True, help="the spirv-opt command")
-    add("--work", type=Path, required=True, help="holds timer-hone, and receives all files")
+    add("--work", type=Path, required=True, help="holds our timers, and receives all files")
     add("--peer-work", type=Path, required=True, help="holds timer-peer and the peer's outputs")
     add("--corpus", type=Path, help="a folder of .spv files, or of such folders")
     add("--only", nargs="*", help="the corpus folders or families to measure")

@@ -1,5 +1,5 @@
-// The optimizer that timer.c times: ours (engine_hone.c) or spirv-opt (engine_peer.cpp).
-// Each validates as it does by default, unless a flag is --skip-validation.
+// The optimizer that timer.c times: ours (engine_hone.c, engine_loaded.c) or spirv-opt
+// (engine_peer.cpp). Each validates as it does by default, unless a flag is --skip-validation.
 #pragma once
 
 #include <stddef.h>

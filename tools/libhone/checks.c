@@ -123,6 +123,8 @@ void check_input_start(Run *run) {
     if (any_step(settings, ACCEPTS_ILLEGAL_HLSL) && settings_have(settings, SWITCH_VALIDATE_OUTPUT))
         return;
     run->input_validated = true;
+    if (settings_have(settings, SWITCH_INPUT_IS_LOADED))
+        return;
     const ValidatorRules *rules = &run->input_rules;
     Validity validity = first_verdict(run, rules, run->input);
     if (validity == VALIDITY_UNDECIDED && is_worth_a_thread(run) &&

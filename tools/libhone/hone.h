@@ -12,8 +12,8 @@
  * run first needs it. Once its flags are added, one optimizer serves any number of runs, from any
  * number of threads at once.
  *
- * Functions that return an optimizer or a result return NULL when out of memory. Every function
- * takes that NULL, and treats it as an object that has failed. */
+ * Functions that return an optimizer, a module or a result return NULL when out of memory. Every
+ * function takes that NULL, and treats it as an object that has failed. */
 #ifndef HONE_H
 #define HONE_H
 
@@ -32,6 +32,7 @@ extern "C" {
 #endif
 
 typedef struct hone_optimizer hone_optimizer;
+typedef struct hone_module hone_module;
 typedef struct hone_result hone_result;
 typedef struct hone_diagnostic hone_diagnostic;
 
@@ -74,6 +75,45 @@ HONE_API hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, 
 HONE_API hone_result *hone_optimizer_compare(const hone_optimizer *optimizer,
                                              const uint32_t *original, size_t original_count,
                                              const uint32_t *changed, size_t changed_count);
+
+/* Specializing. The two structs have the layout of VkSpecializationMapEntry and
+ * VkSpecializationInfo, so a pointer to Vulkan's may be cast. Vulkan's rules hold: an entry lies
+ * within the data and has the size of its constant, which is 4 for a boolean; no id comes twice;
+ * and an id that the module lacks is ignored. Constants without an entry stay open, with their
+ * defaults, unless the optimizer has --freeze-spec-const. NULL stands for no entries. */
+
+typedef struct hone_specialization_entry {
+    uint32_t constant_id;
+    uint32_t offset;
+    size_t size;
+} hone_specialization_entry;
+
+typedef struct hone_specialization {
+    uint32_t entry_count;
+    const hone_specialization_entry *entries;
+    size_t data_size;
+    const void *data;
+} hone_specialization;
+
+/* Like hone_optimizer_run, but fixes the constants before the first pass. */
+HONE_API hone_result *hone_optimizer_specialize(const hone_optimizer *optimizer,
+                                                const uint32_t *words, size_t word_count,
+                                                const hone_specialization *values);
+
+/* Does once what all specializations of a module share: checks it and, if the passes start with -O
+ * or -Os, optimizes it with its constants open. The module keeps the flags that the optimizer has
+ * now, and must be destroyed before the optimizer is. */
+HONE_API hone_module *hone_optimizer_load(const hone_optimizer *optimizer, const uint32_t *words,
+                                          size_t word_count);
+/* How loading went. Its words are those that each specialization starts from. The module owns it.
+ */
+HONE_API const hone_result *hone_module_result(const hone_module *module);
+/* Fixes the constants and runs the passes. Any number of threads may call it on one module at once.
+ * If loading has failed, so does this, with the same diagnostics. */
+HONE_API hone_result *hone_module_specialize(const hone_module *module,
+                                             const hone_specialization *values);
+/* Results outlive the module that made them. */
+HONE_API void hone_module_destroy(hone_module *module);
 
 /* Results. Whatever these return lasts until the result is destroyed. */
 

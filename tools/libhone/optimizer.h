@@ -27,6 +27,7 @@ enum {
     SWITCH_COMPARE = 1 << 16,
     SWITCH_WARNINGS_FAIL = 1 << 17,
     SWITCH_CHECK = 1 << 18,
+    SWITCH_INPUT_IS_LOADED = 1 << 24, // an earlier run has checked it, as far as the flags ask
 };
 
 typedef enum ValidatorChoice {

@@ -30,6 +30,8 @@ void run_read(Run *run) {
     run->module = read_module(run->context, run->input.words, run->input.word_count);
     run_take_host_order(run);
     observe_stage(run, "read");
+    if (settings_have(run->settings, SWITCH_INPUT_IS_LOADED))
+        return;
     verify_module(run->module);
     observe_stage(run, "verify");
 }

@@ -1,6 +1,7 @@
 // The targets that SPIRV-Cross writes. docs/cross-compilers.md gives the reason for each pass.
 
 #include "passes/pipeline/target_steps.h"
+#include "passes/target/layouts.h"
 #include "passes/target/obstacles.h"
 
 static bool has_built_in(Module *module, SpvBuiltIn built_in) {
@@ -28,27 +29,59 @@ static bool fetches_sample_with_offset(Module *module) {
     return false;
 }
 
-// All four languages of SPIRV-Cross start with these. Each ends with its check.
-static const TargetStep cross[] = {
+static bool switches_on_spec_operation(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module)
+        if (inst->op == SpvOpSwitch && operand(inst, SWITCH_SELECTOR)->op == SpvOpSpecConstantOp)
+            return true;
+    return false;
+}
+
+static bool has_forward_references(Module *module) {
+    return module_has_extension(module, "SPV_KHR_relaxed_extended_instruction");
+}
+
+static bool has_awkward_push_constants(Module *module) {
+    Layouts layouts = layouts_create(module);
+    TargetLayouts known = target_layouts_create(&layouts);
+    FOR_EACH_GLOBAL (inst, module)
+        if (is_variable_in(inst, SpvStorageClassPushConstant) &&
+            !block_suits_cbuffer(&known, variable_store_type(inst)))
+            return true;
+    return false;
+}
+
+// All four languages start with these.
+static const TargetStep opening[] = {
     {STEP(strip_debug_printf)},
     {STEP(apply_assumptions)},
     {STEP(lower_sparse_images)},
+    {STEP(lower_spec_operations), .is_needed = switches_on_spec_operation},
     {0},
 };
 
 static const TargetStep msl[] = {
     {STEP(lower_workgroup_matrices)}, // before the next makes parameters of the variables
     {STEP(module_vars_to_params)},
-    {STEP_WITH(check_target, TARGET_MSL)},
+    {STEP(expand_signed_modulo)},
     {0},
 };
 
-// Here and below, repack_buffers comes after the buffer of draw parameters is added.
+// Here and below, repack_buffers comes after all that adds a buffer.
 static const TargetStep hlsl[] = {
+    {STEP(drop_unsafe_hints)}, // while the loops have their phis, by which trips are counted
     {STEP(move_draw_parameters), .is_needed = has_view_or_draw_index},
+    {STEP(move_push_constants), .is_needed = has_awkward_push_constants},
     {STEP_WITH(repack_buffers, TARGET_HLSL)},
-    {STEP(trim_capabilities)},
-    {STEP_WITH(check_target, TARGET_HLSL)},
+    {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
+    {STEP(drop_point_size)},
+    {STEP(expand_signed_modulo)},
+    {STEP(expand_extended_arithmetic)},
+    {STEP(copy_member_arrays)},
+    {STEP(branch_on_lanes)},
+    {STEP(remove_fallthrough)},
+    {STEP(drop_default_cases)}, // before the last, as it may leave a switch without cases
+    {STEP(lower_phis)},
+    {STEP(unwrap_switches)},
     {0},
 };
 
@@ -60,11 +93,6 @@ static const TargetStep glsl[] = {
      .is_needed = has_view_index},
     {STEP_WITH(split_descriptor_arrays, .only_samplers = true)},
     {STEP_WITH(repack_buffers, TARGET_GLSL)},
-    {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
-    {STEP(sign_invocation_id)},
-    {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE)},
-    {STEP(trim_capabilities)},
-    {STEP_WITH(check_target, TARGET_GLSL)},
     {0},
 };
 
@@ -73,17 +101,46 @@ static const TargetStep essl[] = {
     {STEP_WITH(split_descriptor_arrays, .only_samplers = true)},
     {STEP(replace_desc_array_access)},
     {STEP_WITH(repack_buffers, TARGET_ESSL)},
+    {0},
+};
+
+// GLSL and ESSL go on with these.
+static const TargetStep opengl[] = {
     {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
     {STEP(sign_invocation_id)},
     {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE)},
+    {STEP(fence_barriers)},
+    {0},
+};
+
+// All four end with these, which steer SPIRV-Cross itself round its faults.
+static const TargetStep closing[] = {
+    {STEP(relay_loop_breaks)},
+    {STEP(lower_phis)},
+    {STEP(relay_continues)},
+    {STEP(pin_values)}, // after all that adds a loop or a variable
+    {STEP(unfold_continues)},
+    {STEP(replace_unreachable)}, // after all that prunes, which would undo it
+    {STEP(number_overloads)},
+    {STEP(sweep_globals)},
     {STEP(trim_capabilities)},
-    {STEP_WITH(check_target, TARGET_ESSL)},
     {0},
 };
 
 bool port_to_cross_compiler(Runner *runner, Target target) {
     const TargetStep *const lists[] = {
         [TARGET_MSL] = msl, [TARGET_HLSL] = hlsl, [TARGET_GLSL] = glsl, [TARGET_ESSL] = essl};
-    bool changed = run_steps(runner, cross);
-    return run_steps(runner, lists[target]) || changed;
+    const TargetStep check[] = {
+        {STEP_WITH(check_target, target)}, // before the lines go, by which it names places
+        {STEP(strip_lines), .is_needed = has_forward_references},
+        {0},
+    };
+    // Direct3D matches stages up by their whole lists of inputs and outputs.
+    runner->options.preserve_interface = runner->options.preserve_bindings = true;
+    bool changed = run_steps(runner, opening);
+    changed |= run_steps(runner, lists[target]);
+    if (target == TARGET_GLSL || target == TARGET_ESSL)
+        changed |= run_steps(runner, opengl);
+    changed |= run_steps(runner, closing);
+    return run_steps(runner, check) || changed;
 }

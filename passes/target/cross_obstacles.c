@@ -58,4 +58,11 @@ void find_cross_obstacles(Obstacles *obstacles, Target target) {
     FOR_EACH_MODULE_INST (inst, module)
         if (inst->op != SpvOpVariable || inst->uses)
             check_cross_value(obstacles, language, inst);
+    if (has_obstacles(obstacles))
+        return;
+    Gaps gaps = {.found.module = module, .target = target};
+    find_declaration_gaps(&gaps);
+    find_resource_gaps(&gaps);
+    find_operation_gaps(&gaps);
+    warn_of_gaps(&gaps);
 }

@@ -80,7 +80,20 @@ static bool is_cbuffer_struct(TargetLayouts *known, const Inst *type, bool may_h
     return true;
 }
 
+bool block_suits_cbuffer(TargetLayouts *known, const Inst *block) {
+    return block->op != SpvOpTypeStruct || is_cbuffer_struct(known, block, true);
+}
+
+// SPIRV-Cross counts one dimension too many when it copies a whole array from or to a byte buffer.
+static bool copies_array(const Inst *variable) {
+    UseVector uses = variable_accesses(variable);
+    FOR_EACH (Operand, use, &uses)
+        if (use->def != variable && type_is_array(pointer_pointee(use->def)))
+            return true;
+    return false;
+}
+
 bool buffer_suits_hlsl(TargetLayouts *known, const Inst *variable) {
-    return buffer_is_storage(variable) ||
-           is_cbuffer_struct(known, buffer_block_type(variable), true);
+    return buffer_is_storage(variable) ? !copies_array(variable)
+                                       : block_suits_cbuffer(known, buffer_block_type(variable));
 }

@@ -31,6 +31,7 @@ uint64_t webgpu_binding_size(TargetLayouts *known, const Inst *block);
 bool buffer_suits_essl(TargetLayouts *known, const Inst *variable);
 // The same, but the block's own members may have gaps between them.
 bool buffer_suits_glsl(TargetLayouts *known, const Inst *variable);
-// Any storage buffer. A uniform one is packed as a cbuffer is, with gaps only between its own
-// members.
+// It is packed as a cbuffer is, with gaps only between its own members.
+bool block_suits_cbuffer(TargetLayouts *known, const Inst *block);
+// A uniform buffer of such a block, or a storage buffer in which no whole array is copied.
 bool buffer_suits_hlsl(TargetLayouts *known, const Inst *variable);

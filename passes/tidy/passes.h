@@ -5,6 +5,8 @@
 
 bool canonicalize_ids(Module *module);
 bool drop_hints(Module *module);
+bool drop_unsafe_hints(Module *module);
+bool number_overloads(Module *module);
 bool flatten_decorations(Module *module, const PassOptions *options);
 bool remove_duplicates(Module *module);
 bool strip_debug(Module *module);

@@ -65,6 +65,8 @@ static const SpvCapability trimmable[] = {
     SpvCapabilityTransformFeedback,
     SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityUniformAndStorageBuffer8BitAccess,
+    SpvCapabilityVariablePointers,
+    SpvCapabilityVariablePointersStorageBuffer,
     SpvCapabilityVulkanMemoryModelDeviceScope,
 };
 
@@ -203,7 +205,35 @@ static bool may_have_device_scope(const Inst *inst) {
     return false;
 }
 
+static bool is_logical_pointer(const Inst *value) {
+    return value->type && type_contains(value->type, CONTAINS_LOGICAL_POINTER);
+}
+
+// Whether it makes, holds or hands on a pointer in a way that plain logical addressing forbids.
+static bool may_vary_pointer(const Inst *inst) {
+    if (inst_has(inst, TRAIT_TYPE))
+        return inst->op == SpvOpTypeUntypedPointerKHR ||
+               (inst->op == SpvOpTypePointer &&
+                type_contains(type_pointee(inst), CONTAINS_LOGICAL_POINTER));
+    if (inst->op == SpvOpFunctionCall)
+        FOR_EACH_ID_OPERAND (use, inst)
+            if (use->def->type && type_is_pointer(use->def->type) && is_logical_pointer(use->def) &&
+                (pointer_storage_class(use->def) == SpvStorageClassStorageBuffer ||
+                 pointer_storage_class(use->def) == SpvStorageClassWorkgroup ||
+                 (use->def->op != SpvOpVariable && use->def->op != SpvOpFunctionParameter &&
+                  pointer_storage_class(use->def) != SpvStorageClassUniformConstant)))
+                return true;
+    if (inst->op == SpvOpPtrEqual || inst->op == SpvOpPtrNotEqual)
+        return true;
+    return is_logical_pointer(inst) && inst->op != SpvOpVariable && !is_chain_or_copy(inst) &&
+           inst->op != SpvOpImageTexelPointer;
+}
+
 static void scan(Needs *needs, const Inst *inst) {
+    if (may_vary_pointer(inst)) {
+        need(needs, SpvCapabilityVariablePointers);
+        need(needs, SpvCapabilityVariablePointersStorageBuffer);
+    }
     if (may_have_device_scope(inst))
         need(needs, SpvCapabilityVulkanMemoryModelDeviceScope);
     scan_operands(needs, inst);
@@ -249,6 +279,8 @@ static void scan_module(Needs *needs) {
             scan(needs, inst);
     FOR_EACH_DECORATION (decoration, module)
         scan_decoration(needs, decoration);
+    FOR_EACH_FUNCTION (function, module)
+        scan(needs, function->def);
     FOR_EACH_MODULE_INST (inst, module)
         scan(needs, inst);
     if (!module->sections[SECTION_ENTRY_POINTS].first)

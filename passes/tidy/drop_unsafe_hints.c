@@ -1,0 +1,67 @@
+// Removes the hints on branches and loops that HLSL's compilers could not obey. They take a hint
+// for an order, and fail where they cannot flatten, unroll, branch or loop.
+
+#include "ir/analysis/trip_count.h"
+#include "passes/tidy/passes.h"
+
+enum { MAX_UNROLLED_TRIPS = 256 };
+
+enum { HOLDS_EFFECT = 1 << 0, HOLDS_DERIVATIVE = 1 << 1 };
+
+static unsigned summarize(const Inst *inst) {
+    if (inst->op == SpvOpFunctionCall)
+        return HOLDS_EFFECT | HOLDS_DERIVATIVE;
+    if (inst_has(inst, TRAIT_DERIVATIVE))
+        return HOLDS_DERIVATIVE;
+    if (inst->op == SpvOpStore) {
+        SpvStorageClass class = pointer_storage_class(access_pointer(inst));
+        bool is_own = class == SpvStorageClassFunction || class == SpvStorageClassPrivate ||
+                      class == SpvStorageClassOutput;
+        return is_own ? 0 : HOLDS_EFFECT;
+    }
+    bool has_effect = inst_has(inst, TRAIT_WRITES | TRAIT_OBSERVABLE | TRAIT_CLOBBERS);
+    return has_effect && !inst_has(inst, TRAIT_TERMINATOR) ? HOLDS_EFFECT : 0;
+}
+
+static uint32_t unsafe_hints(Block *header, unsigned holds) {
+    if (!block_is_loop_header(header))
+        return (holds & HOLDS_EFFECT ? SpvSelectionControlFlattenMask : 0) |
+               (holds & HOLDS_DERIVATIVE ? SpvSelectionControlDontFlattenMask : 0);
+    TripCount count;
+    bool is_uncounted = (literal(header->merge, LOOP_CONTROL) & SpvLoopControlUnrollMask) &&
+                        !loop_trip_count(header, MAX_UNROLLED_TRIPS, &count);
+    return (is_uncounted ? SpvLoopControlUnrollMask : 0) |
+           (holds & HOLDS_DERIVATIVE ? SpvLoopControlDontUnrollMask : 0);
+}
+
+static bool drop_from(Block *header, unsigned holds) {
+    uint32_t index = block_is_loop_header(header) ? LOOP_CONTROL : SELECTION_CONTROL;
+    uint32_t hints = literal(header->merge, index);
+    uint32_t kept = hints & ~unsafe_hints(header, holds);
+    inst_set_literal(header->merge, index, kept);
+    return kept != hints;
+}
+
+static bool drop_in(Function *function) {
+    const Cfg *cfg = function_cfg(function);
+    uint8_t *inside = NEW_ARRAY(function->module->scratch, uint8_t, cfg->count); // by header
+    bool changed = false;
+    for (uint32_t at = cfg->count; at-- > 0;) {
+        Block *block = cfg->blocks[at];
+        unsigned own = 0;
+        FOR_EACH_INST (inst, block)
+            own |= summarize(inst);
+        if (block->merge && block->reachable)
+            changed |= drop_from(block, inside[at] | (block_is_loop_header(block) ? own : 0));
+        if (block->construct)
+            inside[block->construct->order] |= inside[at] | own;
+    }
+    return changed;
+}
+
+bool drop_unsafe_hints(Module *module) {
+    bool changed = false;
+    FOR_EACH_FUNCTION (function, module)
+        changed |= function->first && drop_in(function);
+    return changed;
+}

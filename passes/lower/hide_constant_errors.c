@@ -167,7 +167,7 @@ static bool operands_are_foreseen(const Hider *hider, const Inst *inst) {
     for (uint32_t at = first_argument(inst); at < inst->operand_count; at++)
         if (operand(inst, at) && !is_foreseen(hider, operand(inst, at)))
             return false;
-    return inst->operand_count > first_argument(inst);
+    return inst->operand_count > first_argument(inst) && operand(inst, first_argument(inst));
 }
 
 // Integers wrap, so few of their operations can. Nearly all that makes or converts a float can.

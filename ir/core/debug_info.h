@@ -25,6 +25,7 @@ enum {
     DEBUG_LOCAL_VARIABLE = 26,
     DEBUG_DECLARE = 28,
     DEBUG_VALUE = 29,
+    DEBUG_OPERATION = 30,
     DEBUG_EXPRESSION = 31,
     DEBUG_SOURCE = 35,
     DEBUG_FUNCTION_DEFINITION = 101,
@@ -50,7 +51,39 @@ static inline Inst *note_next(const Inst *anchor, const Inst *note) {
     return note == anchor->notes ? NULL : note->next;
 }
 
+#define FOR_EACH_NOTE(note, anchor)                                                                \
+    for (Inst *note = note_first(anchor); note; note = note_next(anchor, note))
+
 void note_append(Inst *anchor, Inst *note);
+// Leaves the anchor with none.
+InstVector notes_take(Arena *arena, Inst *anchor);
+
+// Whether it is a DebugDeclare or a DebugValue. The rest of this group takes only those.
+static inline bool note_is_about_variable(const Inst *note) {
+    return (is_debug(note, DEBUG_DECLARE) || is_debug(note, DEBUG_VALUE)) &&
+           note->operand_count >= NOTE_FIRST_INDEX;
+}
+
+// Whether its expression is empty, and whether that is a single Deref.
+bool note_is_plain(const Inst *note);
+bool note_only_dereferences(const Inst *note);
+// Gives it an expression that is a single Deref.
+void note_dereference(Module *module, Inst *note);
+// Gives it the line of `inst`. It keeps its scope.
+void note_take_line(Module *module, Inst *note, const Inst *inst);
+
+// A note like `model`, but with another subject, and with `indices` after those that it has.
+Inst *debug_note_create(Module *module, const Inst *model, uint32_t number, Inst *subject,
+                        Inst *const *indices, uint32_t index_count);
+// A global of the same set as `sibling`, with one operation, or none if that is NULL.
+Inst *debug_expression_create(Module *module, const Inst *sibling, Inst *operation);
+
+// The DebugInlinedAt of the call that an instruction or a note came from, or NULL.
+static inline Inst *debug_inlined_at(const Inst *inst) {
+    const Inst *scope = inst->location ? inst->location->scope : NULL;
+    return scope && scope->operand_count > SCOPE_INLINED_AT ? operand(scope, SCOPE_INLINED_AT)
+                                                            : NULL;
+}
 
 // Like inst_move, but its notes go with it.
 void inst_move_with_notes(Block *block, Inst *before, Inst *inst);

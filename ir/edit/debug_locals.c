@@ -44,8 +44,7 @@ void debug_declare_as_local(const Inst *description, Inst *local) {
     inst_set_weak_operand(variable, DESCRIPTION_PARENT, operand(location->scope, SCOPE_LEXICAL));
     inst_set_weak_word(variable, LOCAL_FLAGS, operand_word(description, GLOBAL_FLAGS));
     inst_insert(module_globals(module), NULL, variable);
-    Inst *expression = debug_inst_create(module, description, DEBUG_EXPRESSION, EXT_FIRST_ARGUMENT);
-    inst_insert(module_globals(module), NULL, expression);
+    Inst *expression = debug_expression_create(module, description, NULL);
 
     Inst *declare = debug_inst_create(module, description, DEBUG_DECLARE, NOTE_FIRST_INDEX);
     inst_set_weak_operand(declare, NOTE_VARIABLE, variable);

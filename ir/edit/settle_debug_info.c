@@ -4,6 +4,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/core/constants.h"
 #include "ir/core/debug_info.h"
+#include "ir/edit/debug_values.h"
 
 // Stands in for an operand of `user` that is gone.
 static Inst *info_none(Module *module, const Inst *user, Inst **none) {
@@ -61,6 +62,7 @@ static void settle_notes(Inst *anchor, Inst *function_start) {
 }
 
 static void settle_function(Function *function) {
+    debug_values_settle(function);
     function_cfg(function);
     function_number_insts(function);
     Inst *function_start = block_body(function->first);

@@ -2,6 +2,7 @@
 // run, or differ only in what they store, runs both and selects.
 
 #include "ir/analysis/convergence.h"
+#include "ir/edit/debug_values.h"
 #include "passes/optimize/bodies.h"
 
 // The cost of what both arms together may hold, without and with the Flatten hint.
@@ -138,6 +139,8 @@ static void hoist_arm(Block *header, const Arm *arm) {
         FOR_EACH_INST_WHILE (inst, block, inst != block->last)
             if (inst->op != SpvOpStore)
                 inst_move(header, header->last, inst);
+    if (arm->last != header)
+        debug_values_hoist(arm->first, arm->last, header->last);
 }
 
 static void remove_arm(const Arm *arm, const Block *merge) {

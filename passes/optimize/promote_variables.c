@@ -18,6 +18,14 @@ static void name_if_resource(Inst *inst, const Part *part) {
         set_name(inst, name);
 }
 
+// The constants that lead to a part from its root, for debug information.
+static Inst **part_indices(Module *module, const Part *part) {
+    Inst **indices = NEW_ARRAY(module->scratch, Inst *, part->depth);
+    for (; part->parent; part = part->parent)
+        indices[part->depth - 1] = part->index ? part->index : constant_u32(module, part->number);
+    return indices;
+}
+
 static Inst *part_variable(const PartPlan *plan, Part *part) {
     if (!part->variable) {
         part->variable = local_variable_create(plan->function, part->type);
@@ -26,6 +34,10 @@ static Inst *part_variable(const PartPlan *plan, Part *part) {
         if (type_is_pointer(type_without_arrays(part->type)) &&
             type_contains(part->type, CONTAINS_PHYSICAL_POINTER))
             decorate(part->variable, SpvDecorationAliasedPointer);
+        const Inst *declare = debug_declare_of(&plan->declares, part->root->variable);
+        if (declare)
+            debug_declare_part(declare, part->variable, part_indices(plan->function->module, part),
+                               part->depth);
     }
     return part->variable;
 }
@@ -66,7 +78,8 @@ static Inst *element_of(Builder *builder, Inst *value, uint32_t index) {
     return element ? element : build_extract(builder, value, index);
 }
 
-static void write_part(PartPlan *plan, Builder *builder, Part *part, Inst *value) {
+// Returns the value of the parent if it had to be made anew, and otherwise NULL.
+static Inst *write_part(PartPlan *plan, Builder *builder, Part *part, Inst *value) {
     switch (part->home) {
     case HOME_VALUE: ssa_write(&part->ssa, builder->block, value); break;
     case HOME_MEMORY: build_store(builder, part_variable(plan, part), value); break;
@@ -76,25 +89,21 @@ static void write_part(PartPlan *plan, Builder *builder, Part *part, Inst *value
                                                 whole, value, inst_resolve(part->index))
                                         : build_insert(builder, value, whole, part->number);
         write_part(plan, builder, part->parent, with_precision(part, whole));
-        break;
+        return whole;
     }
     case HOME_SPLIT:
         for (uint32_t i = 0; i < type_element_count(part->type); i++)
             write_part(plan, builder, part_child(plan, part, i), element_of(builder, value, i));
         break;
     }
+    return NULL;
 }
 
-static void note_value(Inst *anchor, const Part *part, Inst *value) {
-    if (!part->root->declare)
-        return;
-    Inst **indices = NEW_ARRAY(inst_module(anchor)->scratch, Inst *, part->depth);
-    for (const Part *step = part; step->parent; step = step->parent) {
-        if (!step->index || step->has_dynamic_index)
-            return;
-        indices[step->depth - 1] = step->index;
-    }
-    debug_note_value(anchor, part->root->declare, value, indices, part->depth);
+static void note_value(const PartPlan *plan, Inst *anchor, const Part *part, Inst *value) {
+    const Inst *declare = debug_declare_of(&plan->declares, part->root->variable);
+    if (declare)
+        debug_note_value(anchor, declare, value, part_indices(inst_module(anchor), part),
+                         part->depth);
 }
 
 static bool leaves_memory(const Part *part) {
@@ -104,6 +113,7 @@ static bool leaves_memory(const Part *part) {
 static void rewrite_load(PartPlan *plan, Inst *load, Part *part) {
     Builder builder = builder_before(load);
     Inst *value = read_part(plan, &builder, part, load);
+    debug_note_aliases(&plan->declares, load, value);
     if (value != load) {
         pass_on_non_uniform(load, value);
         inst_replace(load, value);
@@ -115,8 +125,12 @@ static void rewrite_store(PartPlan *plan, Inst *store, Part *part, Inst *value) 
     // Before legalization, a stored struct may match its variable in members alone.
     if (value->type != part->type)
         value = build_logical_copy(&builder, part->type, value);
-    write_part(plan, &builder, part, value);
-    note_value(store, part, value);
+    Inst *stored = write_part(plan, &builder, part, value);
+    // A lane that is picked at run time cannot be named, but the vector that it went into can.
+    if (part->has_dynamic_index)
+        note_value(plan, store, part->parent, stored);
+    else
+        note_value(plan, store, part, value);
 }
 
 static void rewrite_access(PartPlan *plan, Inst *inst) {
@@ -127,6 +141,7 @@ static void rewrite_access(PartPlan *plan, Inst *inst) {
         rewrite_load(plan, inst, part);
     } else {
         rewrite_store(plan, inst, part, store_value(inst));
+        debug_note_aliases(&plan->declares, inst, store_value(inst));
         inst_remove(inst);
     }
 }
@@ -162,18 +177,6 @@ static void remove_pointers(PartPlan *plan) {
     }
 }
 
-static void find_declares(const PartPlan *plan) {
-    FOR_EACH_FUNCTION_INST (inst, plan->function) {
-        for (const Inst *note = note_first(inst); note; note = note_next(inst, note)) {
-            Inst *subject =
-                is_debug(note, DEBUG_DECLARE) ? inst_resolve(operand(note, NOTE_SUBJECT)) : NULL;
-            Part *root = subject && subject->op == SpvOpVariable ? part_at(plan, subject) : NULL;
-            if (root && !root->declare)
-                root->declare = note;
-        }
-    }
-}
-
 static void rewrite_accesses(PartPlan *plan, const InstVector *variables) {
     Inst *start = block_body(plan->function->first);
     FOR_EACH (Inst, variable, variables)
@@ -204,14 +207,13 @@ static bool promote(Function *function, const PassOptions *options, bool allow_h
         return false;
 
     function_cfg(function);
-    if (module->has_debug_info)
-        find_declares(&plan);
+    plan.declares = debug_declares_find(function);
     rewrite_accesses(&plan, &variables);
     SsaBuilder ssa = {.function = function};
     FOR_EACH (Part, part, &plan.parts) {
         ssa_resolve(&ssa, &part->ssa);
         FOR_EACH (Inst, phi, &ssa.phis) {
-            note_value(phi, part, phi);
+            note_value(&plan, phi, part, phi);
             name_if_resource(phi, part);
         }
     }

@@ -3,6 +3,7 @@
 // A loop that needs to do nothing is taken to end. If it has no way out, the invocation has done
 // all that it ever will, so in an entry function it becomes a return.
 
+#include "ir/edit/debug_values.h"
 #include "passes/optimize/bodies.h"
 
 typedef struct StoreList {
@@ -194,6 +195,7 @@ bool remove_dead_code_in(Function *function, const PassOptions *options) {
     drain(&liveness);
     bool changed = sweep(&liveness);
     function_prune_blocks(function);
+    debug_values_recover(function);
     return changed;
 }
 

@@ -104,7 +104,8 @@ static bool trim(Module *module, Inst *inst, unsigned lanes) {
     Inst *equivalent = equivalent_operand(inst, lanes);
     if (equivalent && may_rewrite(module, "bypass a move of dead lanes", inst)) {
         pass_on_non_uniform(inst, equivalent);
-        inst_replace(inst, equivalent);
+        inst_replace_uses(inst, equivalent); // not for a debugger, which shows every lane
+        inst_remove(inst);
         return true;
     }
     bool changed = false;

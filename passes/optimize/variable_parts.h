@@ -1,6 +1,7 @@
 // How a local variable divides into parts, and where each part is to live.
 #pragma once
 
+#include "ir/edit/debug_declares.h"
 #include "ir/edit/ssa.h"
 
 typedef enum Home {
@@ -29,8 +30,7 @@ typedef struct Part {
     bool holds_pinned;
     bool has_inner_stores;
     bool is_stored_outside_entry;
-    Inst *variable;      // the original for a root; a new one for another part in memory
-    const Inst *declare; // a root's DebugDeclare
+    Inst *variable; // the original for a root; a new one for another part in memory
     struct Part *root;
     SsaVariable ssa;
 } Part;
@@ -47,6 +47,7 @@ typedef struct PartPlan {
     InstVector lost_chains; // those that go on inside a part in memory, which is their scratch
     Part **children;        // a hash table by parent and number
     uint32_t children_mask, children_count;
+    Declares declares;
 } PartPlan;
 
 // Plans a variable, and returns whether any of it leaves its memory. If none does, it leaves no

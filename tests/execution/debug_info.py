@@ -1,4 +1,4 @@
-"""Checks that debug info never changes the code."""
+"""Checks that debug info never changes the code, and which variables it still describes."""
 
 import re
 from typing import Optional
@@ -37,3 +37,13 @@ def debug_info_effect(module: bytes, flag: str) -> Optional[str]:
         if without_info != with_info:
             return f"instruction {index} is '{with_info}' with debug info, else '{without_info}'"
     return None
+
+
+def variables_without_values(module: bytes) -> set[str]:
+    """The names of the local variables that no DebugDeclare or DebugValue is about."""
+    text = disassemble(module, "--raw-id", "--no-indent")
+    strings = dict(re.findall(r'^(%\d+) = OpString "(\w+)"$', text, re.M))
+    noted = set(re.findall(r" Debug(?:Declare|Value) (%\d+)", text))
+    return {strings.get(name, name) for variable, name
+            in re.findall(r"^(%\d+) = .* DebugLocalVariable (%\d+)", text, re.M)
+            if variable not in noted}

@@ -44,6 +44,17 @@ static bool blames_memory(const hone_result *result) {
     return false;
 }
 
+static hone_result *load_and_specialize(const hone_optimizer *optimizer, const uint32_t *words,
+                                        size_t word_count) {
+    hone_module *module = hone_optimizer_load(optimizer, words, word_count);
+    hone_result *result = hone_module_specialize(module, NULL);
+    hone_module_destroy(module);
+    return result;
+}
+
+// The way into the library that is being tried.
+static hone_result *(*run)(const hone_optimizer *, const uint32_t *, size_t) = hone_optimizer_run;
+
 // A `failing_attempt` of 0 lets the run finish, and so counts its allocations.
 static const char *find_fault(Binary sample, const char *flags[2], size_t failing_attempt) {
     ptrdiff_t live = heap.live;
@@ -53,7 +64,7 @@ static const char *find_fault(Binary sample, const char *flags[2], size_t failin
     const char *fault = NULL;
     if (hone_optimizer_add_flag(optimizer, flags[0]) &&
         hone_optimizer_add_flag(optimizer, flags[1])) {
-        hone_result *result = hone_optimizer_run(optimizer, sample.words, sample.word_count);
+        hone_result *result = run(optimizer, sample.words, sample.word_count);
         size_t count = 0;
         if (failing_attempt && (hone_result_words(result, &count) || !blames_memory(result)))
             fault = "the run does not fail for want of memory";
@@ -87,6 +98,9 @@ static bool survives_every_flag(Binary sample, size_t *tried) {
     const char *plain[] = {"--skip-validation", "--skip-validation"};
     const char *validated[] = {"--validate=both", "-S"};
     bool passed = survives(sample, plain, 1, tried) && survives(sample, validated, 1, tried);
+    run = load_and_specialize;
+    passed &= survives(sample, (const char *[]){"--skip-validation", "-O"}, 1, tried);
+    run = hone_optimizer_run;
     // The first half of a plain run is in the reader, which is the same under any flag.
     size_t first = count_allocations(sample, plain) / 2;
     uint64_t random = 1;

@@ -6,6 +6,7 @@
 struct hone_module {
     hone_result *loading; // its arena also holds the steps
     Settings settings;    // for each specialization
+    uint32_t words[];     // not in the arena, which would reserve many times as much
 };
 
 // A result holds all of its run's memory, which is too much for one that stays.
@@ -29,13 +30,11 @@ static void copy_contents(void *argument) {
     }
     if (copy->from->log.count)
         result_log(copy->to, "%s", copy->from->log.items);
-    Binary *output = &copy->to->output;
-    const uint32_t *words = hone_result_words(copy->from, &output->word_count);
-    output->words = arena_copy(&context->arena, words, output->word_count * sizeof *words);
     copy->to->status = copy->from->status;
 }
 
-static hone_result *copy_result(const hone_result *result) {
+// All but the words.
+static hone_result *copy_report(const hone_result *result) {
     Copy copy = {result, result ? result_create() : NULL};
     if (copy.to)
         context_try(&copy.to->context, copy_contents, &copy);
@@ -83,11 +82,9 @@ static hone_result *load(const Settings *settings, const uint32_t *words, size_t
     if (!room)
         return NULL;
     hone_optimizer loader = {.settings = settings_for_loading(*settings, room)};
-    hone_result *whole = hone_optimizer_run(&loader, words, word_count);
-    hone_result *kept = copy_result(whole);
-    hone_result_destroy(whole);
+    hone_result *result = hone_optimizer_run(&loader, words, word_count);
     free(room);
-    return kept;
+    return result;
 }
 
 // A flag that the optimizer gets later may reorder its steps.
@@ -98,18 +95,33 @@ static void copy_steps(void *argument) {
                                        settings->steps.count * sizeof(Step));
 }
 
-hone_module *hone_optimizer_load(const hone_optimizer *optimizer, const uint32_t *words,
-                                 size_t word_count) {
-    hone_module *module = optimizer ? malloc(sizeof *module) : NULL;
+static hone_module *module_from(const hone_result *loading, const Settings *settings) {
+    size_t word_count = 0;
+    const uint32_t *words = hone_result_words(loading, &word_count);
+    hone_module *module = malloc(sizeof *module + word_count * sizeof *words);
     if (!module)
         return NULL;
-    *module = (hone_module){load(&optimizer->settings, words, word_count), optimizer->settings};
-    if (!any_step(&module->settings, ACCEPTS_ILLEGAL_HLSL))
+    *module = (hone_module){.loading = copy_report(loading), .settings = *settings};
+    if (!module->loading || !context_try(&module->loading->context, copy_steps, module)) {
+        hone_module_destroy(module);
+        return NULL;
+    }
+    if (words)
+        module->loading->output =
+            (Binary){memcpy(module->words, words, word_count * sizeof *words), word_count};
+    if (!any_step(settings, ACCEPTS_ILLEGAL_HLSL))
         module->settings.switches |= SWITCH_INPUT_IS_LOADED;
-    if (module->loading && context_try(&module->loading->context, copy_steps, module))
-        return module;
-    hone_module_destroy(module);
-    return NULL;
+    return module;
+}
+
+hone_module *hone_optimizer_load(const hone_optimizer *optimizer, const uint32_t *words,
+                                 size_t word_count) {
+    if (!optimizer)
+        return NULL;
+    hone_result *loading = load(&optimizer->settings, words, word_count);
+    hone_module *module = module_from(loading, &optimizer->settings);
+    hone_result_destroy(loading);
+    return module;
 }
 
 const hone_result *hone_module_result(const hone_module *module) {
@@ -120,7 +132,7 @@ hone_result *hone_module_specialize(const hone_module *module, const hone_specia
     size_t word_count = 0;
     const uint32_t *words = hone_result_words(hone_module_result(module), &word_count);
     return words ? run_specialized(&module->settings, words, word_count, values)
-                 : copy_result(hone_module_result(module));
+                 : copy_report(hone_module_result(module));
 }
 
 void hone_module_destroy(hone_module *module) {

@@ -1,11 +1,13 @@
 // Makes SampleMask one unsigned word, as naga requires. The array stays as a Private copy, of which
 // only the first word counts: WebGPU has no more than 32 samples.
 //
-// Vulkan and Tint require the array, so no form suits both readers, and the pass says so.
+// Vulkan and Tint require the array, so no form suits both readers. The pass says so, unless
+// --webgpu-reader has chosen; for Tint, it leaves the array.
 
 #include "passes/lower/passes.h"
 #include "passes/shared/handles.h"
 #include "passes/shared/shadows.h"
+#include "passes/target/target_options.h"
 
 static bool is_sample_mask_array(const Inst *inst) {
     if (inst->op != SpvOpVariable || built_in_of(inst) != SpvBuiltInSampleMask)
@@ -36,8 +38,6 @@ static void scalarize(Retyper *retyper, InterfaceUsers *users, Inst *array) {
         Builder builder = builder_before(place);
         build_copy(&builder, array, word, is_output);
     }
-    module_warn(module, NULL,
-                "SampleMask is now a scalar, which naga needs but Tint and Vulkan refuse");
 }
 
 bool scalarize_sample_mask(Module *module, const PassOptions *options) {
@@ -50,6 +50,8 @@ bool scalarize_sample_mask(Module *module, const PassOptions *options) {
         if (!array->uses && !variable_initializer(array)) {
             inst_remove(array);
             changed = true;
+        } else if (options->reader == READER_TINT) {
+            continue;
         } else if (options->environment.api == API_VULKAN) {
             module_error(module, array,
                          "naga needs SampleMask as a scalar, which --target-env=%s forbids; name "
@@ -57,6 +59,10 @@ bool scalarize_sample_mask(Module *module, const PassOptions *options) {
                          options->environment.name);
         } else if (interface_users_of(&users, array) && can_shadow(&retyper, array)) {
             scalarize(&retyper, &users, array);
+            if (options->reader == READER_ANY)
+                module_warn(
+                    module, NULL,
+                    "SampleMask is now a scalar, which naga needs but Tint and Vulkan refuse");
             changed = true;
         }
     }

@@ -4,10 +4,10 @@
 // refused: the execution mode EarlyFragmentTests
 // refused: many-obstacles.frag:18
 // refused: image atomics
-// refused: 16-bit floats
+// refused: 8- and 16-bit integers
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require
-#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
 layout(location = 1) flat in ivec4 i;
 layout(location = 0) out vec4 o;
 layout(early_fragment_tests) in;
@@ -16,5 +16,5 @@ layout(binding = 1, r32ui) uniform uimage2D heads;
 void main() {
     o = texture(textures[i.x], gl_PointCoord);
     imageAtomicAdd(heads, i.xy, 1u);
-    o.x = float(float16_t(o.y));
+    o.x = float(int16_t(o.y));
 }

@@ -116,3 +116,15 @@ uint32_t shared_memory_kind(const Inst *variable) {
                      has_decoration(type, SpvDecorationBufferBlock);
     return is_buffer ? SpvMemorySemanticsUniformMemoryMask : 0;
 }
+
+// A descriptor that a branch guards need not be bound, so only inputs and push constants qualify.
+bool is_speculatable_load(const Inst *inst) {
+    if (!is_read_only_load(inst))
+        return false;
+    const Inst *pointer = access_pointer(inst);
+    SpvStorageClass storage_class = pointer_storage_class(pointer);
+    return (storage_class == SpvStorageClassInput ||
+            storage_class == SpvStorageClassPushConstant) &&
+           (pointer->op == SpvOpVariable ||
+            (is_access_chain(pointer) && inst_is_speculatable(pointer)));
+}

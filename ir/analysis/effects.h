@@ -28,6 +28,8 @@ static inline bool inst_is_pure(const Inst *inst) {
 
 // Whether it is harmless to run where the program would not have.
 bool inst_is_speculatable(const Inst *inst);
+// The same for a load, which then also gives the same value anywhere.
+bool is_speculatable_load(const Inst *inst);
 
 // Whether it is a built-in that, in some stage, changes while the invocation runs.
 bool input_may_change(const Inst *variable);

@@ -19,3 +19,7 @@ Uniformity uniformity_analyze_with_divergent_inputs(Module *module);
 static inline bool block_is_divergent(const Uniformity *uniformity, const Block *block) {
     return inst_map_get(&uniformity->divergent, block->label) != NULL;
 }
+
+static inline bool value_is_divergent(const Uniformity *uniformity, const Inst *value) {
+    return inst_map_get(&uniformity->divergent, value) != NULL;
+}

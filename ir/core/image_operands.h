@@ -29,6 +29,10 @@ static inline uint32_t image_coordinate_count(const Inst *image_type) {
 
 bool compares_depth(const Inst *inst);
 
+// Whether it has an Offset that is not constant, which Vulkan allows only in a gather. It takes any
+// instruction.
+bool has_variable_offset(const Inst *inst);
+
 // Makes an Offset that has one of the traits a ConstOffset, which needs no capability and is all
 // that Vulkan allows outside gathers. It takes any instruction.
 bool make_offset_constant(Inst *inst, uint32_t constant_traits);

@@ -101,6 +101,9 @@ static InstVector find_illegal_code(Module *module) {
 }
 
 bool module_is_legal(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module)
+        if (has_variable_offset(inst))
+            return false;
     return find_illegal_code(module).count == 0;
 }
 

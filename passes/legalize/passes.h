@@ -3,6 +3,7 @@
 
 #include "passes/shared/pass.h"
 
+bool choose_by_index(Module *module);
 bool constant_offsets(Module *module);
 bool dedupe_interlock_invocation(Module *module);
 bool fix_func_call_param(Module *module);

@@ -54,18 +54,6 @@ static bool hoist_common_code(Block *header) {
     return changed;
 }
 
-// A descriptor that a branch guards need not be bound, so only inputs and push constants qualify.
-static bool is_safe_load(const Inst *inst) {
-    if (!is_read_only_load(inst))
-        return false;
-    const Inst *pointer = access_pointer(inst);
-    SpvStorageClass storage_class = pointer_storage_class(pointer);
-    return (storage_class == SpvStorageClassInput ||
-            storage_class == SpvStorageClassPushConstant) &&
-           (pointer->op == SpvOpVariable ||
-            (is_access_chain(pointer) && inst_is_speculatable(pointer)));
-}
-
 static uint32_t cost_of(const Inst *inst) {
     enum { COSTLY = 3 };
     if (inst->op == SpvOpCompositeExtract || is_access_chain(inst))
@@ -88,7 +76,7 @@ static bool survey_block(Arm *arm, const Block *block) {
                 value_is_store_only(store_value(inst)) || needs_uniform_index(access_pointer(inst)))
                 return false;
             arm->stores[arm->store_count++] = inst;
-        } else if (inst_is_speculatable(inst) || is_safe_load(inst)) {
+        } else if (inst_is_speculatable(inst) || is_speculatable_load(inst)) {
             arm->cost += cost_of(inst);
         } else {
             return false;

@@ -1,7 +1,9 @@
 // A local array that is indexed dynamically stays in memory, and front ends fill one afresh before
 // each access. If its only store is of a constant, that becomes its initializer, and equal tables
-// in a function become one. If it is of memory that never changes, accesses go there instead.
+// in a function become one. If it is of memory that does not change before the last read,
+// accesses go there instead.
 
+#include "ir/analysis/alias.h"
 #include "ir/analysis/convergence.h"
 #include "passes/optimize/bodies.h"
 
@@ -10,6 +12,15 @@ typedef struct Copy {
     Inst *store;         // NULL if it has an initializer instead
     InstVector pointers; // the variable, then its chains, each after its base
 } Copy;
+
+// What one search for writes leaves unused, the next may have.
+enum { STEPS_PER_COPY = 2048 };
+
+typedef struct Forwarder {
+    Aliasing aliasing;
+    uint64_t steps_left;
+    bool is_numbered;
+} Forwarder;
 
 static bool survey(Copy *copy) {
     UseVector uses = variable_accesses(copy->variable);
@@ -84,19 +95,60 @@ static bool fits_source(const Copy *copy, const Inst *source) {
     return true;
 }
 
-static bool read_in_place(const Copy *copy, bool *is_numbered) {
+// The last instruction that can run between the load and a read of its copy. A loop that the load
+// is outside of may come round to a read again.
+static const Inst *end_of_reads(const Copy *copy, const Inst *load) {
+    const Inst *last = copy->store;
+    UseVector uses = variable_accesses(copy->variable);
+    FOR_EACH (Operand, use, &uses) {
+        const Inst *end = use->user;
+        for (const Block *loop = innermost_loop(end->block);
+             loop && !construct_contains(loop, load->block); loop = loop->loop)
+            end = load->block->function->cfg->blocks[block_merge_target(loop)->order - 1]->last;
+        if (end->block == last->block ? end->position > last->position
+                                      : end->block->order > last->block->order)
+            last = end;
+    }
+    return last;
+}
+
+// Every path from the load to a read lies within that stretch of the structured order.
+static bool stays_unchanged(Forwarder *forwarder, const Copy *copy, const Inst *load) {
+    const Inst *source = access_pointer(load), *end = end_of_reads(copy, load);
+    Regions regions = pointer_regions(&forwarder->aliasing, source);
+    if (!module_is_structured(inst_module(load)) || !end->block->reachable ||
+        pointer_root(source) == copy->variable)
+        return false;
+    const Cfg *cfg = load->block->function->cfg;
+    forwarder->steps_left += STEPS_PER_COPY;
+    for (const Inst *inst = load; inst != end;
+         inst = inst->next ? inst->next : cfg->blocks[inst->block->order + 1]->first) {
+        if (!forwarder->steps_left)
+            return false;
+        forwarder->steps_left--;
+        if (inst != copy->store && inst_has(inst, TRAIT_WRITES) &&
+            regions_written(&forwarder->aliasing, inst) & regions &&
+            (inst->op != SpvOpStore || pointers_may_overlap(access_pointer(inst), source)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_in_place(Forwarder *forwarder, const Copy *copy) {
     Module *module = inst_module(copy->variable);
     const Inst *load = copied_value(store_value(copy->store));
-    if (!is_read_only_load(load))
+    if (load->op != SpvOpLoad || access_is_volatile(load) ||
+        (load->operand_count > 1 && !is_read_only_load(load)))
         return false;
     Inst *source = access_pointer(load);
     if (!pointer_pointee(source) || (source->decorated & DECORATED_NON_UNIFORM) ||
         needs_uniform_index(source))
         return false;
-    if (!*is_numbered)
+    if (!forwarder->is_numbered)
         function_number_insts(inst_function(copy->variable));
-    *is_numbered = true;
+    forwarder->is_numbered = true;
     if (!fits_source(copy, source) ||
+        !(is_read_only_load(load) || stays_unchanged(forwarder, copy, load)) ||
         !may_rewrite(module, "read an array in place", copy->variable))
         return false;
     FOR_EACH (Inst, pointer, &copy->pointers)
@@ -109,7 +161,7 @@ static bool read_in_place(const Copy *copy, bool *is_numbered) {
 static bool forward_arrays_in(Function *function, const PassOptions *options) {
     (void)options;
     uint32_t table_mark = module_new_mark(function->module);
-    bool is_numbered = false;
+    Forwarder forwarder = {.aliasing = {inst_map_create(function->module), 0}};
     bool changed = false;
     FOR_EACH_LOCAL_VARIABLE (variable, function) {
         Copy copy = {.variable = variable};
@@ -120,7 +172,7 @@ static bool forward_arrays_in(Function *function, const PassOptions *options) {
             value->type == variable_store_type(variable))
             changed |= share_table(&copy, value, table_mark);
         else if (copy.store)
-            changed |= read_in_place(&copy, &is_numbered);
+            changed |= read_in_place(&forwarder, &copy);
     }
     return changed;
 }

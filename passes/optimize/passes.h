@@ -7,6 +7,10 @@ typedef struct AllArgument {
     bool all;
 } AllArgument;
 
+typedef struct UnrollArgument {
+    bool all, weighs_hints;
+} UnrollArgument;
+
 typedef struct InlineArgument {
     bool is_exhaustive, ignores_marks;
 } InlineArgument;
@@ -17,6 +21,7 @@ typedef struct RatioArgument {
 } RatioArgument;
 
 const char *parse_all_argument(FlagText flag, AllArgument *argument);
+const char *parse_unroll_argument(FlagText flag, UnrollArgument *argument);
 const char *parse_inline_argument(FlagText flag, InlineArgument *argument);
 const char *parse_ratio_argument(FlagText flag, RatioArgument *argument);
 
@@ -47,5 +52,5 @@ bool split_loop_exits(Module *module, const PassOptions *options);
 bool strength_reduction(Module *module);
 bool sweep_globals(Module *module, const PassOptions *options);
 bool unify_constants(Module *module);
-bool unroll_loops(Module *module, const PassOptions *options, const AllArgument *argument);
+bool unroll_loops(Module *module, const PassOptions *options, const UnrollArgument *argument);
 bool wrap_opkill(Module *module);

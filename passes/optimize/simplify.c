@@ -78,6 +78,14 @@ static Rule *const rules_by_opcode[] = {
     [SpvOpSLessThanEqual] = simplify_comparison,
     [SpvOpUGreaterThanEqual] = simplify_comparison,
     [SpvOpSGreaterThanEqual] = simplify_comparison,
+    [SpvOpFOrdLessThan] = compare_clamped,
+    [SpvOpFUnordLessThan] = compare_clamped,
+    [SpvOpFOrdGreaterThan] = compare_clamped,
+    [SpvOpFUnordGreaterThan] = compare_clamped,
+    [SpvOpFOrdLessThanEqual] = compare_clamped,
+    [SpvOpFUnordLessThanEqual] = compare_clamped,
+    [SpvOpFOrdGreaterThanEqual] = compare_clamped,
+    [SpvOpFUnordGreaterThanEqual] = compare_clamped,
     [SpvOpAccessChain] = simplify_chain,
     [SpvOpInBoundsAccessChain] = simplify_chain,
 };
@@ -175,6 +183,7 @@ static bool simplify_load(Simplifier *simplifier, Inst *load) {
     if (access_is_volatile(load))
         return false;
     Inst *pointer = access_pointer(load);
+    memory_hoist_load(&simplifier->memory, pointer, load->block);
     Inst *known = memory_known_value(&simplifier->memory, pointer, load->block);
     if (known && known->type == load->type && !is_less_precise(known, load) &&
         replace(simplifier, load, known, "reuse a loaded or stored value"))

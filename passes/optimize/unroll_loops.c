@@ -1,4 +1,5 @@
-// Unrolls a loop whose trip count is known, if it is marked Unroll or would shrink.
+// Unrolls a loop whose trip count is known, if it is marked Unroll or would shrink. -O weighs
+// the hint: a driver obeys it too, so it counts only where the copies are small or gain something.
 //
 // The copies go inside the loop's own construct, which never goes round again, so other breaks
 // still have something to leave. --simplify then folds the counter, and --drop-constructs the loop.
@@ -7,14 +8,17 @@
 #include "ir/edit/clone.h"
 #include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
+#include "passes/optimize/unroll_gains.h"
 
 // Copies may add this many instructions to a module, over all runs of the pass.
-enum { BUDGET = 1 << 19, MAX_UNHINTED_TRIPS = 8 };
+enum { BUDGET = 1 << 19, MAX_UNHINTED_TRIPS = 8, MAX_WEIGHED_TRIPS = 33, SMALL_GROWTH = 16 };
 
 typedef struct Unroller {
     Module *module;
     const PassOptions *options;
-    bool for_legality;
+    bool for_legality, weighs_hints;
+    const Function *surveyed; // of which `freeing` tells
+    InstMap freeing;
     InstMap copies;
     uint32_t budget;
 } Unroller;
@@ -69,13 +73,17 @@ static bool picks_handle(const Unrolling *loop, const Inst *inst) {
     return false;
 }
 
+static bool computes_offset(const Unrolling *loop, const Inst *inst) {
+    return has_variable_offset(inst) && is_in_loop(loop, image_operands(inst).offset->block);
+}
+
 // Measures the loop. False if a value that no phi can carry is used after it.
-static bool survey_body(Unrolling *loop, bool *has_handle_index) {
+static bool survey_body(Unrolling *loop, bool *is_illegal) {
     for (Block *const *at = loop->body - 1; at < loop->body + loop->block_count; at++) {
         loop->size += (*at)->merge ? 2 : 1;
         FOR_EACH_INST (inst, *at) {
             loop->size++;
-            *has_handle_index |= picks_handle(loop, inst);
+            *is_illegal |= picks_handle(loop, inst) || computes_offset(loop, inst);
             if (!inst->type || type_allows_phi(inst->type) || inst_has(inst, TRAIT_DERIVES_POINTER))
                 continue;
             FOR_EACH_USE (use, inst)
@@ -87,12 +95,19 @@ static bool survey_body(Unrolling *loop, bool *has_handle_index) {
 }
 
 // Each copy loses the counter, the test, and the blocks that only served them.
-static bool would_shrink(const Unrolling *loop) {
+static bool grows_by_at_most(const Unrolling *loop, uint32_t growth) {
     enum { LOOP_SKELETON = 9 };
     uint32_t overhead = loop->count.control_size + LOOP_SKELETON;
     uint32_t copy = loop->size > overhead ? loop->size - overhead : 0;
     uint32_t full_trips = loop->count.trips - (loop->count.test != loop->latch);
-    return (uint64_t)copy * full_trips <= loop->size;
+    return (uint64_t)copy * full_trips <= loop->size + growth;
+}
+
+static bool frees_array(Unroller *unroller, const Block *header) {
+    if (unroller->surveyed != header->function)
+        unroller->freeing = loops_that_free_arrays(header->function);
+    unroller->surveyed = header->function;
+    return inst_map_get(&unroller->freeing, header->label);
 }
 
 static bool plan_loop(Unroller *unroller, Unrolling *loop) {
@@ -106,15 +121,17 @@ static bool plan_loop(Unroller *unroller, Unrolling *loop) {
     if (!is_hinted && !for_legality &&
         !loop_trip_count(loop->header, MAX_UNHINTED_TRIPS, &loop->count))
         return false;
-    bool has_handle_index = false;
-    if (!survey_body(loop, &has_handle_index))
+    bool is_illegal = false;
+    if (!survey_body(loop, &is_illegal))
         return false;
-    bool is_wanted = is_hinted || (for_legality && has_handle_index);
+    bool is_wanted =
+        (is_illegal && (for_legality || is_hinted)) ||
+        (is_hinted && (!unroller->weighs_hints || frees_array(unroller, loop->header)));
     uint32_t affordable = unroller->budget / loop->size;
-    uint32_t max_trips =
-        is_wanted || affordable < MAX_UNHINTED_TRIPS ? affordable : MAX_UNHINTED_TRIPS;
-    return loop_trip_count(loop->header, max_trips, &loop->count) &&
-           (is_wanted || would_shrink(loop));
+    uint32_t most = is_hinted ? MAX_WEIGHED_TRIPS : MAX_UNHINTED_TRIPS;
+    return loop_trip_count(loop->header, is_wanted || affordable < most ? affordable : most,
+                           &loop->count) &&
+           (is_wanted || grows_by_at_most(loop, is_hinted ? SMALL_GROWTH : 0));
 }
 
 // Sends uses after the loop through the merge block: by a phi, or by a copy of a chain. Going
@@ -278,9 +295,19 @@ static bool unroll_in(Unroller *unroller, Function *function) {
     return chosen.count > 0;
 }
 
-bool unroll_loops(Module *module, const PassOptions *options, const AllArgument *argument) {
-    Unroller unroller = {module, options, argument->all, inst_map_create(module),
-                         BUDGET - module->context->effort.growth};
+const char *parse_unroll_argument(FlagText flag, UnrollArgument *argument) {
+    argument->all = !strcmp(flag.text, "all");
+    argument->weighs_hints = !strcmp(flag.text, "paying");
+    return argument->all || argument->weighs_hints ? NULL : "it takes all or paying";
+}
+
+bool unroll_loops(Module *module, const PassOptions *options, const UnrollArgument *argument) {
+    Unroller unroller = {.module = module,
+                         .options = options,
+                         .for_legality = argument->all,
+                         .weighs_hints = argument->weighs_hints,
+                         .copies = inst_map_create(module),
+                         .budget = BUDGET - module->context->effort.growth};
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {
         if (!function->first || !has_rewrites_left(module) || !function_cfg(function)->has_loops ||

@@ -72,8 +72,17 @@ static Part *follow_chain(PartPlan *plan, Part *part, const Inst *chain, bool *l
     return part;
 }
 
+static bool is_only_taken_apart(const Inst *load) {
+    FOR_EACH_USE (use, load)
+        if (use->user->op != SpvOpCompositeExtract)
+            return false;
+    return true;
+}
+
 static void note_access(Part *part, const Inst *access, bool is_store) {
     part->accesses++;
+    part->copies += access->op != SpvOpLoad || part->type->op != SpvOpTypeStruct ||
+                    !is_only_taken_apart(access);
     part->stores += is_store;
     if (is_store && access->block->prev)
         part->root->is_stored_outside_entry = true;
@@ -134,7 +143,7 @@ static Home choose_home(const PartPlan *plan, const Part *part) {
     if (!part->holds_pinned && !part->has_inner_stores && !(has_handles && part->inner_accesses))
         return HOME_VALUE;
     // Copying a whole to and from pieces that stay in memory only adds code.
-    if (part->holds_pinned && part->accesses + part->outer_accesses && !has_handles)
+    if (part->holds_pinned && part->copies && !has_handles)
         return HOME_MEMORY;
     if (is_cheap_to_split(part))
         return HOME_SPLIT;
@@ -151,6 +160,7 @@ static void settle(const PartPlan *plan, Part *part) {
         return;
     }
     part->outer_accesses = parent ? parent->outer_accesses + parent->accesses : 0;
+    part->copies += parent ? parent->copies : 0;
     part->home = choose_home(plan, part);
     part->holder = part->home == HOME_SPLIT ? NULL : part;
 }

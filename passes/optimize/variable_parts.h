@@ -24,6 +24,8 @@ typedef struct Part {
     uint32_t inner_accesses; // of parts of it
     uint32_t outer_accesses; // of parts that contain it
     uint32_t stores;
+    uint32_t
+        copies; // accesses of it or of a part that contains it, but for loads that are taken apart
     Home home;
     bool has_dynamic_index;
     bool is_pinned; // escapes, or is indexed in a way that needs memory

@@ -57,6 +57,9 @@ bool legalize_hlsl(Runner *runner) {
         changed |= allow_needed_inlining(runner->module);
         changed |= inline_exhaustively(runner);
         changed |= settle(runner, true);
+        // Last, as an index that is not constant asks more of the device.
+        if (RUN(runner, choose_by_index))
+            propagate(runner);
     }
     // A library is finished only once it has been linked.
     if (!module_has_capability(runner->module, SpvCapabilityLinkage))

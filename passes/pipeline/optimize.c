@@ -7,7 +7,10 @@ enum { MAX_UNROLL_ROUNDS = 6, MAX_CLEANUP_ROUNDS = 4 };
 // Unrolling a loop can fix the trip count of one inside it, and the indices of an array.
 static bool unroll_all_levels(Runner *runner) {
     int round = 0;
-    for (; round < MAX_UNROLL_ROUNDS && RUN(runner, unroll_loops); round++) {
+    bool weighs_hints = !runner->options.obeys_unroll_hints;
+    for (;
+         round < MAX_UNROLL_ROUNDS && RUN_WITH(runner, unroll_loops, .weighs_hints = weighs_hints);
+         round++) {
         RUN(runner, simplify);
         if (RUN(runner, promote_variables))
             RUN(runner, simplify);

@@ -21,9 +21,10 @@ enum {
     ACCEPTS_SIGNATURES = 1 << 5, // entry points with parameters or a result
     RUNS_LAST = 1 << 6,          // other passes would bring back what it has removed
     MAY_FOLLOW_TARGET = 1 << 7,  // it may come after such a one all the same
-    READS_FAST_MATH = 1 << 8,    // each of these three is for a pass that the option steers
+    READS_FAST_MATH = 1 << 8,    // each of these is for a pass that the option steers
     READS_FEATURES = 1 << 9,
     READS_ASSUMPTIONS = 1 << 10,
+    WEIGHS_HINTS = 1 << 13,
     SETS_CONSTANTS = 1 << 14, // it only gives specialization constants values, or fixes them
     RUNS_AHEAD = 1 << 15,     // it may run before they have values, and then once more
     OPTIMIZES = KEEPS_BEHAVIOUR | KEEPS_TABLES | COUNTS_REWRITES,

@@ -22,8 +22,9 @@ typedef struct PassOptions {
     bool preserve_interface;
     bool preserve_spec_constants;
     bool fast_math;
-    bool for_size;          // within -Os
-    uint64_t element_limit; // of --scalar-replacement=N; otherwise 0
+    bool obeys_unroll_hints; // within -O
+    bool for_size;           // within -Os
+    uint64_t element_limit;  // of --scalar-replacement=N; otherwise 0
     Environment environment;
     uint32_t features, assumptions; // FEATURE_* and ASSUME_* bits
     uint32_t reader;                // a WebgpuReader

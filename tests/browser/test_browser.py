@@ -129,7 +129,7 @@ class Drawing(unittest.TestCase):
             self.assertGreater(len(set(expected)), 300, path.stem)
             for recipe in RECIPES:
                 with self.subTest(path.stem, flags=recipe):
-                    ports = [port(each, [*READER_FLAGS, *recipe]) for each in modules]
+                    ports = [port(each, ["-Werror", *READER_FLAGS, *recipe]) for each in modules]
                     actual = pixels_of(browser.draw(*ports, scene))
                     self.assertLessEqual(count_strays(expected, actual), MOST_STRAY_PIXELS)
 

@@ -1,10 +1,5 @@
 #include "tests/fuzz/subject.h"
 
-uint32_t random_below(uint64_t *state, size_t limit) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((*state >> 32) * limit >> 32);
-}
-
 uint32_t below(const Subject *subject, size_t limit) {
     return random_below(subject->random, limit);
 }

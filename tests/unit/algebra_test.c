@@ -1,14 +1,18 @@
-// Simplifies every expression of one or two scalar operations. Each that changes must give what it
-// gave: for all 8-bit operands and booleans, or on a grid for floats and the three of a select.
+// Simplifies every expression of one or two scalar operations, and seeded deeper ones. Each that
+// changes must give what it gave: for all 8-bit operands and booleans, or on a grid for floats, the
+// three of a select and the deeper ones.
 #include "ir/binary/reader.h"
+#include "ir/validate/structure/verifier.h"
 #include "passes/optimize/passes.h"
+#include "tests/fuzz/random.h"
 #include "tests/unit/reference.h"
 #include "tests/unit/unit.h"
 
 #include <float.h>
 #include <math.h>
 
-// A type is a letter: i, b or f. A signature is the result's type, then those of the operands.
+// A type is a letter: i, b, f, or s for a signed i. A signature is the result's type, then those of
+// the operands.
 typedef struct Operation {
     const char *name, *signature;
 } Operation;
@@ -18,6 +22,7 @@ static const Operation operations[] = {
     {"IAdd", "iii"},
     {"ISub", "iii"},
     {"IMul", "iii"},
+    {"SNegate", "ii"},
     {"UDiv", "iii"},
     {"UMod", "iii"},
     {"SDiv", "iii"},
@@ -29,13 +34,14 @@ static const Operation operations[] = {
     {"ShiftLeftLogical", "iii"},
     {"ShiftRightLogical", "iii"},
     {"ShiftRightArithmetic", "iii"},
-    {"SNegate", "ii"},
     {"Not", "ii"},
     {GLSL "SAbs", "ii"},
     {GLSL "SMin", "iii"},
     {GLSL "SMax", "iii"},
     {GLSL "UMin", "iii"},
     {GLSL "UMax", "iii"},
+    {GLSL "UClamp", "iiii"},
+    {GLSL "SClamp", "iiii"},
     {"IEqual", "bii"},
     {"INotEqual", "bii"},
     {"ULessThan", "bii"},
@@ -64,14 +70,20 @@ static const Operation operations[] = {
     {GLSL "Trunc", "ff"},
     {GLSL "FMin", "fff"},
     {GLSL "FMax", "fff"},
+    {GLSL "FClamp", "ffff"},
+    {GLSL "NClamp", "ffff"},
     {GLSL "Pow", "fff"},
     {GLSL "FMix", "ffff"},
     {"FOrdEqual", "bff"},
     {"FOrdNotEqual", "bff"},
     {"FOrdLessThan", "bff"},
+    {"FOrdGreaterThan", "bff"},
+    {"FOrdLessThanEqual", "bff"},
     {"FOrdGreaterThanEqual", "bff"},
     {"FUnordEqual", "bff"},
     {"FUnordNotEqual", "bff"},
+    {"FUnordLessThan", "bff"},
+    {"FUnordGreaterThanEqual", "bff"},
     {"FUnordLessThanEqual", "bff"},
     {"FUnordGreaterThan", "bff"},
 };
@@ -79,10 +91,11 @@ static const Operation operations[] = {
 static const char head[] =
     "OpCapability Shader OpCapability Linkage OpCapability Int8\n"
     "%glsl = OpExtInstImport \"GLSL.std.450\" OpMemoryModel Logical GLSL450\n"
-    "%i = OpTypeInt 8 0 %b = OpTypeBool %f = OpTypeFloat 32\n"
+    "%i = OpTypeInt 8 0 %s = OpTypeInt 8 1 %b = OpTypeBool %f = OpTypeFloat 32\n"
     "%i2 = OpConstant %i 3 %i3 = OpConstant %i 4 %i4 = OpConstant %i 0 %i5 = OpConstant %i 1\n"
     "%i6 = OpConstant %i 255 %i7 = OpConstant %i 128 %i8 = OpConstant %i 7 %i9 = OpConstant %i "
     "133\n"
+    "%s2 = OpConstant %s 3 %s3 = OpConstant %s 4 %s4 = OpConstant %s 0 %s5 = OpConstant %s -1\n"
     "%b2 = OpConstantTrue %b %b3 = OpConstantFalse %b\n"
     "%f2 = OpConstant %f 2 %f3 = OpConstant %f -4 %f4 = OpConstant %f 0 %f5 = OpConstant %f -0.0\n"
     "%f6 = OpConstant %f 1 %f7 = OpConstant %f -1 %f8 = OpConstant %f 0.5 %f9 = OpConstant %f "
@@ -91,6 +104,7 @@ static const char head[] =
 // Leaves 0 and 1 of a type are parameters. Those past the plain ones stand only in single
 // operations.
 enum { VARIABLES = 2, PLAIN_LEAVES = 4, ALL_LEAVES = 10, MAX_OPERANDS = 3 };
+enum { DEEPER_EXPRESSIONS = 500 };
 
 static const float edge_floats[] = {0.0f,     -0.0f,   FLT_TRUE_MIN, -FLT_TRUE_MIN, FLT_MIN,
                                     0.1f,     1,       -1,           1.5f,          -2.5f,
@@ -104,6 +118,7 @@ typedef struct Study {
     const Operation *outer;
     bool fast_math;
     VECTOR(const char *) bodies;
+    uint64_t random;
     uint32_t changed;
 } Study;
 
@@ -160,12 +175,80 @@ static void add_pairs(Study *study, int place, const Operation *inner) {
     } while (next_leaves(inner, &below, -1));
 }
 
+// A deeper expression, as its instructions so far.
+typedef struct Growth {
+    Study *study;
+    const char *text;
+    uint32_t count;
+    bool keeps_to_sums; // few others would meet the rules that regroup them
+} Growth;
+
+static uint32_t below(Growth *growth, size_t limit) {
+    return (uint32_t)random_below(&growth->study->random, limit);
+}
+
+static const char *add_step(Growth *growth, const char *name, char type, const char *operands,
+                            bool is_last) {
+    Arena *arena = &growth->study->context.arena;
+    const char *result = is_last ? "%outer@" : arena_format(arena, "%%step%u_@", growth->count++);
+    int split = (int)strcspn(name, " ");
+    growth->text = arena_format(arena, "%s %s = Op%.*s %%%c%s %s", growth->text, result, split,
+                                name, type, name + split, operands);
+    return result;
+}
+
+static const char *grow(Growth *growth, char type, uint32_t depth);
+
+static const char *grow_operation(Growth *growth, const Operation *operation, char integer,
+                                  uint32_t depth) {
+    const char *operands = "";
+    for (const char *type = operation->signature + 1; *type; type++) {
+        const char *next = grow(growth, *type == 'i' ? integer : *type, depth + 1);
+        operands = arena_format(&growth->study->context.arena, "%s %s", operands, next);
+    }
+    char type = operation->signature[0];
+    return add_step(growth, operation->name, type == 'i' ? integer : type, operands, !depth);
+}
+
+static const char *grow(Growth *growth, char type, uint32_t depth) {
+    enum { MAX_DEPTH = 4, SUM_OPERATIONS = 4 };
+    bool is_integer = type == 'i' || type == 's';
+    if (is_integer && growth->keeps_to_sums && depth < 3 && below(growth, depth == 1 ? 8 : 2))
+        return grow_operation(growth, &operations[below(growth, SUM_OPERATIONS)], type, depth);
+    if (is_integer && depth < MAX_DEPTH && !below(growth, 4))
+        return add_step(growth, "Bitcast", type, grow(growth, type == 'i' ? 's' : 'i', depth + 1),
+                        false);
+    if (below(growth, MAX_DEPTH) >= depth && below(growth, 3)) {
+        for (;;) {
+            const Operation *operation = &operations[below(growth, COUNT_OF(operations))];
+            if (operation->signature[0] == (is_integer ? 'i' : type) &&
+                (type != 's' || operation->name[0] != 'U'))
+                return grow_operation(growth, operation, is_integer ? type : 'i', depth);
+        }
+    }
+    Arena *arena = &growth->study->context.arena;
+    if (below(growth, 2))
+        return arena_format(arena, "%%%c%u", type,
+                            VARIABLES + below(growth, type == 'b'   ? 2
+                                                      : type == 's' ? 4
+                                                                    : ALL_LEAVES - VARIABLES));
+    const char *variable =
+        arena_format(arena, "%%%c%u_@", is_integer ? 'i' : type, below(growth, VARIABLES));
+    return type == 's' ? add_step(growth, "Bitcast", type, variable, false) : variable;
+}
+
 static void list_bodies(Study *study) {
     Arena *arena = &study->context.arena;
     Leaves leaves = {ALL_LEAVES, {0}};
     do
         PUSH(arena, &study->bodies, spell(arena, "outer", study->outer, &leaves, -1));
     while (next_leaves(study->outer, &leaves, -1));
+    // Under --fast-math, deeper ones would round differently.
+    for (uint32_t i = 0; i < DEEPER_EXPRESSIONS && !study->fast_math; i++) {
+        Growth growth = {study, "", 0, i % 2};
+        grow_operation(&growth, study->outer, 'i', 0);
+        PUSH(arena, &study->bodies, growth.text);
+    }
     for (int place = 0; study->outer->signature[place + 1]; place++)
         for (const Operation *inner = operations; inner < operations + COUNT_OF(operations);
              inner++)
@@ -249,7 +332,9 @@ static void try_all_values(Pair *pair, uint32_t next) {
     }
     const Inst *parameter = pair->used[next];
     bool is_float = type_is_float(parameter->type), is_loose = pair->study->fast_math;
-    bool is_on_grid = type_is_int(parameter->type) && strstr(pair->body, "Select");
+    bool is_on_grid =
+        type_is_int(parameter->type) &&
+        (strstr(pair->body, "Select") || (strstr(pair->body, "%step") && pair->used_count > 1));
     size_t count = type_is_int(parameter->type) ? 256 : 2;
     if (is_on_grid)
         count = COUNT_OF(edge_bytes);
@@ -275,6 +360,7 @@ static void study_operation(void *argument) {
     Module *original = read_module(&study->context, binary.words, binary.word_count);
     Module *changed = read_module(&study->context, binary.words, binary.word_count);
     simplify(changed, &(PassOptions){.fast_math = study->fast_math});
+    verify_module(changed);
     uint32_t *parameters =
         arena_alloc(&study->context.arena, binary.words[HEADER_BOUND] * sizeof *parameters);
     const char **body = study->bodies.items;
@@ -292,7 +378,8 @@ static void study_operation(void *argument) {
 }
 
 static void check_operation(const Operation *outer, bool fast_math) {
-    Study study = {.outer = outer, .fast_math = fast_math};
+    Study study = {
+        .outer = outer, .fast_math = fast_math, .random = (uint64_t)(outer - operations)};
     context_init(&study.context);
     ck_assert(context_try(&study.context, study_operation, &study));
     ck_assert_uint_gt(study.changed, 0);

@@ -61,6 +61,7 @@ static Scalar core_result(SpvOp op, const uint32_t *operands) {
     case SpvOpShiftLeftLogical: return b < 8 ? integer(a << b) : undefined;
     case SpvOpShiftRightLogical: return b < 8 ? integer(a >> b) : undefined;
     case SpvOpShiftRightArithmetic: return b < 8 ? integer((int)floor(ldexp(s, -b))) : undefined;
+    case SpvOpBitcast: return integer(a);
     case SpvOpSNegate: return integer(-a);
     case SpvOpNot: return integer(~a);
     case SpvOpLogicalNot: return integer(!a);
@@ -85,6 +86,10 @@ static Scalar core_result(SpvOp op, const uint32_t *operands) {
     case SpvOpFOrdEqual: return integer(x == y);
     case SpvOpFOrdNotEqual: return integer(x < y || x > y);
     case SpvOpFOrdLessThan: return integer(x < y);
+    case SpvOpFOrdGreaterThan: return integer(x > y);
+    case SpvOpFOrdLessThanEqual: return integer(x <= y);
+    case SpvOpFUnordLessThan: return integer(!(x >= y));
+    case SpvOpFUnordGreaterThanEqual: return integer(!(x < y));
     case SpvOpFOrdGreaterThanEqual: return integer(x >= y);
     case SpvOpFUnordEqual: return integer(!(x < y || x > y));
     case SpvOpFUnordNotEqual: return integer(x != y);
@@ -92,6 +97,20 @@ static Scalar core_result(SpvOp op, const uint32_t *operands) {
     case SpvOpFUnordGreaterThan: return integer(!(x <= y));
     default: ck_abort_msg("the reference lacks opcode %d", op);
     }
+}
+
+static Scalar clamped(int value, int low, int high) {
+    return low > high ? undefined : integer(value < low ? low : value > high ? high : value);
+}
+
+// A clamp may then give either.
+static bool has_two_zeros(const uint32_t *operands) {
+    bool has_plus = false, has_minus = false;
+    for (int i = 0; i < 3; i++) {
+        has_plus |= operands[i] == bits_of(0.0f);
+        has_minus |= operands[i] == bits_of(-0.0f);
+    }
+    return has_plus && has_minus;
 }
 
 static Scalar glsl_result(enum GLSLstd450 op, const uint32_t *operands) {
@@ -105,6 +124,15 @@ static Scalar glsl_result(enum GLSLstd450 op, const uint32_t *operands) {
     case GLSLstd450SMax: return integer(s > t ? s : t);
     case GLSLstd450UMin: return integer(a < b ? a : b);
     case GLSLstd450UMax: return integer(a > b ? a : b);
+    case GLSLstd450UClamp: return clamped(a, b, (uint8_t)operands[2]);
+    case GLSLstd450SClamp: return clamped(s, t, signed_byte((uint8_t)operands[2]));
+    case GLSLstd450FClamp:
+        return !(y <= z) || has_two_zeros(operands) ? undefined : real(x < y ? y : x > z ? z : x);
+    case GLSLstd450NClamp:
+        return !(y <= z) || has_two_zeros(operands) ? undefined
+                                                    : real(!(x >= y) ? y
+                                                           : x > z   ? z
+                                                                     : x);
     case GLSLstd450FAbs: return real(fabsf(x));
     case GLSLstd450Floor: return real(floorf(x));
     case GLSLstd450Ceil: return real(ceilf(x));

@@ -126,6 +126,17 @@ class Features(unittest.TestCase):
 
 
 class Readers(unittest.TestCase):
+    def test_the_reader_chooses_the_form_of_the_sample_mask(self):
+        module = compile_glsl(
+            PREAMBLE + "void main() { gl_SampleMask[0] = gl_SampleMaskIn[0] & 5; }", "frag")
+        for flags, form in (([], "u32"), (["--webgpu-reader=naga"], "u32"),
+                            (["--webgpu-reader=tint", "--target-env=vulkan1.1"], "array<i32, 1>")):
+            ported = port(module, flags)
+            (entry,) = ported.reflection["entry_points"]
+            self.assertEqual([each["type"] for each in entry["inputs"] + entry["outputs"]],
+                             [form, form])
+            self.assertEqual("SampleMask" in ported.warnings, not flags)
+
     def test_naga_loses_sampling_with_perspective(self):
         module = compile_glsl(PREAMBLE + COLOR + """
             layout(location = 0) centroid in float inside;

@@ -28,6 +28,7 @@ enum {
     SWITCH_WARNINGS_FAIL = 1 << 17,
     SWITCH_CHECK = 1 << 18,
     SWITCH_INPUT_IS_LOADED = 1 << 24, // an earlier run has checked it, as far as the flags ask
+    SWITCH_OBEY_UNROLL_HINTS = 1 << 25,
 };
 
 typedef enum ValidatorChoice {

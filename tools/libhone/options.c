@@ -235,6 +235,8 @@ const Option option_table[] = {
      "Keep unused variables in the interfaces of entry points.", NEED_NOTHING},
     {"--preserve-spec-constants", NULL, switch_on, SWITCH_PRESERVE_SPEC_CONSTANTS,
      OPTIONS_OPTIMIZER, "Keep unused specialization constants.", NEED_NOTHING},
+    {"--obey-unroll-hints", NULL, switch_on, SWITCH_OBEY_UNROLL_HINTS, OPTIONS_OPTIMIZER,
+     "Have -O unroll every loop that is marked Unroll, whatever that adds.", NEED_HINT_WEIGHER},
     {"--fast-math", NULL, switch_on, SWITCH_FAST_MATH, OPTIONS_OPTIMIZER,
      "Allow rewrites that change float results, unless NoContraction, Invariant or float controls "
      "forbid them.",

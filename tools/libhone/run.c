@@ -54,6 +54,7 @@ Binary run_passes(Run *run) {
         .preserve_bindings = settings_have(settings, SWITCH_PRESERVE_BINDINGS),
         .preserve_interface = settings_have(settings, SWITCH_PRESERVE_INTERFACE),
         .preserve_spec_constants = settings_have(settings, SWITCH_PRESERVE_SPEC_CONSTANTS),
+        .obeys_unroll_hints = settings_have(settings, SWITCH_OBEY_UNROLL_HINTS),
         .fast_math = settings_have(settings, SWITCH_FAST_MATH),
         .environment = settings->rules.environment,
         .features = settings->features,

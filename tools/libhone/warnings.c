@@ -20,6 +20,7 @@ static const char *unmet(const Run *run, Need need) {
         return compares || run->properties_run & READS_FAST_MATH
                    ? NULL
                    : "-O, -Os or another pass that simplifies";
+    case NEED_HINT_WEIGHER: return run->properties_run & WEIGHS_HINTS ? NULL : "-O";
     case NEED_FEATURE_READER:
         return run->properties_run & READS_FEATURES ? NULL : "--target=webgpu";
     case NEED_WEBGPU: return run->webgpu_needs ? NULL : "--target=webgpu";

@@ -110,6 +110,39 @@ static bool literals_equal(const Inst *a, uint32_t first_a, const Inst *b, uint3
     return true;
 }
 
+static bool inserts_element(const Inst *inst) {
+    return inst->op == SpvOpCompositeInsert && inst->operand_count == INSERT_FIRST_INDEX + 1;
+}
+
+// At the last of a run of inserts. An array that is copied so then becomes the original.
+static Inst *inserts_as_construct(Rules *rules, Inst *inst) {
+    uint32_t count = type_element_count(inst->type), inserted = 0, filled = 0;
+    if (count > MAX_STEPS || type_contains(inst->type, CONTAINS_HANDLE | CONTAINS_POINTER) ||
+        (inst_has_one_use(inst) && inserts_element(inst->uses->user) &&
+         use_index(inst->uses) == INSERT_COMPOSITE))
+        return NULL;
+    Word words[MAX_STEPS] = {0};
+    const Inst *rest = inst;
+    for (;
+         inserts_element(rest) && (rest == inst || inst_has_one_use(rest)) && inserted < MAX_STEPS;
+         rest = operand(rest, INSERT_COMPOSITE), inserted++) {
+        uint32_t index = literal(rest, INSERT_FIRST_INDEX);
+        if (index >= count)
+            return NULL;
+        filled += !words[index].def;
+        words[index] = words[index].def ? words[index] : ID(operand(rest, INSERT_OBJECT));
+    }
+    // A construct of mostly constants is longer than the inserts.
+    if (filled < count &&
+        (4 * inserted < count || inserted < 2 || !(is_constant(rest) || is_undef(rest))))
+        return NULL;
+    for (uint32_t index = 0; index < count; index++)
+        if (!words[index].def && !(words[index].def = constant_element(rules->module, rest, index)))
+            return NULL;
+    inst_rewrite(inst, SpvOpCompositeConstruct, words, count);
+    return fire(rules, RULE_INSERTS_AS_CONSTRUCT, inst);
+}
+
 Inst *simplify_insert(Rules *rules, Inst *inst) {
     if (inst->type->op == SpvOpTypeVector)
         return simplify_vector(rules, inst);
@@ -127,7 +160,7 @@ Inst *simplify_insert(Rules *rules, Inst *inst) {
     }
     if (composite->op != SpvOpCompositeConstruct || !inst_has_one_use(composite) || length != 1 ||
         composite->operand_count > MAX_PATH)
-        return NULL;
+        return length == 1 ? inserts_as_construct(rules, inst) : NULL;
     Word words[MAX_PATH];
     for (uint32_t i = 0; i < composite->operand_count; i++)
         words[i] = ID(i == literal(inst, INSERT_FIRST_INDEX) ? object : operand(composite, i));
@@ -183,8 +216,10 @@ static Inst *construct_source(Rules *rules, Inst *construct) {
 }
 
 Inst *simplify_construct(Rules *rules, Inst *inst) {
-    if (inst->type->op == SpvOpTypeVector)
-        return simplify_vector(rules, inst);
+    if (inst->type->op == SpvOpTypeVector) {
+        Inst *result = simplify_vector(rules, inst);
+        return result ? result : vectorize(rules, inst);
+    }
     if (!type_is_composite(inst->type))
         return NULL;
     Inst *constant = construct_constant(rules->module, inst);

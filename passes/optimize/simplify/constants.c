@@ -19,20 +19,53 @@ static bool has_two_results(const Inst *inst) {
            glsl_op(inst) == GLSLstd450ModfStruct || glsl_op(inst) == GLSLstd450FrexpStruct;
 }
 
+static bool is_select_of_constants(const Inst *inst) {
+    return inst->op == SpvOpSelect && is_constant(select_if_true(inst)) &&
+           is_constant(select_if_false(inst)) && !(inst->decorated & DECORATED_RELAXED);
+}
+
+// The operand at `at` is the select. Front ends turn a boolean into a number and go on with that.
+static Inst *fold_selected(Rules *rules, Inst *inst, Numeric *operands, uint32_t at) {
+    const Inst *select = operand(inst, first_argument(inst) + at);
+    Inst *condition = select_condition(select);
+    bool keeps_lanes = type_is_scalar(condition->type) ? type_is_scalar(inst->type)
+                                                       : inst_has(inst, TRAIT_COMPONENTWISE);
+    Numeric results[2];
+    if (!keeps_lanes || inst->op == SpvOpSelect ||
+        (!inst_has_one_use(select) && !type_is_bool(inst->type)))
+        return NULL;
+    for (uint32_t side = 0; side < 2; side++)
+        if (!numeric_from_constant(operand(select, 1 + side), &operands[at]) ||
+            !fold_inst(inst, operands, rules->default_floats, &results[side]))
+            return NULL;
+    Inst *if_true = constant_from_numeric(rules->module, inst->type, &results[0]);
+    Inst *if_false = constant_from_numeric(rules->module, inst->type, &results[1]);
+    inst_rewrite(without_promises(inst), SpvOpSelect,
+                 WORDS(ID(condition), ID(if_true), ID(if_false)));
+    return fire(rules, RULE_FOLD_SELECTED, inst);
+}
+
 Inst *fold_constants(Rules *rules, Inst *inst) {
     uint32_t first = first_argument(inst);
-    uint32_t count = inst->operand_count - first;
+    uint32_t count = inst->operand_count - first, selected = count;
     if (!count || count > MAX_EVAL_OPERANDS)
         return NULL;
-    for (uint32_t i = first; i < inst->operand_count; i++)
-        if (!operand(inst, i) || !is_constant(operand(inst, i)))
+    for (uint32_t i = 0; i < count; i++) {
+        const Inst *value = operand(inst, first + i);
+        if (value && is_constant(value))
+            continue;
+        if (!value || selected != count || !is_select_of_constants(value))
             return NULL;
+        selected = i;
+    }
     if (!inst_is_pure(inst) || !type_is_plain_value(inst->type))
         return NULL;
     Numeric operands[MAX_EVAL_OPERANDS];
     for (uint32_t i = 0; i < count; i++)
-        if (!numeric_from_constant(operand(inst, first + i), &operands[i]))
+        if (i != selected && !numeric_from_constant(operand(inst, first + i), &operands[i]))
             return NULL;
+    if (selected != count)
+        return fold_selected(rules, inst, operands, selected);
     if (has_two_results(inst))
         return fire(rules, RULE_FOLD_PAIR, fold_two_results(rules, inst, operands));
     Numeric result;

@@ -11,10 +11,6 @@ static bool is_any_zero(const Inst *inst) {
     return is_float(inst, 0.0) || is_float(inst, -0.0);
 }
 
-static bool is_loose(Rules *rules, const Inst *inst) {
-    return rules->fast_math && !(inst->decorated & (DECORATED_NO_CONTRACTION | DECORATED_OTHER));
-}
-
 static Inst *negated(const Inst *inst) {
     return inst->op == SpvOpFNegate ? operand(inst, 0) : NULL;
 }
@@ -25,7 +21,7 @@ static Inst *negate_constant(Rules *rules, const Inst *constant) {
     return fold_pair(rules->module, SpvOpFMul, constant->type, constant, minus_one);
 }
 
-// (x op a) op b as x op (a op b), which rounds differently.
+// (x * a) * b as x * (a * b), which rounds differently.
 static Inst *regroup(Rules *rules, Inst *inst) {
     Inst *inner;
     Inst *outer_constant;
@@ -35,8 +31,8 @@ static Inst *regroup(Rules *rules, Inst *inst) {
         inner->op != inst->op || !is_loose(rules, inner) ||
         !split_constant(inner, &x, &inner_constant) || x->type != inst->type)
         return NULL;
-    Inst *merged = fold_pair(rules->module, inst->op == SpvOpFAdd ? SpvOpFAdd : SpvOpFMul,
-                             inner_constant->type, inner_constant, outer_constant);
+    Inst *merged =
+        fold_pair(rules->module, SpvOpFMul, inner_constant->type, inner_constant, outer_constant);
     return merged ? fire(rules, RULE_FLOAT_REGROUP, rewrite_binary(inst, inst->op, x, merged))
                   : NULL;
 }
@@ -62,7 +58,7 @@ static Inst *simplify_sum(Rules *rules, Inst *inst) {
             return fire(rules, RULE_FLOAT_ADD_NEGATED,
                         rewrite_binary(inst, SpvOpFSub, a, negated(b)));
     }
-    Inst *result = regroup(rules, inst);
+    Inst *result = regroup_sum(rules, inst);
     for (uint32_t side = 0; side < 2 && !result && is_loose(rules, inst); side++)
         result = fuse(rules, inst, operand(inst, side), operand(inst, !side));
     return result;
@@ -82,7 +78,7 @@ static Inst *simplify_difference(Rules *rules, Inst *inst) {
         return fire(rules, RULE_FLOAT_SUBTRACT_SELF, constant_splat(rules->module, inst->type, 0));
     return is_any_zero(a)
                ? fire(rules, RULE_FLOAT_SUBTRACT_FROM_ZERO, rewrite_unary(inst, SpvOpFNegate, b))
-               : NULL;
+               : regroup_sum(rules, inst);
 }
 
 // A sign moves through a product or a quotient exactly.
@@ -109,6 +105,35 @@ static Inst *splatted(const Inst *vector) {
     return operand(vector, 0);
 }
 
+// A product or a quotient, of which the operand at `side` may be one too.
+static Inst *regroup_quotient_at(Rules *rules, Inst *inst, uint32_t side) {
+    const Inst *inner = operand(inst, side);
+    Inst *other = operand(inst, !side), *x, *constant;
+    bool divides = inst->op == SpvOpFDiv;
+    if ((inner->op != SpvOpFDiv && (inner->op != SpvOpFMul || !divides)) || !is_loose(rules, inner))
+        return NULL;
+    if (!divides && operand(inner, 1) == other)
+        return fire(rules, RULE_FLOAT_CANCEL_FACTOR, operand(inner, 0));
+    if (inner->op == SpvOpFMul && !side &&
+        (operand(inner, 0) == other || operand(inner, 1) == other))
+        return fire(rules, RULE_FLOAT_CANCEL_FACTOR, operand(inner, operand(inner, 0) == other));
+    // A constant divisor has become a factor by now.
+    if (!is_constant(other) || !split_constant(inner, &x, &constant) || (divides && !side) ||
+        (inner->op == SpvOpFDiv && x != operand(inner, 1)))
+        return NULL;
+    Inst *merged = fold_pair(rules->module, inst->op, inst->type, other, constant);
+    SpvOp op = divides && inner->op == SpvOpFDiv ? SpvOpFMul : SpvOpFDiv;
+    return merged ? fire(rules, RULE_FLOAT_REGROUP_QUOTIENT, rewrite_binary(inst, op, merged, x))
+                  : NULL;
+}
+
+static Inst *regroup_quotient(Rules *rules, Inst *inst) {
+    if (!is_loose(rules, inst) || inst->op == SpvOpVectorTimesScalar)
+        return NULL;
+    Inst *result = regroup_quotient_at(rules, inst, 0);
+    return result ? result : regroup_quotient_at(rules, inst, 1);
+}
+
 static Inst *simplify_product(Rules *rules, Inst *inst) {
     for (uint32_t side = 0; side < (inst->op == SpvOpFMul ? 2 : 1); side++) {
         Inst *a = operand(inst, side);
@@ -122,6 +147,7 @@ static Inst *simplify_product(Rules *rules, Inst *inst) {
                         rewrite_binary(inst, SpvOpVectorTimesScalar, a, splatted(b)));
     }
     Inst *result = cancel_signs(rules, inst);
+    result = result ? result : regroup_quotient(rules, inst);
     return result ? result : regroup(rules, inst);
 }
 
@@ -129,8 +155,10 @@ static Inst *simplify_quotient(Rules *rules, Inst *inst) {
     Inst *divisor = operand(inst, 1);
     if (is_float(divisor, 1.0))
         return fire(rules, RULE_FLOAT_DIVIDE_BY_ONE, operand(inst, 0));
-    if (!is_loose(rules, inst) || !is_constant(divisor))
-        return cancel_signs(rules, inst);
+    if (!is_loose(rules, inst) || !is_constant(divisor)) {
+        Inst *result = cancel_signs(rules, inst);
+        return result ? result : regroup_quotient(rules, inst);
+    }
     Inst *one =
         constant_splat(rules->module, inst->type, float_to_bits(1.0, type_width(inst->type)));
     Inst *reciprocal = fold_pair(rules->module, SpvOpFDiv, inst->type, one, divisor);
@@ -149,7 +177,7 @@ static Inst *simplify_negation(Rules *rules, Inst *inst) {
         return fire(rules, RULE_FLOAT_NEGATE_DIFFERENCE,
                     rewrite_binary(inst, SpvOpFSub, operand(inner, 1), operand(inner, 0)));
     if (inner->op != SpvOpFMul && inner->op != SpvOpFDiv && inner->op != SpvOpVectorTimesScalar)
-        return NULL;
+        return regroup_sum(rules, inst);
     for (uint32_t side = 0; side < 2; side++) {
         Inst *sides[2] = {operand(inner, 0), operand(inner, 1)};
         sides[side] =
@@ -246,11 +274,15 @@ Inst *simplify_glsl(Rules *rules, Inst *inst) {
     case GLSLstd450Trunc: return glsl_op(x) == op ? fire(rules, RULE_APPLY_TWICE, x) : NULL;
     case GLSLstd450FMin:
     case GLSLstd450FMax:
+        return x == ext_argument(inst, 1) ? fire(rules, RULE_EXTREME_OF_SELF, x) : NULL;
+    case GLSLstd450UClamp:
+    case GLSLstd450SClamp: return simplify_extreme(rules, inst);
     case GLSLstd450SMin:
     case GLSLstd450SMax:
     case GLSLstd450UMin:
     case GLSLstd450UMax:
-        return x == ext_argument(inst, 1) ? fire(rules, RULE_EXTREME_OF_SELF, x) : NULL;
+        return x == ext_argument(inst, 1) ? fire(rules, RULE_EXTREME_OF_SELF, x)
+                                          : simplify_extreme(rules, inst);
     default: return is_loose(rules, inst) ? simplify_loose_glsl(rules, inst) : NULL;
     }
 }

@@ -2,23 +2,6 @@
 
 #include "passes/optimize/simplify/rules.h"
 
-enum { NO_WRAP = DECORATED_NO_SIGNED_WRAP | DECORATED_NO_UNSIGNED_WRAP };
-
-// A new operation may overflow where the old one promised not to.
-static Inst *without_promises(Inst *inst) {
-    if (inst->decorated & NO_WRAP) {
-        undecorate(inst, SpvDecorationNoSignedWrap);
-        undecorate(inst, SpvDecorationNoUnsignedWrap);
-    }
-    return inst;
-}
-
-// An operand may differ from the result in signedness.
-static Inst *same_bits(Inst *inst, Inst *value) {
-    return value->type == inst->type ? value
-                                     : rewrite_unary(without_promises(inst), SpvOpBitcast, value);
-}
-
 static Inst *zero(Rules *rules, const Inst *inst) {
     return constant_splat(rules->module, inst->type, 0);
 }
@@ -68,8 +51,6 @@ static Inst *simplify_sum(Rules *rules, Inst *inst) {
         if (b->op == SpvOpSNegate)
             return fire(rules, RULE_ADD_NEGATED,
                         rewrite_binary(without_promises(inst), SpvOpISub, a, operand(b, 0)));
-        if (b->op == SpvOpISub && operand(b, 1) == a)
-            return fire(rules, RULE_ADD_BACK, same_bits(inst, operand(b, 0)));
     }
     return NULL;
 }
@@ -77,15 +58,8 @@ static Inst *simplify_sum(Rules *rules, Inst *inst) {
 static Inst *simplify_commutative(Rules *rules, Inst *inst) {
     Inst *x;
     Inst *constant;
-    if (split_constant(inst, &x, &constant)) {
-        if (inst->op == SpvOpIAdd && x->op == SpvOpISub && is_constant(operand(x, 1))) {
-            Inst *sum = fold_pair(rules->module, SpvOpISub, inst->type, constant, operand(x, 1));
-            if (sum)
-                return fire(rules, RULE_ADD_TO_DIFFERENCE,
-                            rewrite_binary(without_promises(inst), SpvOpIAdd, operand(x, 0), sum));
-        }
+    if (split_constant(inst, &x, &constant))
         return with_constant(rules, inst, x, constant);
-    }
     if (inst->op == SpvOpIAdd)
         return simplify_sum(rules, inst);
     if (operand(inst, 0) != operand(inst, 1) || inst->op == SpvOpIMul)
@@ -105,16 +79,7 @@ static Inst *simplify_difference(Rules *rules, Inst *inst) {
     if (b->op == SpvOpSNegate)
         return fire(rules, RULE_SUBTRACT_NEGATED,
                     rewrite_binary(without_promises(inst), SpvOpIAdd, a, operand(b, 0)));
-    if (a->op == SpvOpIAdd && (operand(a, 0) == b || operand(a, 1) == b))
-        return fire(rules, RULE_SUBTRACT_AGAIN, same_bits(inst, operand(a, operand(a, 0) == b)));
-    if (!is_constant(b) || (a->op != SpvOpIAdd && a->op != SpvOpISub) ||
-        !is_constant(operand(a, 1)))
-        return NULL;
-    Inst *merged = fold_pair(rules->module, a->op == SpvOpIAdd ? SpvOpISub : SpvOpIAdd, inst->type,
-                             operand(a, 1), b);
-    return merged ? fire(rules, RULE_SUBTRACT_CONSTANTS,
-                         rewrite_binary(without_promises(inst), a->op, operand(a, 0), merged))
-                  : NULL;
+    return NULL;
 }
 
 static Inst *simplify_shift(Rules *rules, Inst *inst) {
@@ -135,7 +100,7 @@ static Inst *simplify_shift(Rules *rules, Inst *inst) {
                 rewrite_binary(without_promises(inst), inst->op, operand(base, 0), total));
 }
 
-Inst *simplify_integer(Rules *rules, Inst *inst) {
+static Inst *simplify_alone(Rules *rules, Inst *inst) {
     const Inst *first = operand(inst, 0);
     switch (inst->op) {
     case SpvOpSNegate:
@@ -162,6 +127,13 @@ Inst *simplify_integer(Rules *rules, Inst *inst) {
     }
 }
 
+Inst *simplify_integer(Rules *rules, Inst *inst) {
+    Inst *result = simplify_alone(rules, inst);
+    if (result || inst->op == SpvOpNot)
+        return result;
+    return inst->op <= SpvOpIMul ? regroup_sum(rules, inst) : simplify_by_range(rules, inst);
+}
+
 static bool is_numeric(const Inst *type) {
     return type_is_int(type) || type_is_float(type);
 }
@@ -175,8 +147,8 @@ Inst *simplify_bitcast(Rules *rules, Inst *inst) {
     if (is_undef(source))
         return fire(rules, RULE_CAST_UNDEFINED, constant_undef(rules->module, inst->type));
     if (source->op != SpvOpBitcast)
-        return NULL;
-    // LaneOrigin counts must divide each other, which need not carry over two steps.
+        return cast_at_leaves(rules, inst);
+    // Lane counts must divide each other, which need not carry over two steps.
     Inst *original = operand(source, 0);
     uint32_t from = type_lane_count(original->type);
     uint32_t to = type_lane_count(inst->type);

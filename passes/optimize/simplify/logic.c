@@ -120,32 +120,10 @@ Inst *simplify_select(Rules *rules, Inst *inst) {
     return condition->type == inst->type ? select_as_logic(rules, inst) : NULL;
 }
 
-// Front ends turn a boolean into a number and test that.
-static Inst *compare_selected(Rules *rules, Inst *inst) {
-    Inst *select;
-    Inst *constant;
-    if (!split_constant(inst, &select, &constant) || select->op != SpvOpSelect ||
-        select_condition(select)->type != inst->type)
-        return NULL;
-    Inst *if_true =
-        fold_pair(rules->module, inst->op, inst->type, select_if_true(select), constant);
-    Inst *if_false =
-        fold_pair(rules->module, inst->op, inst->type, select_if_false(select), constant);
-    if (!if_true || !if_false)
-        return NULL;
-    return fire(rules, RULE_COMPARE_SELECTED,
-                rewrite_select(inst, select_condition(select), if_true, if_false));
-}
-
 Inst *simplify_comparison(Rules *rules, Inst *inst) {
-    SpvOp op = inst->op;
-    bool holds_for_equal = op == SpvOpIEqual || op == SpvOpULessThanEqual ||
-                           op == SpvOpSLessThanEqual || op == SpvOpUGreaterThanEqual ||
-                           op == SpvOpSGreaterThanEqual;
-    bool is_against_zero =
-        (op == SpvOpULessThan || op == SpvOpUGreaterThanEqual) && is_splat_of(operand(inst, 1), 0);
-    if (operand(inst, 0) == operand(inst, 1) || is_against_zero)
-        return fire(rules, is_against_zero ? RULE_COMPARE_WITH_ZERO : RULE_COMPARE_SELF,
-                    constant_splat(rules->module, inst->type, holds_for_equal));
-    return inst_has(inst, TRAIT_COMMUTATIVE) ? compare_selected(rules, inst) : NULL;
+    if (operand(inst, 0) == operand(inst, 1))
+        return fire(rules, RULE_COMPARE_SELF,
+                    constant_splat(rules->module, inst->type, holds_for_equal(inst->op)));
+    Inst *result = compare_by_range(rules, inst);
+    return result || !inst_has(inst, TRAIT_COMMUTATIVE) ? result : compare_uncast(rules, inst);
 }

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/core/features.h"
+#include "passes/optimize/simplify/hoisting.h"
 
 // How many writes a lookup examines one by one.
 enum { MAX_WRITES_EXAMINED = 32 };
@@ -77,6 +78,14 @@ Inst *memory_known_value(const KnownMemory *memory, const Inst *pointer, const B
     if (known->block != block && type_contains(known->value->type, CONTAINS_HANDLE))
         return NULL;
     return known->value;
+}
+
+void memory_hoist_load(KnownMemory *memory, const Inst *pointer, const Block *block) {
+    Known *known = inst_scratch(pointer, memory->mark);
+    if (known && !known->regions && known->value->op == SpvOpLoad &&
+        !inst_is_removed(known->value) && !block_dominates(known->block, block) &&
+        hoist_above(known->value, block))
+        known->block = known->value->block;
 }
 
 void memory_remember(KnownMemory *memory, Inst *pointer, Inst *value, const Block *block) {

@@ -25,5 +25,7 @@ void memory_enter_block(KnownMemory *memory, const Block *block);
 
 // What a pointer is known to point at from `block`, or NULL.
 Inst *memory_known_value(const KnownMemory *memory, const Inst *pointer, const Block *block);
+// Makes known what another branch has loaded from memory that never changes, if that load can move.
+void memory_hoist_load(KnownMemory *memory, const Inst *pointer, const Block *block);
 void memory_remember(KnownMemory *memory, Inst *pointer, Inst *value, const Block *block);
 void memory_note_write(KnownMemory *memory, const Inst *inst);

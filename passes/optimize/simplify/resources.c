@@ -23,10 +23,20 @@ Inst *simplify_chain(Rules *rules, Inst *inst) {
     return fire(rules, RULE_CHAIN_TWICE, inst);
 }
 
+static Inst *simplify_offset(Rules *rules, Inst *inst) {
+    if (make_offset_constant(inst, TRAIT_CONSTANT))
+        return fire(rules, RULE_OFFSET_CONSTANT, inst);
+    if (!takes_image_operands(inst) || !is_splat_of(image_operands(inst).const_offset, 0))
+        return NULL;
+    ImageOperands operands = image_operands(inst);
+    operands.const_offset = NULL;
+    set_image_operands(inst, operands);
+    return fire(rules, RULE_OFFSET_ZERO, inst);
+}
+
 Inst *simplify_image(Rules *rules, Inst *inst) {
     if (inst->op != SpvOpImage)
-        return make_offset_constant(inst, TRAIT_CONSTANT) ? fire(rules, RULE_OFFSET_CONSTANT, inst)
-                                                          : NULL;
+        return simplify_offset(rules, inst);
     const Inst *combined = operand(inst, 0);
     if (combined->op != SpvOpSampledImage || operand(combined, 0)->type != inst->type)
         return NULL;

@@ -41,9 +41,13 @@ Rule fold_constants;
 Rule simplify_extract, simplify_insert, simplify_construct, simplify_relayout, simplify_any_lane;
 Rule simplify_copy, simplify_undef;
 Rule simplify_vector;
+Rule vectorize;
 Rule simplify_integer, simplify_bitcast, simplify_conversion;
 Rule simplify_float, simplify_glsl;
 Rule simplify_logic, simplify_select, simplify_comparison;
+Rule simplify_by_range, compare_by_range, simplify_extreme, compare_clamped;
+Rule regroup_sum;
+Rule cast_at_leaves, compare_uncast;
 Rule simplify_chain, simplify_image;
 
 // Where a lane of a vector comes from: a lane of a vector that was not merely assembled, a scalar,
@@ -64,6 +68,32 @@ static inline Inst *rewrite_unary(Inst *inst, SpvOp op, Inst *a) {
 static inline Inst *rewrite_binary(Inst *inst, SpvOp op, Inst *a, Inst *b) {
     inst_rewrite(inst, op, WORDS(ID(a), ID(b)));
     return inst;
+}
+
+// A new operation may overflow where the old one promised not to.
+static inline Inst *without_promises(Inst *inst) {
+    if (inst->decorated & (DECORATED_NO_SIGNED_WRAP | DECORATED_NO_UNSIGNED_WRAP)) {
+        undecorate(inst, SpvDecorationNoSignedWrap);
+        undecorate(inst, SpvDecorationNoUnsignedWrap);
+    }
+    return inst;
+}
+
+// An operand may differ from the result in signedness.
+static inline Inst *same_bits(Inst *inst, Inst *value) {
+    return value->type == inst->type ? value
+                                     : rewrite_unary(without_promises(inst), SpvOpBitcast, value);
+}
+
+// Whether --fast-math lets its result change.
+static inline bool is_loose(const Rules *rules, const Inst *inst) {
+    return rules->fast_math && !(inst->decorated & (DECORATED_NO_CONTRACTION | DECORATED_OTHER));
+}
+
+// Of a comparison of integers.
+static inline bool holds_for_equal(SpvOp op) {
+    return op == SpvOpIEqual || op == SpvOpULessThanEqual || op == SpvOpSLessThanEqual ||
+           op == SpvOpUGreaterThanEqual || op == SpvOpSGreaterThanEqual;
 }
 
 // Splits a commutative operation into its constant operand and the other. False if it has none.

@@ -1,5 +1,5 @@
 // Value numbering, for a walk in preorder of the dominator tree. An entry that does not dominate
-// the current block never will again, so it is simply overwritten: there are no scopes to undo.
+// the current block never will again, so it is hoisted or overwritten: there are no scopes to undo.
 #pragma once
 
 #include "ir/core/module.h"

@@ -185,3 +185,13 @@ Uniformity uniformity_analyze(Module *module) {
 Uniformity uniformity_analyze_with_divergent_inputs(Module *module) {
     return analyze(module, true);
 }
+
+bool has_divergent_derivative(Module *module) {
+    if (!module_has_stage(module, SpvExecutionModelFragment))
+        return false;
+    Uniformity uniformity = uniformity_analyze(module);
+    FOR_EACH_MODULE_INST (inst, module)
+        if (inst_has(inst, TRAIT_DERIVATIVE) && block_is_divergent(&uniformity, inst->block))
+            return true;
+    return false;
+}

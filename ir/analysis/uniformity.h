@@ -23,3 +23,5 @@ static inline bool block_is_divergent(const Uniformity *uniformity, const Block 
 static inline bool value_is_divergent(const Uniformity *uniformity, const Inst *value) {
     return inst_map_get(&uniformity->divergent, value) != NULL;
 }
+
+bool has_divergent_derivative(Module *module);

@@ -190,3 +190,10 @@ Inst *build_product_u32(Builder *builder, Inst *a, Inst *b) {
         return a_value == 1 ? b : a;
     return BUILD(builder, SpvOpIMul, a->type, a, b);
 }
+
+void build_demote(Builder *builder) {
+    build_ids(builder, SpvOpDemoteToHelperInvocation, NULL, NULL, 0);
+    module_add_capability(builder->module, SpvCapabilityDemoteToHelperInvocation);
+    if (builder->module->version < SPIRV_VERSION(1, 6))
+        module_add_extension(builder->module, "SPV_EXT_demote_to_helper_invocation");
+}

@@ -57,6 +57,8 @@ Inst *build_product_u32(Builder *builder, Inst *a, Inst *b);
 
 Inst *build_branch(Builder *builder, Block *target);
 Inst *build_conditional(Builder *builder, Inst *condition, Block *if_true, Block *if_false);
+// Declares what it needs.
+void build_demote(Builder *builder);
 // `value` is NULL in a function that returns nothing.
 Inst *build_return(Builder *builder, Inst *value);
 

@@ -20,7 +20,6 @@ typedef struct Hoister {
     InstVector plan; // what the current derivative needs repeated, operands first
     uint32_t steps;
     Block *haven;
-    const Inst *first_left; // in divergent flow
 } Hoister;
 
 // Reading out of bounds is undefined on Vulkan, so a chain must be speculatable by itself.
@@ -122,8 +121,6 @@ static bool hoist_in(Hoister *hoister, Function *function) {
                 continue;
             if (hoister->haven && hoist(hoister, inst))
                 changed = true;
-            else if (!hoister->first_left)
-                hoister->first_left = inst;
         }
     }
     return changed;
@@ -139,9 +136,5 @@ bool hoist_derivatives(Module *module) {
     FOR_EACH_FUNCTION (function, module)
         if (function->first)
             changed |= hoist_in(&hoister, function);
-    if (hoister.first_left)
-        module_warn(module, hoister.first_left,
-                    "a derivative cannot be moved to uniform control flow; an explicit level or "
-                    "gradients would help");
     return changed;
 }

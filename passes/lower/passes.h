@@ -18,6 +18,7 @@ bool copy_member_arrays(Module *module);
 bool declare_coordinate_types(Module *module);
 bool decompose_initialized_variables(Module *module);
 bool decompose_memory_access(Module *module);
+bool demote_kills(Module *module);
 bool downgrade_memory_model(Module *module);
 bool drop_default_cases(Module *module);
 bool drop_point_size(Module *module, const PassOptions *options);

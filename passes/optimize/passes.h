@@ -8,7 +8,7 @@ typedef struct AllArgument {
 } AllArgument;
 
 typedef struct UnrollArgument {
-    bool all, weighs_hints;
+    bool all, weighs_hints, for_derivatives;
 } UnrollArgument;
 
 typedef struct InlineArgument {

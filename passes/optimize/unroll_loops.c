@@ -5,6 +5,7 @@
 // still have something to leave. --simplify then folds the counter, and --drop-constructs the loop.
 
 #include "ir/analysis/trip_count.h"
+#include "ir/analysis/uniformity.h"
 #include "ir/edit/clone.h"
 #include "ir/edit/loops.h"
 #include "passes/optimize/bodies.h"
@@ -12,12 +13,15 @@
 
 // Copies may add this many instructions to a module, over all runs of the pass.
 enum { BUDGET = 1 << 19, MAX_UNHINTED_TRIPS = 8, MAX_WEIGHED_TRIPS = 33, SMALL_GROWTH = 16 };
+// The instructions that one loop may become for the sake of its derivatives.
+enum { MAX_DERIVATIVE_COPIES = 4096 };
 
 typedef struct Unroller {
     Module *module;
     const PassOptions *options;
     bool for_legality, weighs_hints;
-    const Function *surveyed; // of which `freeing` tells
+    const Uniformity *uniformity; // only to free derivatives
+    const Function *surveyed;     // of which `freeing` tells
     InstMap freeing;
     InstMap copies;
     uint32_t budget;
@@ -110,6 +114,24 @@ static bool frees_array(Unroller *unroller, const Block *header) {
     return inst_map_get(&unroller->freeing, header->label);
 }
 
+static bool takes_derivative(const Unrolling *loop) {
+    for (Block *const *at = loop->body - 1; at < loop->body + loop->block_count; at++)
+        FOR_EACH_INST (inst, *at)
+            if (inst_has(inst, TRAIT_DERIVATIVE))
+                return true;
+    return false;
+}
+
+// Its copies can then take their derivatives above the branch that it is in.
+static bool plan_for_derivatives(const Unroller *unroller, Unrolling *loop) {
+    bool is_illegal = false;
+    uint32_t budget =
+        unroller->budget < MAX_DERIVATIVE_COPIES ? unroller->budget : MAX_DERIVATIVE_COPIES;
+    return block_is_divergent(unroller->uniformity, loop->header) && loop->block_count < budget &&
+           takes_derivative(loop) && survey_body(loop, &is_illegal) &&
+           loop_trip_count(loop->header, budget / loop->size, &loop->count);
+}
+
 static bool plan_loop(Unroller *unroller, Unrolling *loop) {
     uint32_t control = literal(loop->header->merge, LOOP_CONTROL);
     bool for_legality = unroller->for_legality;
@@ -117,6 +139,8 @@ static bool plan_loop(Unroller *unroller, Unrolling *loop) {
     if (!loop->latch || block_is_loop_header(loop->merge) || block_role(loop->merge).continue_of ||
         ((control & SpvLoopControlDontUnrollMask) && !for_legality) || !survey_continues(loop))
         return false;
+    if (unroller->uniformity)
+        return plan_for_derivatives(unroller, loop);
     // Most loops fail here, before their bodies are looked at.
     if (!is_hinted && !for_legality &&
         !loop_trip_count(loop->header, MAX_UNHINTED_TRIPS, &loop->count))
@@ -298,7 +322,10 @@ static bool unroll_in(Unroller *unroller, Function *function) {
 const char *parse_unroll_argument(FlagText flag, UnrollArgument *argument) {
     argument->all = !strcmp(flag.text, "all");
     argument->weighs_hints = !strcmp(flag.text, "paying");
-    return argument->all || argument->weighs_hints ? NULL : "it takes all or paying";
+    argument->for_derivatives = !strcmp(flag.text, "derivatives");
+    return argument->all || argument->weighs_hints || argument->for_derivatives
+               ? NULL
+               : "it takes all, paying or derivatives";
 }
 
 bool unroll_loops(Module *module, const PassOptions *options, const UnrollArgument *argument) {
@@ -308,6 +335,9 @@ bool unroll_loops(Module *module, const PassOptions *options, const UnrollArgume
                          .weighs_hints = argument->weighs_hints,
                          .copies = inst_map_create(module),
                          .budget = BUDGET - module->context->effort.growth};
+    Uniformity uniformity =
+        argument->for_derivatives ? uniformity_analyze(module) : (Uniformity){0};
+    unroller.uniformity = argument->for_derivatives ? &uniformity : NULL;
     bool changed = false;
     FOR_EACH_FUNCTION (function, module) {
         if (!function->first || !has_rewrites_left(module) || !function_cfg(function)->has_loops ||

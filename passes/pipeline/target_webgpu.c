@@ -76,7 +76,24 @@ static const TargetStep webgpu_resources[] = {
     {STEP(lower_input_attachments)},
     {STEP(split_samplers)}, // before the next, which takes textures and samplers apart
     {STEP(separate_depth_sampling)},
-    {STEP(hoist_derivatives)}, // before the next puts samples into switches
+    {STEP(hoist_derivatives)}, // before split_descriptor_arrays puts samples into switches
+    {0},
+};
+
+// Only while hoisting has left a derivative in divergent flow. A round unrolls one level of loops.
+enum { DERIVATIVE_ROUNDS = 3 };
+static const TargetStep webgpu_derivatives[] = {
+    {STEP(simplify)}, // so that trips can be counted
+    {STEP(demote_kills)},
+    {STEP_WITH(unroll_loops, .for_derivatives = true)},
+    {STEP(simplify)},
+    {STEP(drop_constructs)},
+    {STEP(remove_dead_code)},
+    {STEP(hoist_derivatives)},
+    {0},
+};
+
+static const TargetStep webgpu_interface[] = {
     {STEP(split_descriptor_arrays)},
     {STEP(fold_high_bindings)},
     {STEP(lower_storage_cubes)},
@@ -147,5 +164,9 @@ bool port_to_webgpu(Runner *runner) {
     if (hides_something(runner->module))
         changed |= run_steps(runner, webgpu_exposure);
     changed |= run_steps(runner, webgpu_resources);
+    for (int round = 0; round < DERIVATIVE_ROUNDS && has_divergent_derivative(runner->module);
+         round++)
+        changed |= run_steps(runner, webgpu_derivatives);
+    changed |= run_steps(runner, webgpu_interface);
     return run_steps(runner, webgpu_operations) || changed;
 }

@@ -139,10 +139,7 @@ static void clip_fragment(Clipper *clipper, Builder *builder, const Side *side, 
             index ? BUILD(builder, SpvOpLogicalOr, boolean, is_outside, is_negative) : is_negative;
     }
     Builder outside = builder_at_end(build_if(builder, is_outside, false).then_block);
-    build_ids(&outside, SpvOpDemoteToHelperInvocation, NULL, NULL, 0);
-    module_add_capability(module, SpvCapabilityDemoteToHelperInvocation);
-    if (module->version < SPIRV_VERSION(1, 6))
-        module_add_extension(module, "SPV_EXT_demote_to_helper_invocation");
+    build_demote(&outside);
 }
 
 static void rewrite_side(Clipper *clipper, Side *side) {

@@ -18,8 +18,9 @@ static void warn_of_divergence(Module *module) {
     FOR_EACH_MODULE_INST (inst, module)
         if (needs_uniform_flow(inst) && block_is_divergent(&uniformity, inst->block) &&
             count++ < MAX_WARNINGS)
-            module_warn(module, inst, "WGSL wants uniform control flow for this %s in %s",
-                        opcode_name(inst->op), inst_describe(module, inst->block->function->def));
+            module_warn(module, inst, "WGSL wants uniform control flow for this %s in %s%s",
+                        opcode_name(inst->op), inst_describe(module, inst->block->function->def),
+                        inst_has(inst, TRAIT_DERIVATIVE) ? ", as it takes a derivative" : "");
     if (count > MAX_WARNINGS)
         module_warn(module, NULL, "and for %u more instructions", count - MAX_WARNINGS);
 }

@@ -127,9 +127,11 @@ class Drawing(unittest.TestCase):
         for path, modules in ahead(compile_pair, pairs):
             expected = pixels_of(lavapipe.draw(*modules, scene))
             self.assertGreater(len(set(expected)), 300, path.stem)
+            flags = " ".join(Hazard(path).notes("flags")).split()
             for recipe in RECIPES:
                 with self.subTest(path.stem, flags=recipe):
-                    ports = [port(each, ["-Werror", *READER_FLAGS, *recipe]) for each in modules]
+                    ports = [port(each, ["-Werror", *READER_FLAGS, *flags, *recipe])
+                             for each in modules]
                     actual = pixels_of(browser.draw(*ports, scene))
                     self.assertLessEqual(count_strays(expected, actual), MOST_STRAY_PIXELS)
 

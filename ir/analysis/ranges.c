@@ -2,7 +2,7 @@
 
 #include "ir/core/ir.h"
 
-enum { MAX_VISITS = 12 };
+enum { MAX_VISITS = 6 };
 
 static uint64_t lesser(uint64_t a, uint64_t b) {
     return a < b ? a : b;
@@ -23,6 +23,11 @@ static int64_t signed_greater(int64_t a, int64_t b) {
 static Range anything(uint32_t width) {
     int64_t most = (int64_t)(width_mask(width) >> 1);
     return (Range){.most = width_mask(width), .signed_least = -most - 1, .signed_most = most};
+}
+
+static bool is_anything(Range range, uint32_t width) {
+    return !(range.zeros | range.ones | range.least) && range.most == width_mask(width) &&
+           (uint64_t)range.signed_most - (uint64_t)range.signed_least == range.most;
 }
 
 // Lets bits and bounds tell each other what they know.
@@ -178,7 +183,7 @@ static Range of_operands(const Inst *inst, uint32_t first, uint32_t step, uint32
     if (end - first > step * MAX_VISITS)
         return anything(width);
     Range result = visit(operand(inst, first), visits_left);
-    for (uint32_t at = first + step; at < end; at += step)
+    for (uint32_t at = first + step; at < end && !is_anything(result, width); at += step)
         result = either(result, visit(operand(inst, at), visits_left));
     return result;
 }
@@ -198,6 +203,9 @@ static Range of_extended(const Inst *inst, uint32_t *visits_left) {
 static Range of_binary(const Inst *inst, uint32_t *visits_left) {
     uint32_t width = type_width(inst->type);
     Range b = visit(operand(inst, 1), visits_left);
+    // Few other operations tell anything where the second operand does not.
+    if (inst->op != SpvOpBitwiseAnd && is_anything(b, type_width(operand(inst, 1)->type)))
+        return anything(width);
     Range a = visit(operand(inst, 0), visits_left);
     if (inst->op >= SpvOpBitwiseOr)
         return of_bitwise(inst->op, a, b, anything(width));
@@ -250,7 +258,8 @@ static Range visit(const Inst *value, uint32_t *visits_left) {
     if (!*visits_left || value->decorated & (DECORATED_OTHER | DECORATED_RELAXED))
         return anything(width);
     --*visits_left;
-    return tightened(of_operation(value, visits_left), width);
+    Range range = of_operation(value, visits_left);
+    return is_anything(range, width) ? range : tightened(range, width);
 }
 
 Range range_of(const Inst *value) {

@@ -67,7 +67,7 @@ static bool expand_insert(Inst *inst) {
     Builder builder = builder_before(inst);
     uint32_t count = type_lane_count(inst->type);
     Inst *indices = build_splat(&builder, operand(inst, INDEX_OPERAND), count);
-    Inst *lanes[MAX_LANES];
+    Inst *lanes[MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < count; lane++)
         lanes[lane] = constant_scalar(builder.module, type_scalar(indices->type), lane);
     Inst *is_picked =

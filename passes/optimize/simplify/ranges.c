@@ -9,6 +9,14 @@ static bool has_constant_operand(const Inst *inst) {
            is_constant(operand(inst, inst->operand_count - 2));
 }
 
+// Of other operations, so little is ever known that asking would only slow large modules down.
+static bool is_promising(const Inst *value) {
+    if (value->op == SpvOpBitcast || (value->op == SpvOpIAdd && is_constant(operand(value, 1))))
+        value = operand(value, 0);
+    return value->op != SpvOpSelect && value->op != SpvOpPhi && value->op != SpvOpISub &&
+           value->op != SpvOpIAdd && value->op != SpvOpLoad && value->op != SpvOpSNegate;
+}
+
 static uint64_t possible_ones(const Inst *value) {
     return ~range_of(value).zeros & width_mask(type_width(value->type));
 }
@@ -16,7 +24,7 @@ static uint64_t possible_ones(const Inst *value) {
 static Inst *simplify_mask(Rules *rules, Inst *inst) {
     Inst *x, *mask;
     uint64_t bits = 0;
-    if (!split_constant(inst, &x, &mask) || !constant_splat_bits(mask, &bits))
+    if (!split_constant(inst, &x, &mask) || !is_promising(x) || !constant_splat_bits(mask, &bits))
         return NULL;
     Range known = range_of(x);
     uint64_t all = width_mask(type_width(inst->type));
@@ -71,9 +79,12 @@ static Inst *decided(Rules *rules, RuleName name, const Inst *comparison, bool h
 }
 
 Inst *compare_by_range(Rules *rules, Inst *inst) {
-    if (!has_constant_operand(inst))
-        return NULL;
     SpvOp op = inst->op;
+    bool asks_if_negative =
+        (op == SpvOpULessThan || op == SpvOpUGreaterThanEqual) && is_splat_of(operand(inst, 1), 0);
+    if (!has_constant_operand(inst) ||
+        !(asks_if_negative || (is_promising(operand(inst, 0)) && is_promising(operand(inst, 1)))))
+        return NULL;
     bool is_greater = op >= SpvOpUGreaterThan && op <= SpvOpSGreaterThanEqual;
     Range a = range_of(operand(inst, is_greater)), b = range_of(operand(inst, !is_greater));
     if (op == SpvOpIEqual || op == SpvOpINotEqual)

@@ -13,6 +13,28 @@ bool stage_has_workgroups(SpvExecutionModel model) {
            (stage_shares_outputs(model) && model != SpvExecutionModelTessellationControl);
 }
 
+StageKind entry_point_stage(const Inst *entry) {
+    switch (entry_point_model(entry)) {
+    case SpvExecutionModelVertex: return STAGE_VERTEX;
+    case SpvExecutionModelTessellationControl: return STAGE_TESSELLATION_CONTROL;
+    case SpvExecutionModelTessellationEvaluation: return STAGE_TESSELLATION_EVALUATION;
+    case SpvExecutionModelGeometry: return STAGE_GEOMETRY;
+    case SpvExecutionModelTaskNV:
+    case SpvExecutionModelTaskEXT: return STAGE_TASK;
+    case SpvExecutionModelMeshNV:
+    case SpvExecutionModelMeshEXT: return STAGE_MESH;
+    case SpvExecutionModelFragment: return STAGE_FRAGMENT;
+    default: return STAGE_KIND_COUNT;
+    }
+}
+
+const char *stage_kind_name(StageKind kind) {
+    static const char *const names[STAGE_KIND_COUNT] = {
+        "vertex",  "tessellation control", "tessellation evaluation", "geometry", "task", "mesh",
+        "fragment"};
+    return names[kind];
+}
+
 Inst *workgroup_size_constant(Module *module) {
     FOR_EACH_DECORATION (at, module)
         if (at->kind == SpvDecorationBuiltIn && at->member == NO_MEMBER &&
@@ -102,6 +124,15 @@ const Annotation *port_decoration(const Port *port, SpvDecoration kind) {
     for (; port && !found; port = port->outer)
         found = annotation_find(port->holder, port->member, kind);
     return found;
+}
+
+uint32_t port_interpolation(const Port *port) {
+    static const SpvDecoration kinds[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
+                                          SpvDecorationCentroid, SpvDecorationSample};
+    uint32_t bits = 0;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        bits |= port_decoration(port, kinds[i]) ? 1U << kinds[i] : 0;
+    return bits;
 }
 
 static bool annotations_ask_for_samples(const Inst *inst) {

@@ -85,11 +85,19 @@ static const char *describe_entry(const Comparer *comparer, const Inst *entry) {
                         entry_point_name(entry));
 }
 
+static const char *describe_obstacle(const Comparer *comparer, const Trial *trial) {
+    if (trial->stage == comparer)
+        return arena_format(comparer->lasting, "%s", trial->detail);
+    return arena_format(comparer->lasting, "at the %s stage, %s",
+                        stage_kind_name(entry_point_stage(trial->stage->entries[SIDE_ORIGINAL])),
+                        trial->detail);
+}
+
 // NULL if enough has run for "no difference" to mean something.
 static const char *shortfall(const Comparer *comparer, uint32_t trials, const char *obstacle) {
     const Coverage *coverage = &comparer->search.coverage;
     uint32_t stores = coverage->total[COVER_STORE], run = coverage->covered[COVER_STORE];
-    if (!trials)
+    if (!trials && obstacle)
         return obstacle;
     if (comparer->search.observed && 2 * run >= stores)
         return NULL;
@@ -120,11 +128,12 @@ static Comparison compare_entry_points(Comparer *comparer) {
         Trial trial = trial_run(comparer);
         result.trials += trial.verdict != VERDICT_INCONCLUSIVE && trial.detail;
         if (trial.verdict == VERDICT_INCONCLUSIVE && !obstacle)
-            obstacle = arena_format(comparer->lasting, "%s", trial.detail);
+            obstacle = describe_obstacle(comparer, &trial);
         if (trial.verdict == VERDICT_DIFFERENT && (!different++ || trial.is_beyond_doubt)) {
             result.seed = search->recipe;
             result.message =
-                arena_format(comparer->lasting, "%s, seed %s: %s", entry,
+                arena_format(comparer->lasting, "%s, seed %s: %s",
+                             describe_entry(comparer, trial.stage->entries[SIDE_ORIGINAL]),
                              recipe_text(comparer->arena, &search->recipe), trial.detail);
             result.verdict = trial.is_beyond_doubt ? VERDICT_DIFFERENT : VERDICT_SAME;
         }
@@ -175,7 +184,22 @@ static void add_up(Comparison *total, const Comparison *part) {
     }
 }
 
-static Comparison compare_all(Comparer *comparer) {
+static void choose_entry_point(Comparer *comparer, const Inst *entry) {
+    comparer->entries[SIDE_ORIGINAL] = entry;
+    comparer->entries[SIDE_CHANGED] = matching_entry_point(comparer->modules[SIDE_CHANGED], entry);
+}
+
+static void add_comparison(Comparison *total, Comparer *comparer) {
+    if (total->verdict == VERDICT_DIFFERENT)
+        return;
+    ArenaMark mark = arena_mark(comparer->arena);
+    Comparison part = compare_entry_points(comparer);
+    arena_release(comparer->arena, mark);
+    add_up(total, &part);
+}
+
+// The stages of a pipeline are left out if it `is_of_pipeline`.
+static Comparison compare_apart(Comparer *comparer, bool is_of_pipeline) {
     const char *unmatched = unmatched_entry_point(comparer);
     if (unmatched)
         return (Comparison){
@@ -183,21 +207,18 @@ static Comparison compare_all(Comparer *comparer) {
     if (!comparer->modules[SIDE_ORIGINAL]->sections[SECTION_ENTRY_POINTS].first)
         return (Comparison){.verdict = VERDICT_INCONCLUSIVE, .message = "there is no entry point"};
     Comparison total = {.verdict = VERDICT_SAME};
-    FOR_EACH_INST_WHILE (entry, &comparer->modules[SIDE_ORIGINAL]->sections[SECTION_ENTRY_POINTS],
-                         total.verdict != VERDICT_DIFFERENT) {
-        ArenaMark mark = arena_mark(comparer->arena);
-        comparer->entries[SIDE_ORIGINAL] = entry;
-        comparer->entries[SIDE_CHANGED] =
-            matching_entry_point(comparer->modules[SIDE_CHANGED], entry);
-        Comparison part = compare_entry_points(comparer);
-        arena_release(comparer->arena, mark);
-        add_up(&total, &part);
+    FOR_EACH_ENTRY_POINT (entry, comparer->modules[SIDE_ORIGINAL]) {
+        if (is_of_pipeline && entry_point_stage(entry) != STAGE_KIND_COUNT)
+            continue;
+        choose_entry_point(comparer, entry);
+        add_comparison(&total, comparer);
     }
     return total;
 }
 
-Comparison compare_modules(Module *original, Module *changed, const CompareOptions *options) {
-    Comparer comparer = {
+static void comparer_init(Comparer *comparer, Module *original, Module *changed,
+                          const CompareOptions *options) {
+    *comparer = (Comparer){
         .arena = original->scratch,
         .lasting = original->arena,
         .options = options,
@@ -206,12 +227,65 @@ Comparison compare_modules(Module *original, Module *changed, const CompareOptio
         .records_prints = imports_printing(original) && imports_printing(changed),
     };
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
-        if (comparer.modules[side]->has_decoration_groups)
-            flatten_decoration_groups(comparer.modules[side]);
-    ArenaMark mark = arena_mark(comparer.arena);
-    comparer.hints = hints_gather(comparer.arena, original);
-    gather_constants(&comparer);
-    Comparison result = compare_all(&comparer);
-    arena_release(comparer.arena, mark);
+        if (comparer->modules[side]->has_decoration_groups)
+            flatten_decoration_groups(comparer->modules[side]);
+    comparer->hints = hints_gather(comparer->arena, original);
+    gather_constants(comparer);
+}
+
+Comparison compare_modules(Module *original, Module *changed, const CompareOptions *options) {
+    ArenaMark mark = arena_mark(original->scratch);
+    Comparer comparer;
+    comparer_init(&comparer, original, changed, options);
+    Comparison result = compare_apart(&comparer, false);
+    arena_release(original->scratch, mark);
     return result;
+}
+
+// Pipelines
+
+static Handover handover_of(StageKind kind, const Comparer *next) {
+    if (kind == STAGE_TASK || kind == STAGE_FRAGMENT)
+        return HANDOVER_NONE;
+    return next && entry_point_stage(next->entries[SIDE_ORIGINAL]) != STAGE_FRAGMENT
+               ? HANDOVER_TO_STAGE
+               : HANDOVER_TO_RASTERIZER;
+}
+
+// Returns the first. A kind that the pipeline lacks has no modules.
+static Comparer *chain_stages(Comparer *by_kind) {
+    Comparer *next = NULL;
+    for (StageKind kind = STAGE_KIND_COUNT; kind-- > 0;) {
+        Comparer *stage = &by_kind[kind];
+        if (!stage->modules[SIDE_ORIGINAL])
+            continue;
+        stage->handover = handover_of(kind, next);
+        stage->next = next;
+        if (next)
+            next->previous = stage;
+        next = stage;
+    }
+    return next;
+}
+
+Comparison compare_pipelines(const ModulePair *pairs, uint32_t count) {
+    Arena *scratch = pairs->original->scratch;
+    ArenaMark mark = arena_mark(scratch);
+    Comparer *by_kind = NEW_ARRAY(scratch, Comparer, STAGE_KIND_COUNT);
+    Comparison total = {.verdict = VERDICT_SAME};
+    for (const ModulePair *pair = pairs; pair != pairs + count; pair++) {
+        Comparer comparer;
+        comparer_init(&comparer, pair->original, pair->changed, &pair->options);
+        Comparison others = compare_apart(&comparer, true);
+        add_up(&total, &others);
+        FOR_EACH_ENTRY_POINT (entry, pair->original) {
+            choose_entry_point(&comparer, entry);
+            if (entry_point_stage(entry) != STAGE_KIND_COUNT)
+                by_kind[entry_point_stage(entry)] = comparer;
+        }
+    }
+    for (Comparer *stage = chain_stages(by_kind); stage; stage = stage->next)
+        add_comparison(&total, stage);
+    arena_release(scratch, mark);
+    return total;
 }

@@ -45,3 +45,12 @@ typedef struct Comparison {
 // Each must be within a context_try, as memory can run out. The order matters: where the
 // original's result is undefined, any result of the changed module passes.
 Comparison compare_modules(Module *original, Module *changed, const CompareOptions *options);
+
+typedef struct ModulePair {
+    Module *original, *changed;
+    CompareOptions options;
+} ModulePair;
+
+// The same for the modules of a graphics pipeline, which share a context and have at most one stage
+// of each kind. Each stage is fed by the one before, and what passes between them may differ.
+Comparison compare_pipelines(const ModulePair *pairs, uint32_t count);

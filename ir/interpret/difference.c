@@ -61,6 +61,8 @@ static uint64_t differing_bits(World *world, Granule *granule, double tolerance)
 }
 
 static const char *describe_output(Arena *arena, Address address) {
+    if (address.offset & CAPTURED_OUTPUT)
+        return "a value that transform feedback captures";
     PortName name = port_name_unpack(address.offset);
     const char *text =
         name.is_built_in
@@ -149,9 +151,15 @@ bool world_has_results(const World *world) {
     return defined && 2 * defined >= written;
 }
 
+static bool is_compared(const World *world, Address address) {
+    if (address.space != SPACE_OUTPUT || address.offset & CAPTURED_OUTPUT)
+        return address.space < SPACE_WORKGROUP;
+    return !is_handed_over(world->handover, port_name_unpack(address.offset));
+}
+
 const char *world_difference(World *world, double tolerance) {
     FOR_EACH (Granule, granule, &world->granules) {
-        if (granule->address.space >= SPACE_WORKGROUP)
+        if (!is_compared(world, granule->address))
             continue;
         uint64_t differing = differing_bits(world, granule, tolerance);
         if (!differing)

@@ -62,7 +62,8 @@ bool is_assumed(const Machine *machine, uint32_t assumption) {
 PortName port_origin(const Machine *machine, PortName name, bool is_output) {
     if (name.is_built_in || !moves(machine))
         return name;
-    name.number = host_changes_old_location(moves(machine), is_output, name.number);
+    if (!(is_output ? machine->links_outputs : machine->links_inputs))
+        name.number = host_changes_old_location(moves(machine), is_output, name.number);
     ClipVaryings clip = moves(machine)->clip_varyings;
     uint64_t distance =
         (uint64_t)(name.number - clip.location) * LOCATION_COMPONENTS + name.component;

@@ -4,6 +4,7 @@
 
 #include "ir/core/annotations.h"
 #include "ir/core/constants.h"
+#include "ir/interpret/feed.h"
 
 // Those that have no location are numbered from here.
 enum { FIRST_UNPLACED_LOCATION = 1 << 20, MAX_PORTS = 1 << 18 };
@@ -11,19 +12,19 @@ enum { FIRST_UNPLACED_LOCATION = 1 << 20, MAX_PORTS = 1 << 18 };
 typedef struct Walk {
     Machine *machine;
     uint32_t object;
-    bool is_output;
+    bool is_output, is_per_vertex;
     uint16_t vertex;
     uint32_t cell;
     PortName last; // of the scalar before
 } Walk;
 
-static uint32_t interpolation_of(const Port *port) {
-    static const SpvDecoration kinds[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
-                                          SpvDecorationCentroid, SpvDecorationSample};
-    uint32_t bits = 0;
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        bits |= port_decoration(port, kinds[i]) ? 1U << kinds[i] : 0;
-    return bits;
+static uint64_t capture_of(const Walk *walk, const Port *port) {
+    if (!walk->is_output || !walk->machine->links_outputs || !port_is_captured(port))
+        return 0;
+    const Annotation *buffer = port_decoration(port, SpvDecorationXfbBuffer);
+    uint64_t place = (buffer ? buffer->words[0] % 256 << 16 : 0) |
+                     (uint16_t)port_decoration(port, SpvDecorationOffset)->words[0];
+    return CAPTURED_OUTPUT | (place * MAX_PORTS + walk->cell) * sizeof(uint64_t);
 }
 
 static void walk_vector(Walk *walk, const Port *port, const Shape *shape) {
@@ -51,7 +52,9 @@ static void walk_vector(Walk *walk, const Port *port, const Shape *shape) {
         walk->last = name;
         PUSH(machine->arena, wires,
              (Wire){port_origin(machine, name, walk->is_output), shape->leaf, walk->object,
-                    walk->cell++, interpolation_of(port), is_per_primitive});
+                    walk->cell, port_interpolation(port), is_per_primitive, walk->is_per_vertex,
+                    capture_of(walk, port)});
+        walk->cell++;
     }
 }
 
@@ -112,7 +115,10 @@ void interface_add(Machine *machine, uint32_t index, bool is_output) {
     Port port = port_of(object->variable, (Inst *)shape->type);
     if (port.location == NO_LOCATION && port.built_in == SpvBuiltInMax)
         port.location = default_location(object, is_output);
-    Walk walk = {.machine = machine, .object = index, .is_output = is_output};
+    Walk walk = {.machine = machine,
+                 .object = index,
+                 .is_output = is_output,
+                 .is_per_vertex = is_per_vertex};
     for (uint32_t vertex = 0;
          vertex < (is_per_vertex ? object->shape->length : 1) && shape->cell_count; vertex++) {
         walk.vertex = (uint16_t)vertex;
@@ -123,6 +129,8 @@ void interface_add(Machine *machine, uint32_t index, bool is_output) {
 
 static Cell input_value(const Machine *machine, const Wire *port) {
     PortName name = port->name;
+    if (is_fed(machine, port))
+        return fed_value(machine, port);
     if (name.is_built_in && !name.vertex)
         return built_in_value(machine, (SpvBuiltIn)name.number, name.component, port->leaf);
     // Invocations that form a workgroup share their inputs.
@@ -182,6 +190,9 @@ void interface_record_outputs(Machine *machine, Residence residence, uint32_t ev
             clips_in_fragments(machine))
             world_preset(machine->launch.world, address, port->leaf, 0);
         world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
+        address.offset = port->capture;
+        if (port->capture)
+            world_write(machine->launch.world, machine->side, address, port->leaf, *cell);
         // Emitting a vertex leaves the outputs undefined.
         cell->undefined = true;
     }

@@ -17,6 +17,7 @@ enum {
     CELLS_PER_STEP = 8,
 };
 
+typedef struct Feed Feed;
 typedef struct Shape Shape;
 typedef struct Step Step;
 
@@ -78,7 +79,8 @@ typedef struct Wire {
     Leaf leaf;
     uint32_t object, cell;
     uint32_t interpolation; // a bit for each SpvDecoration of that kind
-    bool is_per_primitive;
+    bool is_per_primitive, is_per_vertex;
+    uint64_t capture; // its offset as a CAPTURED_OUTPUT, or 0
 } Wire;
 
 typedef VECTOR(Wire) WireVector;
@@ -127,6 +129,7 @@ typedef enum Outcome {
 // How a run is set up. Both sides of a trial get the same.
 typedef struct Launch {
     World *world;
+    const Feed *feed; // NULL where the inputs are made up
     Cell workgroup[3], workgroup_count[3];
     uint32_t helpers;     // a bit for each fragment of a quad that starts as one
     uint64_t noise;       // unless 0, seeds errors of the size that a tolerance is for
@@ -203,8 +206,9 @@ typedef struct Machine {
     uint32_t constant_count;
     Cell subgroup_size;
     double tolerance;
-    const HostChanges *host_changes; // may be NULL
-    bool is_changed;                 // the module that they led to, not the original
+    const HostChanges *host_changes;  // may be NULL
+    bool is_changed;                  // the module that they led to, not the original
+    bool links_inputs, links_outputs; // to the stages before and after it, in a pipeline
 
     // The work of machine_load.
     Module *module;
@@ -391,7 +395,8 @@ void draw_parameters_fill(Machine *machine);
 // Each handler returns false, having done nothing, for an instruction that is not its own.
 typedef bool Handler(Machine *machine, const Inst *inst);
 Handler execute_cooperative, execute_tensor, execute_arithmetic, execute_composite, execute_memory,
-    execute_atomic, execute_image, execute_derivative, execute_event, execute_opaque;
+    execute_atomic, execute_image, execute_derivative, execute_event, execute_interpolation,
+    execute_opaque;
 
 // handlers.c
 void execute(Machine *machine, const Inst *inst);

@@ -1,6 +1,8 @@
 // A trial in which the original does something undefined, or does not finish, counts for nothing.
 #include "ir/interpret/trial.h"
 
+#include "ir/interpret/feed.h"
+
 #include <math.h>
 
 enum {
@@ -11,6 +13,8 @@ enum {
     SLOWDOWN_ALLOWANCE = 1 << 22,
     NOISY_RUNS = 12,
     SMALLEST_SUBGROUP = 4,
+    // The search is patient only with the stage that it follows, so the others get this much more.
+    OTHER_STAGE_ALLOWANCE = 64,
 };
 
 typedef struct Setup {
@@ -31,12 +35,14 @@ static void load(Comparer *comparer, Machine *machine, Side side, const Setup *s
                          .tolerance = comparer->options->tolerance,
                          .host_changes = comparer->host_changes,
                          .is_changed = side == SIDE_CHANGED,
+                         .links_inputs = comparer->previous && comparer->previous->handover,
+                         .links_outputs = comparer->handover,
                          .trace = trace};
     machine->load_outcome = machine_load(machine);
     machine->load_steps = machine->steps;
 }
 
-void trials_prepare(Comparer *comparer) {
+static void prepare_stage(Comparer *comparer) {
     Setup setup = {
         comparer->pinned.items, NULL, comparer->pinned.count, {.bits = DEFAULT_SUBGROUP_SIZE}};
     comparer->loads_each_time = comparer->open.count;
@@ -47,6 +53,20 @@ void trials_prepare(Comparer *comparer) {
              side == SIDE_ORIGINAL ? &comparer->search.trace : &comparer->unread_trace);
         comparer->loads_each_time |= machine->has_matrices;
         machine->load_steps = 0;
+    }
+}
+
+static Comparer *first_stage(Comparer *comparer) {
+    while (comparer->previous)
+        comparer = comparer->previous;
+    return comparer;
+}
+
+void trials_prepare(Comparer *comparer) {
+    for (Comparer *stage = first_stage(comparer); stage; stage = stage->next) {
+        if (stage != comparer)
+            stage->search.trace = trace_create(stage->arena, stage->modules[SIDE_ORIGINAL]);
+        prepare_stage(stage);
     }
 }
 
@@ -102,11 +122,16 @@ static void place_workgroup(Launch *launch, const Inputs *inputs) {
     }
 }
 
-static Launch plan_launch(const Comparer *comparer, World *world) {
+// The next stage needs several vertices, or all that a workgroup makes.
+static Launch plan_launch(const Comparer *comparer, World *world, const Feed *feed) {
     const Machine *original = &comparer->machines[SIDE_ORIGINAL];
     Launch launch = {.world = world,
+                     .feed = feed,
+                     .whole_workgroup = comparer->handover && original->workgroup_size[0],
                      .records_prints = comparer->records_prints,
-                     .in_company = original->picks_descriptors};
+                     .in_company =
+                         original->picks_descriptors ||
+                         (comparer->handover && original->stage != SpvExecutionModelGeometry)};
     for (const Machine *machine = original; machine != original + 2; machine++)
         launch.whole_workgroup |=
             machine->has_barriers || machine->has_subgroup_operations || machine->has_matrices;
@@ -129,10 +154,10 @@ static void preset_push_constants(World *world, const CompareOptions *options) {
 }
 
 static Trial no_verdict(const Comparer *comparer, const Machine *machine) {
-    return (Trial){VERDICT_INCONCLUSIVE,
-                   arena_format(comparer->arena, "in the %s module, %s",
-                                machine->is_changed ? "changed" : "original", machine->reason),
-                   false};
+    return (Trial){.verdict = VERDICT_INCONCLUSIVE,
+                   .detail =
+                       arena_format(comparer->arena, "in the %s module, %s",
+                                    machine->is_changed ? "changed" : "original", machine->reason)};
 }
 
 // Runs the original again in another way. What then comes out otherwise is no result to hold the
@@ -199,65 +224,116 @@ static bool is_race_to_blame(const Machine *original, const Machine *changed) {
            (changed->outcome != OUTCOME_FINISHED || original->conduct.has_divergent_descriptor);
 }
 
+static Trial too_fragile(const Comparer *comparer) {
+    return (Trial){.verdict = VERDICT_INCONCLUSIVE,
+                   .detail = comparer->options->tolerance > 0
+                                 ? "the original module is too sensitive to rounding"
+                                 : "in the original module, invocations race"};
+}
+
 static Trial judge(Comparer *comparer, Machine machines[2], const Launch *launch) {
     const Machine *original = &machines[SIDE_ORIGINAL], *changed = &machines[SIDE_CHANGED];
     double tolerance = comparer->options->tolerance;
+    bool is_fragile = tolerance > 0 || may_depend_on_order(original);
+    // What is handed over shows a difference only in a later stage, too late to doubt it.
+    if (is_fragile && comparer->handover && !doubt_fragile_results(comparer, original, *launch))
+        return too_fragile(comparer);
     const char *difference = run_changed(comparer, machines, launch);
     if (changed->outcome == OUTCOME_UNSUPPORTED)
         return no_verdict(comparer, changed);
-    if (difference && (tolerance > 0 || may_depend_on_order(original))) {
+    if (difference && is_fragile) {
         if (!doubt_fragile_results(comparer, original, *launch) ||
             is_race_to_blame(original, changed))
-            return (Trial){VERDICT_INCONCLUSIVE,
-                           tolerance > 0 ? "the original module is too sensitive to rounding"
-                                         : "in the original module, invocations race",
-                           false};
+            return too_fragile(comparer);
         difference = run_changed(comparer, machines, launch);
     }
     if (!difference)
-        return (Trial){VERDICT_SAME, "", false};
+        return (Trial){.verdict = VERDICT_SAME, .detail = ""};
     bool is_certain = tolerance == 0 ||
-                      (!original->trace->has_close_call && changed->outcome == OUTCOME_FINISHED &&
+                      (!original->trace->has_close_call && !launch->feed &&
+                       changed->outcome == OUTCOME_FINISHED &&
                        world_difference(launch->world, fmax(fmin(20 * tolerance, 0.5), tolerance)));
-    return (Trial){VERDICT_DIFFERENT, difference, is_certain};
+    return (Trial){
+        .verdict = VERDICT_DIFFERENT, .detail = difference, .is_beyond_doubt = is_certain};
 }
 
-static Trial run_both(Comparer *comparer, Machine machines[2], const Setup *setup, World *world) {
-    Machine *original = &machines[SIDE_ORIGINAL], *changed = &machines[SIDE_CHANGED];
+// One stage's part of a trial.
+typedef struct Leg {
+    Comparer *stage;
+    World world;
+    Hints hints;
+    Machine own[2], *machines;
+    Feed output;
+} Leg;
+
+// All stages take their values from the hints of the one that the search follows.
+static void start_leg(Leg *leg, Comparer *stage, const Comparer *followed, Draws *draws) {
+    leg->stage = stage;
+    leg->hints = followed->hints;
+    leg->hints.asks_array_lengths = stage->hints.asks_array_lengths;
+    leg->hints.has_addresses = stage->hints.has_addresses;
+    leg->world = (World){
+        .arena = stage->arena,
+        .inputs = {&leg->hints, &followed->search.recipe, draws, stage->options->tolerance > 0},
+        .handover = stage->handover};
+    leg->machines = stage->loads_each_time ? leg->own : stage->machines;
+    preset_push_constants(&leg->world, stage->options);
+}
+
+static Trial run_leg(Leg *leg, const Comparer *followed, const Feed *feed) {
+    Comparer *comparer = leg->stage;
+    Machine *original = &leg->machines[SIDE_ORIGINAL], *changed = &leg->machines[SIDE_CHANGED];
+    Setup setup = choose_setup(comparer, &leg->world.inputs);
     if (comparer->loads_each_time)
-        load(comparer, original, SIDE_ORIGINAL, setup, &comparer->search.trace);
+        load(comparer, original, SIDE_ORIGINAL, &setup, &comparer->search.trace);
     if (original->load_outcome != OUTCOME_FINISHED)
         return no_verdict(comparer, original);
-    Launch launch = plan_launch(comparer, world);
-    original->subgroup_size = setup->subgroup_size;
-    original->invocation_step_limit = comparer->search.step_limit;
+    Launch launch = plan_launch(comparer, &leg->world, feed);
+    original->subgroup_size = setup.subgroup_size;
+    original->invocation_step_limit =
+        followed->search.step_limit * (comparer == followed ? 1 : OTHER_STAGE_ALLOWANCE);
     if (machine_run(original, &launch, SIDE_ORIGINAL, STEP_LIMIT) != OUTCOME_FINISHED)
         return no_verdict(comparer, original);
-    if (!search_wants_comparison(&comparer->search, original))
-        return (Trial){VERDICT_SAME, NULL, false};
+    if (comparer == followed && !search_wants_comparison(&comparer->search, original))
+        return (Trial){.verdict = VERDICT_SAME};
     if (comparer->loads_each_time)
-        load(comparer, changed, SIDE_CHANGED, setup, &comparer->unread_trace);
-    changed->subgroup_size = setup->subgroup_size;
-    return changed->load_outcome == OUTCOME_FINISHED ? judge(comparer, machines, &launch)
+        load(comparer, changed, SIDE_CHANGED, &setup, &comparer->unread_trace);
+    changed->subgroup_size = setup.subgroup_size;
+    return changed->load_outcome == OUTCOME_FINISHED ? judge(comparer, leg->machines, &launch)
                                                      : no_verdict(comparer, changed);
 }
 
+static Reach reach_of(const Leg *followed, Trial trial) {
+    if (!followed || trial.verdict == VERDICT_INCONCLUSIVE)
+        return REACH_NONE;
+    bool has_results =
+        world_has_results(&followed->world) || !followed->stage->search.coverage.total[COVER_STORE];
+    return has_results && trial.detail ? REACH_OBSERVED : REACH_SILENT;
+}
+
 Trial trial_run(Comparer *comparer) {
-    Search *search = &comparer->search;
     Draws draws;
     draws.count = draws.parameter_count = 0;
-    World world = {
-        .arena = comparer->arena,
-        .inputs = {&comparer->hints, &search->recipe, &draws, comparer->options->tolerance > 0}};
-    preset_push_constants(&world, comparer->options);
-    Setup setup = choose_setup(comparer, &world.inputs);
-    Machine own[2];
-    Machine *machines = comparer->loads_each_time ? own : comparer->machines;
-    Trial trial = run_both(comparer, machines, &setup, &world);
-    bool has_results = world_has_results(&world) || !search->coverage.total[COVER_STORE];
-    Reach reach = trial.verdict == VERDICT_INCONCLUSIVE ? REACH_NONE
-                  : has_results && trial.detail         ? REACH_OBSERVED
-                                                        : REACH_SILENT;
-    search_learn(search, &draws, &machines[SIDE_ORIGINAL], reach);
+    Leg legs[STAGE_KIND_COUNT], *leg = legs, *followed = NULL;
+    const Feed *feed = NULL;
+    Trial trial = {0};
+    uint64_t other_steps = 0;
+    for (Comparer *stage = first_stage(comparer); stage; stage = stage->next, leg++) {
+        start_leg(leg, stage, comparer, stage == comparer ? &draws : NULL);
+        trial = run_leg(leg, comparer, feed);
+        trial.stage = stage;
+        const Machine *original = &leg->machines[SIDE_ORIGINAL];
+        if (stage == comparer)
+            followed = leg;
+        else
+            other_steps += original->steps + original->load_steps;
+        feed = stage->handover ? &leg->output : NULL;
+        if (trial.verdict != VERDICT_SAME || !trial.detail ||
+            (feed && !feed_start(&leg->output, original)))
+            break;
+    }
+    Machine *original = followed ? followed->machines : comparer->machines;
+    original->steps = other_steps + (followed ? original->steps : 0);
+    search_learn(&comparer->search, &draws, original, reach_of(followed, trial));
     return trial;
 }

@@ -16,6 +16,14 @@ PortName port_name_unpack(uint64_t offset) {
                       .is_second = offset >> 59 & 1};
 }
 
+bool is_handed_over(Handover handover, PortName name) {
+    if (!name.is_built_in)
+        return handover != HANDOVER_NONE;
+    return handover == HANDOVER_TO_STAGE &&
+           (name.number == SpvBuiltInPosition || name.number == SpvBuiltInPointSize ||
+            name.number == SpvBuiltInClipDistance || name.number == SpvBuiltInCullDistance);
+}
+
 static uint64_t address_hash(Address address) {
     uint64_t space = ((uint64_t)address.major << 32 | address.minor) * 0x2545F4914F6CDD1D;
     return hash_with(space + ((uint64_t)address.space << 56), address.offset);

@@ -33,6 +33,10 @@ typedef enum Space {
 enum { ELEMENT_SHIFT = 44 };
 #define OFFSET_MASK (((uint64_t)1 << ELEMENT_SHIFT) - 1)
 
+// In SPACE_OUTPUT, this marks a copy of an output that is handed over, as transform feedback
+// captures it. The rest of the offset is its buffer and its place in that.
+#define CAPTURED_OUTPUT ((uint64_t)1 << 61)
+
 // Offsets in SPACE_ENDING.
 enum {
     ENDING_OPCODE = 0,
@@ -61,6 +65,11 @@ typedef struct PortName {
 uint64_t port_name_pack(PortName name);
 PortName port_name_unpack(uint64_t offset);
 
+// Where a stage's outputs go. Those that are handed over are not compared, but fed to the next.
+typedef enum Handover { HANDOVER_NONE, HANDOVER_TO_RASTERIZER, HANDOVER_TO_STAGE } Handover;
+
+bool is_handed_over(Handover handover, PortName name);
+
 // Who has used a word since the last barrier, each as an invocation's index plus 1.
 typedef struct Touch {
     uint32_t epoch;
@@ -81,6 +90,7 @@ typedef struct Granule {
 typedef struct World {
     Arena *arena;
     Inputs inputs;
+    Handover handover;
     const HostBuffer *buffers; // NULL where all memory is made up
     uint32_t buffer_count;
     VECTOR(Granule *) granules; // in order of first use

@@ -25,8 +25,10 @@ enum {
     READS_FEATURES = 1 << 9,
     READS_ASSUMPTIONS = 1 << 10,
     WEIGHS_HINTS = 1 << 13,
-    SETS_CONSTANTS = 1 << 14, // it only gives specialization constants values, or fixes them
-    RUNS_AHEAD = 1 << 15,     // it may run before they have values, and then once more
+    SETS_CONSTANTS = 1 << 14,   // it only gives specialization constants values, or fixes them
+    RUNS_AHEAD = 1 << 15,       // it may run before they have values, and then once more
+    OPTIMIZES_STAGES = 1 << 16, // under --pipeline, it also runs after rewrites across stages
+    NAMES_TARGET = 1 << 17,     // its argument is a TargetArgument
     OPTIMIZES = KEEPS_BEHAVIOUR | KEEPS_TABLES | COUNTS_REWRITES,
 };
 

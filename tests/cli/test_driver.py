@@ -45,6 +45,23 @@ class Driver(ProgramTest):
                        cwd=self.folder, check=True)
         self.run_program("--compare", "b.spv", "frag.spv", program="spirv-hone")
 
+    def test_several_sources_are_a_pipeline(self):
+        self.put("s/a.vert", HEAD + "layout(location = 0) out float v; void main() { v = 3; }\n")
+        self.put("s/a.frag", HEAD + "layout(location = WHERE) in float VALUE;\n" + MAIN)
+        sources = "s/a.frag", "s/a.vert"
+        failed = self.run_program(*sources, "-DWHERE=1", "--out-dir", "out", status=1)
+        self.assertIn("s/a.frag: error: the fragment stage's input 'VALUE'", failed.errors)
+        self.run_program(*sources, "-DWHERE=0", "-o", "one.spv", status=2)
+        self.assertEqual(self.files(), list(sources))
+        self.run_program(*sources, "-DWHERE=0", "--out-dir", "out", "--depfile", "a.d",
+                         "--reflect", "a.json")
+        self.assertIn("OpStore %color %float_3", self.listing("out/a.frag.spv"))
+        self.assertNotIn("OpStore", self.listing("out/a.vert.spv"))
+        self.assertEqual(self.get("a.d"), b"out/a.frag.spv out/a.vert.spv: s/a.frag s/a.vert\n")
+        self.assertIn(b'"layout"', self.get("a.json"))
+        self.run_program(*sources, "-DWHERE=0")
+        self.assertEqual(self.get("frag.spv"), self.get("out/a.frag.spv"))
+
     def test_legalization_removes_an_integer_matrix(self):
         self.put("a.hlsl", "int pick(int2 p) { int2x2 m = int2x2(p, p + 1); return m[1][0]; }\n"
                  "float4 main(nointerpolation int2 p : A) : SV_Target { int unused = pick(p); "

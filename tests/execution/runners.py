@@ -29,7 +29,10 @@ class Kind(IntEnum):
     SAMPLER = 9
     SCRATCH_IMAGE = 10
     SCRATCH_MEMORY = 11
-    END = 12
+    CONTROL_SHADER = 12
+    EVALUATION_SHADER = 13
+    GEOMETRY_SHADER = 14
+    END = 15
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ import unittest
 
 from host import EXAMPLE, SHADERS, port_job, reflect
 from jobs import compute_job, scene_with_array
+from pipelines import compile_stages, run_pipeline
 from runners import Runner
 from scene import largest_difference
 from toolchain import BUILD, VULKAN_RUNNER, compile_file
 
 RECIPES = (["--target=webgpu"], ["-O", "--target=webgpu"])
+TOGETHER = SHADERS.parent / "together"
 ROW_BYTES = 32 * 16
 # Mirrored triangles interpolate with other rounding, and the filter has 8 bits of precision.
 TOLERANCE = 0.02
@@ -56,6 +58,21 @@ class Ports(unittest.TestCase):
     def test_drawings_keep_their_pixels(self):
         for vertex in (EXAMPLE / "sprite.vert", *sorted(SHADERS.glob("*.vert"))):
             self.check_drawing(vertex, RECIPES)
+
+    def test_stages_that_link_only_when_ported_together(self):
+        scene = scene_with_array()
+        modules = compile_stages({path.suffix[1:]: path.read_text()
+                                  for path in TOGETHER.glob("*.[vf]*")})
+        expected = self.vulkan.draw(modules["vert"], modules["frag"], scene)
+        self.assertGreater(len(set(struct.iter_unpack("<4f", expected))), 300)
+        for flags in RECIPES:
+            with self.subTest(flags=flags):
+                outcome = run_pipeline(modules, flags)
+                stages = [outcome.reflection | {"entry_points": [entry]}
+                          for entry in outcome.reflection["entry_points"]]
+                actual = self.wgpu.draw(outcome.modules["vert"], outcome.modules["frag"],
+                                        port_job(scene, stages))
+                self.assertLess(largest_difference(expected, upside_down(actual)), TOLERANCE)
 
     def test_the_user_chooses_slots(self):
         self.check_drawing(EXAMPLE / "sprite.vert", [[

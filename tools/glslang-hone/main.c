@@ -8,7 +8,9 @@
 enum { WORDS_PER_LINE = 8 };
 
 static bool save(const Request *request, const char *path, const void *data, size_t size) {
-    int error = write_file(path, data, size);
+    int error = request->output_folder ? make_parent_folders(path) : 0;
+    if (!error)
+        error = write_file(path, data, size);
     if (error)
         print_error(input_name(request->input), "cannot write %s: %s", path, strerror(error));
     return !error;
@@ -46,17 +48,25 @@ static void print_for_make(FILE *stream, const char *path) {
     }
 }
 
-static bool save_depfile(const Request *request, const Source *source) {
+// Each output of a pipeline depends on every source.
+static bool save_depfile(const Request *request, const Source *sources) {
     Bytes text = {0};
     FILE *stream = must_have(open_memstream(&text.data, &text.size));
-    print_for_make(stream, request->output);
+    for (size_t part = 0; part < request->part_count; part++) {
+        fputs(part ? " " : "", stream);
+        print_for_make(stream, request->parts[part].output);
+    }
     fputc(':', stream);
-    for (size_t i = is_standard_stream(request->input); i < source->path_count; i++) {
-        fputc(' ', stream);
-        print_for_make(stream, source->paths[i]);
+    for (size_t part = 0; part < request->part_count; part++) {
+        const Source *source = &sources[part];
+        for (size_t i = is_standard_stream(request->parts[part].input); i < source->path_count;
+             i++) {
+            fputc(' ', stream);
+            print_for_make(stream, source->paths[i]);
+        }
     }
     fputc('\n', stream);
-    return save_text(request, request->depfile, stream, &text);
+    return save_text(request->parts, request->depfile, stream, &text);
 }
 
 static bool overwrites(const char *output, const char *const *inputs, size_t count) {
@@ -69,31 +79,84 @@ static bool overwrites(const char *output, const char *const *inputs, size_t cou
     return false;
 }
 
-static void check_outputs(const Request *request, const Source *source) {
-    const char *const outputs[] = {request->output, request->depfile, request->reflection};
-    for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++)
-        if (overwrites(outputs[i], (const char *const *)source->paths, source->path_count) ||
+static void check_outputs(const Request *request, const Source *sources) {
+    size_t count = request->part_count;
+    const char **outputs = must_have(calloc(count + 2, sizeof *outputs));
+    for (size_t part = 0; part < count; part++)
+        outputs[part] = request->parts[part].output;
+    outputs[count++] = request->depfile;
+    outputs[count++] = request->reflection;
+    bool clashes = false;
+    for (size_t i = 0; i < count && !clashes; i++) {
+        for (const Source *source = sources; source != sources + request->part_count; source++)
+            clashes = clashes || overwrites(outputs[i], (const char *const *)source->paths,
+                                            source->path_count);
+        clashes =
+            clashes ||
             overwrites(outputs[i], request->config_files.items, request->config_files.count) ||
-            overwrites(outputs[i], outputs, i))
-            exit(EXIT_USAGE);
+            overwrites(outputs[i], outputs, i);
+    }
+    free(outputs);
+    if (clashes)
+        exit(EXIT_USAGE);
 }
 
-static bool build(const Request *request, const Source *source) {
-    check_outputs(request, source);
-    size_t count = 0;
-    uint32_t *compiled = compile(request, source, &count);
-    if (!compiled)
-        return false;
-    hone_result *result = hone_optimizer_run(request->optimizer, compiled, count);
-    free(compiled);
-    print_result(stderr, input_name(request->input), result);
-    const uint32_t *words = hone_result_words(result, &count);
+// NULL if a source does not compile.
+static hone_result *compile_and_optimize(const Request *request, const Source *sources) {
+    hone_input *modules = must_have(calloc(request->part_count, sizeof *modules));
+    bool compiled = true;
+    for (size_t part = 0; part < request->part_count; part++) {
+        size_t count = 0;
+        const uint32_t *words = compile(&request->parts[part], &sources[part], &count);
+        modules[part] = (hone_input){words, count * sizeof *words};
+        compiled &= words != NULL;
+    }
+    hone_result *result = NULL;
+    if (compiled)
+        result = must_have(
+            request->asked & ASK_PIPELINE
+                ? hone_optimizer_run_pipeline(request->optimizer, modules, request->part_count)
+                : hone_optimizer_run_bytes(request->optimizer, modules->bytes, modules->size));
+    for (size_t part = 0; part < request->part_count; part++)
+        free((void *)modules[part].bytes);
+    free(modules);
+    return result;
+}
+
+static const hone_result *result_of_part(const Request *request, const hone_result *result,
+                                         size_t part) {
+    return request->asked & ASK_PIPELINE ? hone_result_module(result, part) : result;
+}
+
+static bool build(const Request *request, const Source *sources) {
+    check_outputs(request, sources);
+    hone_result *result = compile_and_optimize(request, sources);
+    for (size_t part = 0; result && part < request->part_count; part++)
+        print_result(stderr, input_name(request->parts[part].input),
+                     result_of_part(request, result, part));
     const char *reflection = hone_result_text(result, HONE_TEXT_REFLECTION);
-    bool built =
-        words &&
-        (!reflection || save(request, request->reflection, reflection, strlen(reflection))) &&
-        (!request->depfile || save_depfile(request, source)) && save_module(request, words, count);
+    bool built = hone_result_status(result) == HONE_STATUS_OK &&
+                 (!reflection ||
+                  save(request->parts, request->reflection, reflection, strlen(reflection))) &&
+                 (!request->depfile || save_depfile(request, sources));
+    for (size_t part = 0; built && part < request->part_count; part++) {
+        size_t count = 0;
+        const uint32_t *words = hone_result_words(result_of_part(request, result, part), &count);
+        built = save_module(&request->parts[part], words, count);
+    }
     hone_result_destroy(result);
+    return built;
+}
+
+static bool load_and_build(const Request *request) {
+    Source *sources = must_have(calloc(request->part_count, sizeof *sources));
+    bool loaded = true;
+    for (size_t part = 0; part < request->part_count; part++)
+        loaded &= load_source(&sources[part], &request->parts[part], preprocess);
+    bool built = loaded && build(request, sources);
+    for (size_t part = 0; part < request->part_count; part++)
+        source_destroy(&sources[part]);
+    free(sources);
     return built;
 }
 
@@ -109,9 +172,7 @@ static ExitStatus serve(const Request *request) {
         return EXIT_OK;
     }
     glslang_initialize_process();
-    Source source;
-    bool built = load_source(&source, request, preprocess) && build(request, &source);
-    source_destroy(&source);
+    bool built = load_and_build(request);
     glslang_finalize_process();
     return built ? EXIT_OK : EXIT_FAILED;
 }

@@ -108,6 +108,10 @@ static void set_output(Request *request, const char *path) {
     request->output = path;
 }
 
+static void set_output_folder(Request *request, const char *path) {
+    request->output_folder = path;
+}
+
 static void set_depfile(Request *request, const char *path) {
     request->depfile = path;
 }
@@ -135,6 +139,9 @@ typedef struct Flag {
 
 static const Flag flags[] = {
     {"-o", NULL, "The output; the default is STAGE.spv.", .argument = "FILE", set_output},
+    {"--out-dir", NULL, "Write a/NAME as DIR/NAME.spv.", .argument = "DIR", set_output_folder},
+    {"--pipeline", NULL, "The sources are one graphics pipeline, as several always are.",
+     .asked = ASK_PIPELINE},
     {"-V", "-V100", "Compile for Vulkan, which is the default.", .asked = ASK_VULKAN},
     {"-G", "-G100", "Compile for OpenGL.", .asked = ASK_OPENGL},
     {"--target-env", NULL, "vulkan1.x, opengl or spirv1.x. May be repeated.", .argument = "ENV",
@@ -183,7 +190,7 @@ static const Flag flags[] = {
 
 void print_help(void) {
     puts("glslang-hone compiles GLSL or HLSL to optimized SPIR-V.\n\n"
-         "Usage:\n  glslang-hone [flags] SOURCE\n\n"
+         "Usage:\n  glslang-hone [flags] SOURCE...\n\n"
          "It takes the flags below, and the passes and options of spirv-hone. Unless -Od, -O, -Os "
          "or\n"
          "-Oconfig is given, -O runs before any other pass.\n\nFlags:");
@@ -257,21 +264,45 @@ static void read_file_name(Request *request) {
         usage_error("the name %s gives no stage; name one with -S", input_name(name));
 }
 
-static void settle(Request *request) {
+static void settle_part(Request *part) {
+    read_file_name(part);
+    const char *slash = strrchr(part->input, '/');
+    const char *name = is_standard_stream(part->input) ? part->stage->name
+                       : slash                         ? slash + 1
+                                                       : part->input;
+    if (part->output_folder)
+        part->output = part->default_output = format_string("%s/%s.spv", part->output_folder, name);
+    else if (!part->output)
+        part->output = part->default_output = format_string("%s.spv", part->stage->name);
+}
+
+static void settle(Request *request, Strings inputs) {
     static const int spirv_minor_of_vulkan[] = {0, 3, 5, 6, 6};
-    if (request->asked & ASK_STDIN && request->input)
+    if (request->asked & ASK_STDIN && inputs.count)
         usage_error("--stdin does not go with a source file");
     if (request->asked & ASK_STDIN)
-        request->input = "-";
-    if (!request->input)
+        inputs.items[inputs.count++] = "-";
+    if (!inputs.count)
         usage_error("no source file is named");
-    read_file_name(request);
-    if (request->asked & ASK_OPENGL && request->asked & (ASK_VULKAN | ASK_HLSL))
-        usage_error("OpenGL goes with neither Vulkan nor HLSL");
+    if (inputs.count > 1 && (request->output || request->stage || request->array_name))
+        usage_error("-o, -S and --vn are for one source, and both '%s' and '%s' are named",
+                    inputs.items[0], inputs.items[1]);
+    if (request->output && request->output_folder)
+        usage_error("-o does not go with --out-dir");
     if (request->spirv_minor == UNSET)
         request->spirv_minor = spirv_minor_of_vulkan[request->vulkan_minor];
-    if (!request->output)
-        request->output = request->default_output = format_string("%s.spv", request->stage->name);
+    request->parts = must_have(calloc(inputs.count, sizeof *request->parts));
+    uint32_t asked = inputs.count > 1 ? ASK_PIPELINE : 0;
+    for (; request->part_count < inputs.count; request->part_count++) {
+        Request *part = &request->parts[request->part_count];
+        *part = *request;
+        part->input = inputs.items[request->part_count];
+        settle_part(part);
+        asked |= part->asked;
+    }
+    request->asked = asked;
+    if (asked & ASK_OPENGL && asked & (ASK_VULKAN | ASK_HLSL))
+        usage_error("OpenGL goes with neither Vulkan nor HLSL");
 }
 
 // The oldest environment that has both of the versions asked for.
@@ -328,15 +359,13 @@ void parse_request(Request *request, int count, const char *const *words) {
     request->include_folders.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
     request->config_files.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
     Strings passed_on = {must_have(calloc((size_t)count + 1, sizeof(char *))), 0};
+    Strings inputs = {must_have(calloc((size_t)count + 1, sizeof(char *))), 0};
     // What must run first is known only at the end, so this one just tells how long a flag is.
     hone_optimizer *trial = must_have(hone_optimizer_create());
     bool has_pipeline = false;
     for (int i = 0, used = 0; i < count; i += used) {
         if (words[i][0] != '-' || is_standard_stream(words[i])) {
-            if (request->input)
-                usage_error("one source at a time: both '%s' and '%s' are named", request->input,
-                            words[i]);
-            request->input = words[i];
+            inputs.items[inputs.count++] = words[i];
             used = 1;
         } else if (!strcmp(words[i], "--check")) {
             usage_error(
@@ -353,10 +382,11 @@ void parse_request(Request *request, int count, const char *const *words) {
     }
     hone_optimizer_destroy(trial);
     if (!(request->asked & (ASK_HELP | ASK_VERSION))) {
-        settle(request);
+        settle(request, inputs);
         build_optimizer(request, passed_on, has_pipeline);
     }
     free(passed_on.items);
+    free(inputs.items);
 }
 
 void request_destroy(Request *request) {
@@ -364,5 +394,7 @@ void request_destroy(Request *request) {
     free(request->include_folders.items);
     free(request->config_files.items);
     free(request->preamble);
-    free(request->default_output);
+    for (size_t i = 0; i < request->part_count; i++)
+        free(request->parts[i].default_output);
+    free(request->parts);
 }

@@ -29,11 +29,13 @@ enum {
     ASK_HELP = 1 << 10,
     ASK_VERSION = 1 << 11,
     ASK_NO_WARNINGS = 1 << 12,
+    ASK_PIPELINE = 1 << 13,
 };
 
+// The whole command line, or its part for one source: a copy with the input, output and stage.
 typedef struct Request {
     uint32_t asked; // ASK_* bits
-    const char *input, *output, *depfile, *reflection, *array_name;
+    const char *input, *output, *output_folder, *depfile, *reflection, *array_name;
     const char *entry_point, *source_entry_point;
     const Stage *stage;
     Strings include_folders, config_files;
@@ -42,6 +44,8 @@ typedef struct Request {
     int messages, shader_options;  // glslang's bits
     hone_optimizer *optimizer;
     char *default_output;
+    struct Request *parts;
+    size_t part_count;
 } Request;
 
 // Exits on wrong usage.

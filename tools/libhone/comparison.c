@@ -47,6 +47,29 @@ Comparison compare_with_input(Run *run, Binary binary) {
     return compare_modules(original, load(run->context, binary), &options);
 }
 
+Comparison compare_pipeline_with_inputs(Run *run, const Binary *binaries) {
+    ModulePair *pairs = NEW_ARRAY(&run->context->arena, ModulePair, run->pipeline_size);
+    double tolerance = 0;
+    uint32_t pinned_count = 0;
+    for (uint32_t index = 0; index < run->pipeline_size; index++) {
+        const Run *own = &run->pipeline[index];
+        ModulePair *pair = &pairs[index];
+        pair->original = load(run->context, own->input);
+        pair->changed = load(run->context, binaries[index]);
+        pair->options = options_for(run->settings, own->module->host_changes);
+        // A constant need be in only one of the modules.
+        bool warns = !pinned_count && index + 1 == run->pipeline_size &&
+                     !settings_have(run->settings, SWITCH_COMPARE_EACH_PASS);
+        pin_constants(&pair->options, run->settings, pair->original, warns);
+        pinned_count += pair->options.pinned_count;
+        tolerance = pair->options.tolerance > tolerance ? pair->options.tolerance : tolerance;
+    }
+    // Rounding in one stage shows in the next.
+    for (uint32_t index = 0; index < run->pipeline_size; index++)
+        pairs[index].options.tolerance = tolerance;
+    return compare_pipelines(pairs, run->pipeline_size);
+}
+
 const char *describe_agreement(Arena *arena, const Comparison *comparison) {
     return arena_format(arena,
                         "no difference in %u trials, which ran %u of %u blocks and %u of %u stores",
@@ -56,12 +79,20 @@ const char *describe_agreement(Arena *arena, const Comparison *comparison) {
 
 void fail_for_difference(Run *run, const char *culprit, Comparison comparison) {
     run->result->status = HONE_STATUS_DIFFERENT;
-    context_fail(run->context, "--verify: %s changed what the module computes: %s", culprit,
-                 comparison.message);
+    context_fail(run->context, "--verify: %s changed what the %s computes: %s", culprit,
+                 run->pipeline ? "pipeline" : "module", comparison.message);
+}
+
+static Comparison compare_pipeline_so_far(Run *run) {
+    Binary *binaries = NEW_ARRAY(&run->context->arena, Binary, run->pipeline_size);
+    for (uint32_t index = 0; index < run->pipeline_size; index++)
+        binaries[index] = write_settled(run->pipeline[index].module);
+    return compare_pipeline_with_inputs(run, binaries);
 }
 
 void compare_after_pass(Run *run, const char *flag, Binary binary) {
-    Comparison comparison = compare_with_input(run, binary);
+    Comparison comparison =
+        run->pipeline ? compare_pipeline_so_far(run) : compare_with_input(run, binary);
     if (comparison.verdict == VERDICT_DIFFERENT)
         fail_for_difference(run, flag, comparison);
 }

@@ -29,6 +29,7 @@ typedef enum Need {
     NEED_FEATURE_READER,
     NEED_WEBGPU,
     NEED_ASSUMPTION_READER,
+    NEED_PIPELINE,
 } Need;
 
 // A flag that is not a pass.

@@ -69,6 +69,19 @@ HONE_API hone_result *hone_optimizer_run(const hone_optimizer *optimizer, const 
 HONE_API hone_result *hone_optimizer_run_bytes(const hone_optimizer *optimizer, const void *bytes,
                                                size_t size);
 
+/* The contents of a file, as for hone_optimizer_run_bytes. An array of words will do too. */
+typedef struct hone_input {
+    const void *bytes;
+    size_t size;
+} hone_input;
+
+/* Takes the modules of one graphics pipeline, in any order. It checks that the stages fit together,
+ * and -O, -Os, --target and --verify work across them. The result has the status of the whole and,
+ * under --reflect, its layout. The words, the diagnostics and the other texts are in the result of
+ * each module. If one fails, they all do, and the whole repeats the first error. */
+HONE_API hone_result *hone_optimizer_run_pipeline(const hone_optimizer *optimizer,
+                                                  const hone_input *inputs, size_t count);
+
 /* Runs two modules on the same seeded inputs. The result has a status and one diagnostic, but no
  * words. Of the optimizer's flags only --fast-math and those that start with --verify- count: the
  * modules are neither optimized nor validated. */
@@ -136,6 +149,8 @@ HONE_API hone_status hone_result_status(const hone_result *result);
 HONE_API const uint32_t *hone_result_words(const hone_result *result, size_t *word_count);
 /* NULL if the run made no such text. */
 HONE_API const char *hone_result_text(const hone_result *result, hone_text kind);
+/* The result for one input of a pipeline, which is destroyed with it. NULL past the last. */
+HONE_API const hone_result *hone_result_module(const hone_result *result, size_t index);
 HONE_API void hone_result_destroy(hone_result *result);
 
 /* Diagnostics. A run that failed has at least one error, and one that succeeded has none. One that

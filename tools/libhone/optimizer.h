@@ -29,6 +29,7 @@ enum {
     SWITCH_CHECK = 1 << 18,
     SWITCH_INPUT_IS_LOADED = 1 << 24, // an earlier run has checked it, as far as the flags ask
     SWITCH_OBEY_UNROLL_HINTS = 1 << 25,
+    SWITCH_COMPACT_LOCATIONS = 1 << 26,
 };
 
 typedef enum ValidatorChoice {

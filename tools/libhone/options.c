@@ -237,6 +237,9 @@ const Option option_table[] = {
      OPTIONS_OPTIMIZER, "Keep unused specialization constants.", NEED_NOTHING},
     {"--obey-unroll-hints", NULL, switch_on, SWITCH_OBEY_UNROLL_HINTS, OPTIONS_OPTIMIZER,
      "Have -O unroll every loop that is marked Unroll, whatever that adds.", NEED_HINT_WEIGHER},
+    {"--compact-locations", NULL, switch_on, SWITCH_COMPACT_LOCATIONS, OPTIONS_OPTIMIZER,
+     "With --pipeline, renumber the locations between stages so that they leave no gaps.",
+     NEED_PIPELINE},
     {"--fast-math", NULL, switch_on, SWITCH_FAST_MATH, OPTIONS_OPTIMIZER,
      "Allow rewrites that change float results, unless NoContraction, Invariant or float controls "
      "forbid them.",

@@ -12,51 +12,24 @@ static const Inst *element_type(const Inst *variable) {
     return type ? type_without_arrays(type) : NULL;
 }
 
-static const char *image_kind(const Inst *image) {
-    bool is_storage = literal(image, IMAGE_SAMPLED) == 2;
-    switch (literal(image, IMAGE_DIM)) {
-    case SpvDimSubpassData: return "input_attachment";
-    case SpvDimBuffer: return is_storage ? "storage_texel_buffer" : "uniform_texel_buffer";
-    default: return is_storage ? "storage_texture" : "texture";
-    }
-}
-
-static const char *resource_kind(const Inst *variable) {
-    const Inst *type = element_type(variable);
-    if (pointer_storage_class(variable) == SpvStorageClassPushConstant)
-        return "push_constants";
-    if (pointer_storage_class(variable) == SpvStorageClassStorageBuffer)
-        return "storage_buffer";
-    if (pointer_storage_class(variable) == SpvStorageClassUniform)
-        return type && has_decoration(type, SpvDecorationBufferBlock) ? "storage_buffer"
-                                                                      : "uniform_buffer";
-    switch (type ? type->op : SpvOpNop) {
-    case SpvOpTypeImage: return image_kind(type);
-    case SpvOpTypeSampler: return "sampler";
-    case SpvOpTypeSampledImage:
-        return literal(operand(type, 0), IMAGE_DIM) == SpvDimBuffer ? "uniform_texel_buffer"
-                                                                    : "combined_image_sampler";
-    case SpvOpTypeAccelerationStructureKHR: return "acceleration_structure";
-    default: return "other";
-    }
-}
-
-static void reflect_access(Json *json, const Inst *variable) {
+static void reflect_access(Json *json, StorageAccess access) {
     static const char *const names[] = {"read", "write", "read_write"};
-    json_string(json, "access", names[declared_storage_access(variable)]);
+    json_string(json, "access", names[access]);
 }
 
-static void reflect_buffer(Reflector *reflector, const Inst *variable, const Inst *block) {
+static void reflect_buffer(Reflector *reflector, const Inst *variable, const Inst *block,
+                           SharedUse use) {
     Json *json = &reflector->json;
     json_number(json, "min_binding_size", webgpu_binding_size(&reflector->target_layouts, block));
     const Inst *last = block->operand_count ? type_element(block, block->operand_count - 1) : block;
     if (last->op == SpvOpTypeRuntimeArray)
         json_number(json, "array_stride", decoration_value(last, SpvDecorationArrayStride, 0));
     if (buffer_block_type(variable) && buffer_is_storage(variable))
-        reflect_access(json, variable);
+        reflect_access(json, use.access);
 }
 
-static void reflect_image(Reflector *reflector, const Inst *variable, const Inst *image) {
+static void reflect_image(Reflector *reflector, const Inst *variable, const Inst *image,
+                          SharedUse use) {
     static const char *const dimensions[] = {"1d", "2d", "3d", "cube", "rect", "buffer", "2d"};
     Json *json = &reflector->json;
     uint32_t dim = literal(image, IMAGE_DIM);
@@ -72,7 +45,7 @@ static void reflect_image(Reflector *reflector, const Inst *variable, const Inst
     } else if (literal(image, IMAGE_SAMPLED) == 2) {
         reflect_enumerant(reflector, "format", OPERAND_KIND_IMAGE_FORMAT,
                           literal(image, IMAGE_FORMAT));
-        reflect_access(json, variable);
+        reflect_access(json, use.access);
     }
 }
 
@@ -84,24 +57,36 @@ static bool sampler_compares(const Inst *variable) {
     return false;
 }
 
-static void reflect_count(Reflector *reflector, const Inst *variable) {
+SharedUse own_use(const Inst *variable) {
+    DescriptorKind kind = descriptor_kind(variable);
+    const Inst *type = element_type(variable);
+    bool samples = type && (type->op == SpvOpTypeSampler || type->op == SpvOpTypeSampledImage);
+    return (SharedUse){kind, type ? declared_storage_access(variable) : STORAGE_READ_WRITE,
+                       samples && sampler_compares(variable)};
+}
+
+uint64_t descriptor_count(Reflector *reflector, const Inst *variable) {
     uint64_t count = 1;
     const Inst *type = variable_store_type(variable);
     for (; type && type_is_array(type); type = type_element(type, 0))
         count *= array_default_length(&reflector->layouts, type);
-    if (count)
-        json_number(&reflector->json, "count", count);
-    else
-        json_token(&reflector->json, "count", "null");
+    return count;
 }
 
-static void reflect_identity(Json *json, const Inst *variable) {
+uint64_t descriptor_size(Reflector *reflector, const Inst *variable) {
+    const Inst *type = element_type(variable);
+    return type && type->op == SpvOpTypeStruct
+               ? placed_size(&reflector->layouts, (Placed){.type = (Inst *)type})
+               : 0;
+}
+
+static void reflect_identity(Json *json, const Inst *variable, DescriptorKind kind) {
     const Inst *type = element_type(variable);
     // GLSL's blocks need no instance name.
     json_string(json, "name",
                 inst_name(variable) || !type || type->op != SpvOpTypeStruct ? inst_name(variable)
                                                                             : inst_name(type));
-    json_string(json, "kind", resource_kind(variable));
+    json_string(json, "kind", descriptor_kind_name(kind));
     if (variable_has_slot(variable)) {
         json_number(json, "set", variable_slot(variable).set);
         json_number(json, "binding", variable_slot(variable).binding);
@@ -111,24 +96,26 @@ static void reflect_identity(Json *json, const Inst *variable) {
     }
 }
 
-static void reflect_resource(Reflector *reflector, const Inst *variable) {
+void reflect_resource_fields(Reflector *reflector, const Inst *variable, SharedUse use) {
     Json *json = &reflector->json;
-    json_open(json, NULL, '{');
-    reflect_identity(json, variable);
-    reflect_count(reflector, variable);
+    reflect_identity(json, variable, use.kind);
+    if (descriptor_count(reflector, variable))
+        json_number(json, "count", descriptor_count(reflector, variable));
+    else
+        json_token(json, "count", "null");
     const Inst *type = element_type(variable);
     SpvOp op = type ? type->op : SpvOpNop;
     if (op == SpvOpTypeStruct) {
-        json_number(json, "size", placed_size(&reflector->layouts, (Placed){.type = (Inst *)type}));
-        reflect_buffer(reflector, variable, type);
+        json_number(json, "size", descriptor_size(reflector, variable));
+        reflect_buffer(reflector, variable, type, use);
     } else {
         json_token(json, "size", "null");
     }
-    if (op == SpvOpTypeImage || op == SpvOpTypeSampledImage)
-        reflect_image(reflector, variable, op == SpvOpTypeImage ? type : operand(type, 0));
-    if (op == SpvOpTypeSampler || op == SpvOpTypeSampledImage)
-        json_bool(json, "comparison", sampler_compares(variable));
-    json_close(json, '}');
+    if (descriptor_image_type(variable))
+        reflect_image(reflector, variable, descriptor_image_type(variable), use);
+    if (op == SpvOpTypeSampler || op == SpvOpTypeSampledImage ||
+        use.kind == DESCRIPTOR_COMBINED_IMAGE_SAMPLER)
+        json_bool(json, "comparison", use.compares);
 }
 
 static uint64_t sort_key(const Inst *variable) {
@@ -157,8 +144,11 @@ static InstVector sorted_resources(Module *module, const InstVector *variables) 
 void reflect_resources(Reflector *reflector, const InstVector *variables) {
     InstVector resources = sorted_resources(reflector->module, variables);
     json_open(&reflector->json, "resources", '[');
-    FOR_EACH (Inst, variable, &resources)
-        reflect_resource(reflector, variable);
+    FOR_EACH (Inst, variable, &resources) {
+        json_open(&reflector->json, NULL, '{');
+        reflect_resource_fields(reflector, variable, own_use(variable));
+        json_close(&reflector->json, '}');
+    }
     json_close(&reflector->json, ']');
 }
 
@@ -175,7 +165,7 @@ static void reflect_moved(Json *json, const ResourceOrigin *origin) {
         "split_from_combined", "for_comparisons",    "not_for_comparisons", "input_attachment",
         "cube_as_2d_array",    "storage_as_texture", "wider_format"};
     json_open(json, NULL, '{');
-    reflect_identity(json, origin->variable);
+    reflect_identity(json, origin->variable, descriptor_kind(origin->variable));
     json_number(json, "old_set", origin->slot.set);
     json_number(json, "old_binding", origin->slot.binding);
     if (origin->element != NOT_AN_ELEMENT)
@@ -190,74 +180,152 @@ static void reflect_moved(Json *json, const ResourceOrigin *origin) {
     json_close(json, '}');
 }
 
-static void reflect_added(Reflector *reflector, const ResourceOrigin *origin) {
-    Json *json = &reflector->json;
+static void reflect_added_member(Json *json, AddedMember member) {
     json_open(json, NULL, '{');
-    reflect_identity(json, origin->variable);
-    json_string(json, "holds",
-                origin->source == SOURCE_PUSH_CONSTANTS ? "push_constants" : "draw_parameters");
-    json_number(json, "min_binding_size",
-                webgpu_binding_size(&reflector->target_layouts, element_type(origin->variable)));
+    json_string(json, "name", member.name);
+    json_number(json, "offset", member.offset);
+    json_number(json, "size", member.size);
+    if (member.array_stride)
+        json_number(json, "array_stride", member.array_stride);
+    if (member.matrix_stride) {
+        json_number(json, "matrix_stride", member.matrix_stride);
+        json_bool(json, "row_major", member.row_major);
+    }
+    json_close(json, '}');
+}
+
+static bool has_member(Inst *const *variables, uint32_t count, AddedMember member) {
+    for (uint32_t index = 0; index < count; index++) {
+        const ResourceOrigin *origin = resource_origin_find(variables[index]);
+        for (uint32_t at = 0; at < origin->members.count; at++)
+            if (origin->members.items[at].offset == member.offset &&
+                origin->members.items[at].size == member.size)
+                return true;
+    }
+    return false;
+}
+
+// One buffer, as each of several modules has it.
+static void reflect_added(Reflector *reflector, Inst *const *variables, uint32_t count) {
+    Json *json = &reflector->json;
+    uint64_t size = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        reflector_enter(reflector, inst_module(variables[index]));
+        uint64_t own =
+            webgpu_binding_size(&reflector->target_layouts, element_type(variables[index]));
+        size = own > size ? own : size;
+    }
+    json_open(json, NULL, '{');
+    reflect_identity(json, *variables, descriptor_kind(*variables));
+    bool holds_push_constants = resource_origin_find(*variables)->source == SOURCE_PUSH_CONSTANTS;
+    json_string(json, "holds", holds_push_constants ? "push_constants" : "draw_parameters");
+    json_number(json, "min_binding_size", size);
     json_open(json, "members", '[');
-    for (uint32_t at = 0; at < origin->members.count; at++) {
-        AddedMember member = origin->members.items[at];
-        json_open(json, NULL, '{');
-        json_string(json, "name", member.name);
-        json_number(json, "offset", member.offset);
-        json_number(json, "size", member.size);
-        if (member.array_stride)
-            json_number(json, "array_stride", member.array_stride);
-        if (member.matrix_stride) {
-            json_number(json, "matrix_stride", member.matrix_stride);
-            json_bool(json, "row_major", member.row_major);
-        }
-        json_close(json, '}');
+    for (uint32_t index = 0; index < count; index++) {
+        const ResourceOrigin *origin = resource_origin_find(variables[index]);
+        for (uint32_t at = 0; at < origin->members.count; at++)
+            if (!has_member(variables, index, origin->members.items[at]))
+                reflect_added_member(json, origin->members.items[at]);
     }
     json_close(json, ']');
     json_close(json, '}');
 }
 
-static void reflect_changed_resources(Reflector *reflector, const HostChanges *changes) {
+// How many variables from `first` on are one resource, each in another module.
+static uint32_t count_twins(const InstVector *variables, uint32_t first) {
+    Inst *const *twins = &variables->items[first];
+    uint32_t count = 1;
+    while (first + count < variables->count && sort_key(twins[count]) == sort_key(*twins) &&
+           inst_module(twins[count]) != inst_module(twins[count - 1]) &&
+           descriptor_kind(twins[count]) == descriptor_kind(*twins))
+        count++;
+    return count;
+}
+
+// By slot, and then by module.
+static InstVector changed_resources(Module *const *modules, uint32_t count, bool were_added) {
+    InstVector all = {0};
+    for (uint32_t index = 0; index < count; index++) {
+        InstVector own = {0}, merged = {0};
+        FOR_EACH (ResourceOrigin, origin, &module_host_changes(modules[index])->resources)
+            if (!inst_is_removed(origin->variable) &&
+                (were_added ? origin->source != SOURCE_DESCRIPTOR : descriptor_has_changed(origin)))
+                PUSH(modules[index]->scratch, &own, origin->variable);
+        own = sorted_resources(modules[index], &own);
+        for (uint32_t a = 0, b = 0; a < all.count || b < own.count;) {
+            bool is_earlier = b == own.count ||
+                              (a < all.count && sort_key(all.items[a]) <= sort_key(own.items[b]));
+            PUSH(modules[index]->scratch, &merged, is_earlier ? all.items[a++] : own.items[b++]);
+        }
+        all = merged;
+    }
+    return all;
+}
+
+static void reflect_changed_resources(Reflector *reflector, Module *const *modules,
+                                      uint32_t count) {
     Json *json = &reflector->json;
-    InstVector alive = {0};
-    FOR_EACH (ResourceOrigin, origin, &changes->resources)
-        if (!inst_is_removed(origin->variable))
-            PUSH(reflector->module->scratch, &alive, origin->variable);
-    InstVector variables = sorted_resources(reflector->module, &alive);
+    InstVector moved = changed_resources(modules, count, false);
     json_open(json, "bindings", '[');
-    FOR_EACH (Inst, variable, &variables)
-        if (descriptor_has_changed(resource_origin_find(variable)))
-            reflect_moved(json, resource_origin_find(variable));
+    for (uint32_t at = 0; at < moved.count; at += count_twins(&moved, at))
+        reflect_moved(json, resource_origin_find(moved.items[at]));
     json_close(json, ']');
+    InstVector added = changed_resources(modules, count, true);
     json_open(json, "added_buffers", '[');
-    FOR_EACH (Inst, variable, &variables)
-        if (resource_origin_find(variable)->source != SOURCE_DESCRIPTOR)
-            reflect_added(reflector, resource_origin_find(variable));
+    for (uint32_t at = 0; at < added.count; at += count_twins(&added, at))
+        reflect_added(reflector, &added.items[at], count_twins(&added, at));
     json_close(json, ']');
 }
 
-void reflect_host_changes(Reflector *reflector) {
-    Json *json = &reflector->json;
-    const HostChanges *changes = module_host_changes(reflector->module);
-    json_open(json, "host_changes", '{');
-    reflect_changed_resources(reflector, changes);
-    json_open(json, "locations", '[');
+// Between the stages of a pipeline, a location is no concern of the host.
+static void reflect_locations(Json *json, Module *module, bool is_alone) {
+    const HostChanges *changes = module_host_changes(module);
     for (uint32_t at = 0; at < changes->locations.count; at++) {
         LocationMove move = changes->locations.items[at];
+        if (!is_alone && !module_has_stage(module, move.is_output ? SpvExecutionModelFragment
+                                                                  : SpvExecutionModelVertex))
+            continue;
         json_open(json, NULL, '{');
         json_string(json, "direction", move.is_output ? "output" : "input");
         json_number(json, "location", move.location);
         json_number(json, "old_location", move.old_location);
         json_close(json, '}');
     }
+}
+
+static bool any_froze(Module *const *modules, uint32_t count, FrozenConstant constant) {
+    for (uint32_t index = 0; index < count; index++) {
+        const HostChanges *changes = module_host_changes(modules[index]);
+        for (uint32_t at = 0; at < changes->frozen.count; at++)
+            if (changes->frozen.items[at].spec_id == constant.spec_id &&
+                changes->frozen.items[at].bits == constant.bits)
+                return true;
+    }
+    return false;
+}
+
+void reflect_host_changes(Reflector *reflector, Module *const *modules, uint32_t count) {
+    Json *json = &reflector->json;
+    json_open(json, "host_changes", '{');
+    reflect_changed_resources(reflector, modules, count);
+    json_open(json, "locations", '[');
+    for (uint32_t index = 0; index < count; index++)
+        reflect_locations(json, modules[index], count == 1);
     json_close(json, ']');
     json_open(json, "frozen_constants", '[');
-    for (uint32_t at = 0; at < changes->frozen.count; at++)
-        reflect_constant(reflector, changes->frozen.items[at], "value");
+    unsigned assumed_zero = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        const HostChanges *changes = module_host_changes(modules[index]);
+        reflector_enter(reflector, modules[index]);
+        for (uint32_t at = 0; at < changes->frozen.count; at++)
+            if (!any_froze(modules, index, changes->frozen.items[at]))
+                reflect_constant(reflector, changes->frozen.items[at], "value");
+        assumed_zero |= changes->assumed_zero;
+    }
     json_close(json, ']');
     json_open(json, "assumed_zero", '[');
     for (DrawParameter parameter = 0; parameter < DRAW_PARAMETER_COUNT; parameter++)
-        if (changes->assumed_zero >> parameter & 1)
+        if (assumed_zero >> parameter & 1)
             json_string(json, NULL, draw_parameter_name(parameter));
     json_close(json, ']');
     json_close(json, '}');

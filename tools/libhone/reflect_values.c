@@ -92,3 +92,16 @@ void reflect_constant(Reflector *reflector, FrozenConstant constant, const char 
                value_token(reflector->module->scratch, constant.type, constant.bits));
     json_close(json, '}');
 }
+
+void reflector_enter(Reflector *reflector, Module *module) {
+    reflector->module = module;
+    reflector->layouts = layouts_create(module);
+    reflector->target_layouts = target_layouts_create(&reflector->layouts);
+}
+
+void reflect_stage(Reflector *reflector, const char *key, const Inst *entry) {
+    if (entry_point_model(entry) == SpvExecutionModelGLCompute)
+        json_string(&reflector->json, key, "compute");
+    else
+        reflect_enumerant(reflector, key, OPERAND_KIND_EXECUTION_MODEL, entry_point_model(entry));
+}

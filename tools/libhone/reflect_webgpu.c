@@ -8,11 +8,11 @@
 // Layouts
 
 static uint32_t visibility_of(const Inst *entry) {
-    enum { STAGE_VERTEX = 1, STAGE_FRAGMENT = 2, STAGE_COMPUTE = 4 };
+    enum { TO_VERTEX = 1, TO_FRAGMENT = 2, TO_COMPUTE = 4 };
     switch (entry_point_model(entry)) {
-    case SpvExecutionModelVertex: return STAGE_VERTEX;
-    case SpvExecutionModelFragment: return STAGE_FRAGMENT;
-    default: return STAGE_COMPUTE;
+    case SpvExecutionModelVertex: return TO_VERTEX;
+    case SpvExecutionModelFragment: return TO_FRAGMENT;
+    default: return TO_COMPUTE;
     }
 }
 
@@ -74,21 +74,59 @@ static void reflect_layout_entry(Reflector *reflector, const Inst *variable, uin
     json_close(json, '}');
 }
 
-void reflect_bind_group_layouts(Reflector *reflector, const Inst *entry) {
+// How much a variable asks of an entry that would serve another at its binding too.
+static uint64_t demand_of(Reflector *reflector, const Inst *variable) {
+    switch (webgpu_binding_kind(variable)) {
+    case BINDING_SAMPLER: return !strcmp(webgpu_sampler_type(variable), "non-filtering");
+    case BINDING_TEXTURE: return !strcmp(webgpu_sample_type(variable), "float");
+    case BINDING_STORAGE_TEXTURE: return 0;
+    default: return webgpu_binding_size(&reflector->target_layouts, buffer_block_type(variable));
+    }
+}
+
+static void reflect_shared_entry(Reflector *reflector, const StageResource *users, uint32_t count) {
+    const Inst *chosen = users->variable;
+    uint64_t most = 0;
+    uint32_t visibility = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        if (reflector->module != users[at].stage->module)
+            reflector_enter(reflector, users[at].stage->module);
+        uint64_t demand = demand_of(reflector, users[at].variable);
+        chosen = demand > most ? users[at].variable : chosen;
+        most = demand > most ? demand : most;
+        visibility |= visibility_of(users[at].stage->entry);
+    }
+    if (reflector->module != inst_module(chosen))
+        reflector_enter(reflector, inst_module(chosen));
+    reflect_layout_entry(reflector, chosen, visibility);
+}
+
+void reflect_shared_bind_group_layouts(Reflector *reflector, const StageResources *resources) {
     Json *json = &reflector->json;
-    InstVector bound = entry_point_bindings(entry);
     json_open(json, "bind_group_layouts", '[');
-    for (uint32_t at = 0; at < bound.count;) {
-        uint32_t set = variable_slot(bound.items[at]).set;
+    for (uint32_t at = 0, count = 0; at < resources->count;) {
+        uint32_t set = variable_slot(resources->items[at].variable).set;
         json_open(json, NULL, '{');
         json_number(json, "group", set);
         json_open(json, "entries", '[');
-        for (; at < bound.count && variable_slot(bound.items[at]).set == set; at++)
-            reflect_layout_entry(reflector, bound.items[at], visibility_of(entry));
+        for (; at < resources->count && variable_slot(resources->items[at].variable).set == set;
+             at += count) {
+            count = resources_at_one_slot(resources, at);
+            reflect_shared_entry(reflector, &resources->items[at], count);
+        }
         json_close(json, ']');
         json_close(json, '}');
     }
     json_close(json, ']');
+}
+
+void reflect_bind_group_layouts(Reflector *reflector, const Inst *entry) {
+    Stage alone = {.module = reflector->module, .entry = (Inst *)entry};
+    InstVector bound = entry_point_bindings(entry);
+    StageResources resources = {0};
+    FOR_EACH (Inst, variable, &bound)
+        PUSH(reflector->module->scratch, &resources, (StageResource){&alone, variable});
+    reflect_shared_bind_group_layouts(reflector, &resources);
 }
 
 // The device

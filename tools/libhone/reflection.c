@@ -11,6 +11,10 @@ enum { FORMAT_VERSION = 1, METAL_ALLOCATION_UNIT = 16 };
 struct Reflection {
     Module *module;
     InstVector had_matrix; // Workgroup variables
+
+    // Of the output.
+    uint32_t had_matrix_mark;
+    InstVector variables, constants;
 };
 
 Reflection *reflection_begin(Module *module) {
@@ -145,53 +149,95 @@ static bool is_open_constant(const Inst *inst) {
     return is_spec_scalar(inst) && has_decoration(inst, SpvDecorationSpecId);
 }
 
-static void forget_layouts(Reflector *reflector) {
-    reflector->layouts = layouts_create(reflector->module);
-    reflector->target_layouts = target_layouts_create(&reflector->layouts);
-}
-
-const char *reflection_finish(Reflection *reflection, const WebgpuNeeds *needs) {
+static void survey_output(Reflection *reflection) {
     Module *module = reflection->module;
     module_begin_editing(module);
-    uint32_t had_matrix = module_new_mark(module);
+    reflection->had_matrix_mark = module_new_mark(module);
     FOR_EACH (Inst, variable, &reflection->had_matrix)
         if (inst_resolve(variable))
-            inst_mark(inst_resolve(variable), had_matrix, NULL);
-    InstVector variables = globals_where(module, is_any_variable);
-    InstVector constants = globals_where(module, is_open_constant);
+            inst_mark(inst_resolve(variable), reflection->had_matrix_mark, NULL);
+    reflection->variables = globals_where(module, is_any_variable);
+    reflection->constants = globals_where(module, is_open_constant);
+}
 
-    Reflector reflector = {.module = module, .json = {.arena = module->arena}};
-    Json *json = &reflector.json;
+// The members of its object.
+static void reflect_entry_point(Reflector *reflector, const Reflection *reflection,
+                                const Inst *entry, bool is_for_webgpu) {
+    ArenaMark mark = arena_mark(reflection->module->scratch);
+    reflector_enter(reflector, reflection->module);
+    InstVector used = used_variables(entry, &reflection->variables);
+    json_string(&reflector->json, "name", entry_point_name(entry));
+    reflect_stage(reflector, "stage", entry);
+    reflect_workgroup_size(reflector, entry);
+    reflect_ports(reflector, "inputs", entry, SpvStorageClassInput);
+    reflect_ports(reflector, "outputs", entry, SpvStorageClassOutput);
+    reflect_resources(reflector, &used);
+    reflect_constants(reflector, &reflection->constants);
+    reflect_workgroup_variables(reflector, &used, reflection->had_matrix_mark);
+    if (is_for_webgpu)
+        reflect_bind_group_layouts(reflector, entry);
+    arena_release(reflection->module->scratch, mark);
+}
+
+static void start_text(Json *json) {
     json_open(json, NULL, '{');
     json_number(json, "format", FORMAT_VERSION);
     json_open(json, "entry_points", '[');
-    FOR_EACH_ENTRY_POINT (entry, module) {
-        ArenaMark mark = arena_mark(module->scratch);
-        forget_layouts(&reflector);
-        InstVector used = used_variables(entry, &variables);
-        json_open(json, NULL, '{');
-        json_string(json, "name", entry_point_name(entry));
-        if (entry_point_model(entry) == SpvExecutionModelGLCompute)
-            json_string(json, "stage", "compute");
-        else
-            reflect_enumerant(&reflector, "stage", OPERAND_KIND_EXECUTION_MODEL,
-                              entry_point_model(entry));
-        reflect_workgroup_size(&reflector, entry);
-        reflect_ports(&reflector, "inputs", entry, SpvStorageClassInput);
-        reflect_ports(&reflector, "outputs", entry, SpvStorageClassOutput);
-        reflect_resources(&reflector, &used);
-        reflect_constants(&reflector, &constants);
-        reflect_workgroup_variables(&reflector, &used, had_matrix);
-        if (needs)
-            reflect_bind_group_layouts(&reflector, entry);
-        json_close(json, '}');
-        arena_release(module->scratch, mark);
-    }
-    json_close(json, ']');
-    forget_layouts(&reflector);
-    reflect_host_changes(&reflector);
+}
+
+static const char *finish_text(Json *json, const WebgpuNeeds *needs) {
     if (needs)
         reflect_device_needs(json, needs);
     json_close(json, '}');
     return json_finish(json);
+}
+
+const char *reflection_finish(Reflection *reflection, const WebgpuNeeds *needs) {
+    Reflector reflector = {.json = {.arena = reflection->module->arena}};
+    Json *json = &reflector.json;
+    survey_output(reflection);
+    start_text(json);
+    FOR_EACH_ENTRY_POINT (entry, reflection->module) {
+        json_open(json, NULL, '{');
+        reflect_entry_point(&reflector, reflection, entry, needs);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    reflect_host_changes(&reflector, &reflection->module, 1);
+    return finish_text(json, needs);
+}
+
+// False unless every module is for WebGPU.
+static bool join_needs(WebgpuNeeds *all, const ReflectedModule *modules, uint32_t count) {
+    for (uint32_t index = 0; index < count; index++) {
+        const WebgpuNeeds *own = modules[index].needs;
+        if (!own)
+            return false;
+        all->features |= own->features;
+        for (WebgpuLimit limit = 0; limit < WEBGPU_LIMIT_COUNT; limit++)
+            if (own->limits[limit].amount > all->limits[limit].amount)
+                all->limits[limit] = own->limits[limit];
+    }
+    return true;
+}
+
+const char *reflect_pipeline(Arena *arena, const Pipeline *pipeline,
+                             const ReflectedModule *modules) {
+    WebgpuNeeds needs = {0};
+    bool is_for_webgpu = join_needs(&needs, modules, pipeline->module_count);
+    Reflector reflector = {.json = {.arena = arena}};
+    Json *json = &reflector.json;
+    start_text(json);
+    FOR_EACH_STAGE(stage, pipeline) {
+        Reflection *reflection = modules[stage->module_index].reflection;
+        survey_output(reflection);
+        json_open(json, NULL, '{');
+        json_number(json, "module", stage->module_index);
+        reflect_entry_point(&reflector, reflection, stage->entry, is_for_webgpu);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    reflect_pipeline_layout(&reflector, pipeline, is_for_webgpu);
+    reflect_host_changes(&reflector, pipeline->modules, pipeline->module_count);
+    return finish_text(json, is_for_webgpu ? &needs : NULL);
 }

@@ -19,6 +19,15 @@ hone_result *result_create(void) {
     return result;
 }
 
+void result_add_modules(hone_result *result, uint32_t count) {
+    result->modules = NEW_ARRAY(&result->context.arena, hone_result *, count);
+    for (; result->module_count < count; result->module_count++) {
+        result->modules[result->module_count] = result_create();
+        if (!result->modules[result->module_count])
+            context_fail_for_memory(&result->context);
+    }
+}
+
 void result_log(hone_result *result, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -41,7 +50,13 @@ void result_log(hone_result *result, const char *format, ...) {
     log->count += (uint32_t)length;
 }
 
+const hone_result *hone_result_module(const hone_result *result, size_t index) {
+    return result && index < result->module_count ? result->modules[index] : NULL;
+}
+
 void hone_result_destroy(hone_result *result) {
+    for (uint32_t index = 0; result && index < result->module_count; index++)
+        hone_result_destroy(result->modules[index]);
     if (result)
         context_destroy(&result->context);
     free(result);

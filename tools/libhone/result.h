@@ -12,9 +12,13 @@ struct hone_result {
     Binary output;
     TextBuffer log;
     const char *assembly, *reflection;
+    hone_result **modules; // of a pipeline; each has a context of its own
+    uint32_t module_count;
 };
 
 // NULL when out of memory. It stands as failed until told otherwise.
 hone_result *result_create(void);
+// Fails the context when out of memory.
+void result_add_modules(hone_result *result, uint32_t count);
 
 void result_log(hone_result *result, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -47,7 +47,7 @@ static void report_last_rewrite(Run *run) {
                        effort->rewrites_done);
 }
 
-Binary run_passes(Run *run) {
+Runner run_start_passes(Run *run) {
     const Settings *settings = run->settings;
     Runner runner = {.module = run->module};
     runner.options = (PassOptions){
@@ -64,19 +64,28 @@ Binary run_passes(Run *run) {
     run->context->effort = (Effort){.rewrites_left = settings->max_rewrites};
     run->module->max_id_bound = settings->rules.limits[LIMIT_ID_BOUND];
     observe_passes(run, &runner);
+    return runner;
+}
 
-    bool changed = false;
-    for (uint32_t i = 0; i < settings->steps.count; i++)
-        changed |=
-            run_row(&runner, settings->steps.items[i].row, settings->steps.items[i].argument);
-    run->properties_run = runner.properties_run;
+Binary run_finish_passes(Run *run, const Runner *runner, bool changed) {
+    run->properties_run |= runner->properties_run;
     if (run->context->error_count)
         context_stop(run->context);
-    if (settings->max_rewrites != UNLIMITED)
+    if (run->settings->max_rewrites != UNLIMITED)
         report_last_rewrite(run);
-    if (settings->steps.count && !changed)
+    if (run->module->edited && !changed)
         return run->input;
     Binary output = write_settled(run->module);
     observe_stage(run, "write");
     return output;
+}
+
+Binary run_passes(Run *run) {
+    const Settings *settings = run->settings;
+    Runner runner = run_start_passes(run);
+    bool changed = false;
+    for (uint32_t i = 0; i < settings->steps.count; i++)
+        changed |=
+            run_row(&runner, settings->steps.items[i].row, settings->steps.items[i].argument);
+    return run_finish_passes(run, &runner, changed);
 }

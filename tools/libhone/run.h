@@ -7,11 +7,24 @@
 #include "tools/libhone/result.h"
 #include "tools/libhone/spirv_tools/validator.h"
 
+typedef struct Reflection Reflection;
+
+// What the caller gave.
+typedef struct Source {
+    const void *data;
+    size_t size; // in bytes for a file, and otherwise in words
+    bool is_file;
+} Source;
+
 typedef struct Run {
     const Settings *settings;
     hone_result *result;
     Context *context; // the result's
 
+    struct Run *pipeline; // the runs of all its modules, or NULL
+    uint32_t pipeline_size;
+
+    Source source;
     Binary input; // in the host's byte order
     ValidatorRules input_rules, output_rules;
     Binary given;              // the same, unless its entry points had to be made valid first
@@ -20,6 +33,7 @@ typedef struct Run {
     bool input_validated;
     Diagnostic doubt; // has a message once a module has passed for want of a verdict
     Module *module;
+    Reflection *reflection;          // under --reflect
     const WebgpuNeeds *webgpu_needs; // of the output, if it is for WebGPU
     uint32_t properties_run;         // of any pass
 
@@ -35,6 +49,17 @@ void run_take_host_order(Run *run);
 void run_read(Run *run);
 // Runs the passes and returns the output, which is `run->input` itself if they changed nothing.
 Binary run_passes(Run *run);
+// The first and the last part of that.
+Runner run_start_passes(Run *run);
+Binary run_finish_passes(Run *run, const Runner *runner, bool changed);
+
+// serve.c: the steps before and after the passes. Each fails the context on a fault.
+
+// Decodes and reads the source.
+void run_open(Run *run);
+// For `run->result->output`: its size and its budgets, and then the warnings, texts and status.
+void run_measure(Run *run);
+void run_deliver(Run *run);
 
 // observer.c: what the flags ask to have printed, timed or checked along the way.
 
@@ -63,6 +88,8 @@ void check_budgets(Run *run, Binary output);
 // comparison.c: --verify.
 
 Comparison compare_with_input(Run *run, Binary binary);
+// `binaries` has one for each module of the run's pipeline.
+Comparison compare_pipeline_with_inputs(Run *run, const Binary *binaries);
 const char *describe_agreement(Arena *arena, const Comparison *comparison);
 _Noreturn void fail_for_difference(Run *run, const char *culprit, Comparison comparison);
 
@@ -72,6 +99,16 @@ void compare_after_pass(Run *run, const char *flag, Binary binary);
 
 void check_output(Run *run, Binary output);
 void compare_output(Run *run, Binary output);
+
+// The parts of those.
+bool output_is_valid(Run *run, Binary output);
+_Noreturn void fail_for_output(Run *run, Binary output);
+// Leaves a note or a warning. False, having done nothing, for a difference.
+bool report_comparison(Run *run, const Comparison *comparison);
+// With a switch that checks each pass, and so fails the context at the first bad one.
+Settings settings_to_find_fault(const Settings *settings, uint32_t checking_switch);
+// Makes a new run ready for its passes, on the input of `first`, whose messages it will repeat.
+void run_repeat(Run *again, Run *first);
 
 // warnings.c
 void warn_of_idle_options(Run *run);

@@ -27,12 +27,49 @@ static void hoist_signatures(Run *run) {
     run_read(run);
 }
 
-typedef struct Request {
-    Run run;
-    const void *data;
-    size_t size; // in bytes for a file, and otherwise in words
-    bool is_file;
-} Request;
+static void decode_source(Run *run) {
+    Source source = run->source;
+    run->input = source.is_file ? decode_file(run->context, run->input_rules.environment.name,
+                                              source.data, source.size)
+                                : (Binary){(uint32_t *)source.data, source.size};
+}
+
+static void read_input(Run *run) {
+    run_read(run);
+    run->given = run->input;
+    if (has_entry_point_signature(run->module))
+        hoist_signatures(run);
+    if (settings_have(run->settings, SWITCH_REFLECT))
+        run->reflection = reflection_begin(run->module);
+}
+
+void run_open(Run *run) {
+    decode_source(run);
+    read_input(run);
+}
+
+void run_measure(Run *run) {
+    Binary *output = &run->result->output;
+    if (output->words == run->source.data)
+        output->words = arena_copy(&run->context->arena, output->words, output->word_count * 4);
+    observe_end(run);
+    check_budgets(run, *output);
+}
+
+void run_deliver(Run *run) {
+    const char *described =
+        run->reflection ? reflection_finish(run->reflection, run->webgpu_needs) : NULL;
+    warn_of_idle_options(run);
+    warn_of_unmet_needs(run);
+    warn_of_doubt(run);
+    fail_for_warnings(run);
+    if (settings_have(run->settings, SWITCH_ASSEMBLY))
+        run->result->assembly = disassemble(run->context, run->result->output);
+    run->result->reflection = described;
+    run->result->status = run->doubt.message && may_be_undecided(run->settings)
+                              ? HONE_STATUS_UNDECIDED
+                              : HONE_STATUS_OK;
+}
 
 static void transform(void *argument) {
     Run *run = argument;
@@ -44,60 +81,34 @@ static void transform(void *argument) {
     run->webgpu_needs = webgpu_needs(run->module);
 }
 
-// Returns what --reflect has gathered, if it was asked for.
-static Reflection *read_and_transform(Run *run) {
-    run_read(run);
-    run->given = run->input;
-    if (has_entry_point_signature(run->module))
-        hoist_signatures(run);
-
-    Reflection *reflection =
-        settings_have(run->settings, SWITCH_REFLECT) ? reflection_begin(run->module) : NULL;
+static void read_and_transform(Run *run) {
+    read_input(run);
     check_input_start(run);
     bool transformed = context_try(run->context, transform, run);
     check_input_finish(run);
     if (!transformed || run->context->error_count)
         context_stop(run->context);
-    return reflection;
 }
 
 static void serve(void *argument) {
-    Request *request = argument;
-    Run *run = &request->run;
+    Run *run = argument;
     observe_start(run);
-    run->input = request->is_file ? decode_file(run->context, run->input_rules.environment.name,
-                                                request->data, request->size)
-                                  : (Binary){(uint32_t *)request->data, request->size};
-    Reflection *reflection = NULL;
+    decode_source(run);
     if (check_input_alone(run))
         run->result->output = run->given = run->input;
     else
-        reflection = read_and_transform(run);
-
-    Binary *output = &run->result->output;
-    if (output->words == request->data)
-        output->words = arena_copy(&run->context->arena, output->words, output->word_count * 4);
-    observe_end(run);
-    check_budgets(run, *output);
-    const char *described = reflection ? reflection_finish(reflection, run->webgpu_needs) : NULL;
-    warn_of_idle_options(run);
-    warn_of_unmet_needs(run);
-    warn_of_doubt(run);
-    fail_for_warnings(run);
-    if (settings_have(run->settings, SWITCH_ASSEMBLY))
-        run->result->assembly = disassemble(run->context, *output);
-    run->result->reflection = described;
-    run->result->status = run->doubt.message && may_be_undecided(run->settings)
-                              ? HONE_STATUS_UNDECIDED
-                              : HONE_STATUS_OK;
+        read_and_transform(run);
+    run_measure(run);
+    run_deliver(run);
 }
 
 static hone_result *answer(const hone_optimizer *optimizer, const void *data, size_t size,
                            bool is_file) {
     hone_result *result = optimizer ? result_create() : NULL;
     if (result) {
-        Request request = {run_create(&optimizer->settings, result), data, size, is_file};
-        context_try(&result->context, serve, &request);
+        Run run = run_create(&optimizer->settings, result);
+        run.source = (Source){data, size, is_file};
+        context_try(&result->context, serve, &run);
     }
     return result;
 }

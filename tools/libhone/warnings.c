@@ -23,6 +23,7 @@ static const char *unmet(const Run *run, Need need) {
     case NEED_HINT_WEIGHER: return run->properties_run & WEIGHS_HINTS ? NULL : "-O";
     case NEED_FEATURE_READER:
         return run->properties_run & READS_FEATURES ? NULL : "--target=webgpu";
+    case NEED_PIPELINE: return run->pipeline ? NULL : "--pipeline";
     case NEED_WEBGPU: return run->webgpu_needs ? NULL : "--target=webgpu";
     case NEED_ASSUMPTION_READER: return run->properties_run & READS_ASSUMPTIONS ? NULL : "--target";
     }
@@ -30,6 +31,8 @@ static const char *unmet(const Run *run, Need need) {
 }
 
 void warn_of_idle_options(Run *run) {
+    if (run->pipeline && run != run->pipeline) // the first speaks for all
+        return;
     FOR_EACH (const Option, option, &run->settings->options)
         if (unmet(run, option->need))
             context_report(run->context, SEVERITY_WARNING, "%s has no effect without %s",

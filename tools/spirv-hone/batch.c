@@ -1,7 +1,8 @@
 // --out-dir and --check. Workers take files in order, and reports come out in that order too, so
 // nothing but the time depends on -j.
+#include "tools/spirv-hone/batch.h"
+
 #include "tools/common/files.h"
-#include "tools/spirv-hone/inputs.h"
 #include "tools/spirv-hone/report.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
 enum { BAR_WIDTH = 30, WORKER_STACK_BYTES = 8 << 20 };
 static const double seconds_between_bars = 0.1;
 
-typedef struct Batch {
+struct Batch {
     const Command *command;
     const Format *format;
     Inputs inputs;
@@ -30,7 +31,7 @@ typedef struct Batch {
     Totals totals;
     double bar_drawn_at;
     bool bar_is_drawn;
-} Batch;
+};
 
 static double seconds_now(void) {
     struct timespec now;
@@ -79,7 +80,7 @@ static void report_those_ready(Batch *batch) {
     }
 }
 
-static void record(Batch *batch, size_t index, const Outcome *outcome) {
+void batch_record(Batch *batch, size_t index, const Outcome *outcome) {
     char *entry = render_entry(batch, outcome, index == 0);
     const char *log = hone_result_text(outcome->result, HONE_TEXT_LOG);
     pthread_mutex_lock(&batch->lock);
@@ -117,7 +118,7 @@ static void *work(void *argument) {
         Outcome outcome = process_file(batch->command->optimizer, input->path);
         if (batch->command->mode == MODE_BATCH)
             write_settled(batch, input, &outcome);
-        record(batch, i, &outcome);
+        batch_record(batch, i, &outcome);
         outcome_destroy(&outcome);
     }
     return NULL;
@@ -190,7 +191,9 @@ static bool run_and_report(Batch *batch, FILE *report) {
     batch->entries = batch->format->head ? tmpfile() : report;
     if (!batch->entries)
         return false;
-    if (batch->command->mode == MODE_BATCH)
+    if (batch->command->is_pipeline && batch->inputs.count)
+        run_pipeline(batch, batch->command, &batch->inputs);
+    else if (batch->command->mode == MODE_BATCH)
         run_guarded(batch);
     else
         run_workers(batch); // an interrupt has no write to cut short

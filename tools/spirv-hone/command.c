@@ -59,6 +59,11 @@ static void ask_compare(Command *command, const char *argument) {
     hone_optimizer_add_flag(command->optimizer, "--compare");
 }
 
+static void ask_pipeline(Command *command, const char *argument) {
+    (void)argument;
+    command->is_pipeline = true;
+}
+
 static void ask_help(Command *command, const char *argument) {
     (void)argument;
     command->mode = MODE_HELP;
@@ -74,9 +79,13 @@ const CommandFlag command_flags[] = {
     {"--out-dir", "DIR", set_output_folder,
      "Take any number of files and folders, and write each module under DIR."},
     {"--reflect", "FILE", set_reflection,
-     "Write JSON that describes the output to the host program. With --out-dir, FILE is a folder."},
+     "Write JSON that describes the output to the host program. With --out-dir and no "
+     "--pipeline, FILE is a folder."},
     {"--check", NULL, ask_check,
      "Take any number of files and folders, write no module, and report which fail."},
+    {"--pipeline", NULL, ask_pipeline,
+     "With --out-dir or --check: the inputs are the stages of one graphics pipeline. Check that "
+     "they fit together, and optimize, port and verify across them."},
     {"--format", "FORMAT", set_format,
      "The report of --check: text (the default), json, junit or github."},
     {"-j", "N", set_jobs, "Work on N files at once. The default is one for each core."},
@@ -165,6 +174,10 @@ static void check_combination(Command *command) {
         usage_error("--format goes with --check");
     if (command->jobs && mode != MODE_CHECK && mode != MODE_BATCH)
         usage_error("-j goes with --out-dir or --check");
+    if (command->is_pipeline && mode != MODE_CHECK && mode != MODE_BATCH)
+        usage_error("--pipeline goes with --out-dir or --check");
+    if (command->is_pipeline && command->jobs)
+        usage_error("-j does not go with --pipeline, which is one job");
     if (mode == MODE_SINGLE) {
         check_single(command);
         return;

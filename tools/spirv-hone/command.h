@@ -21,10 +21,10 @@ typedef struct Command {
     size_t path_count;
     const char **config_files; // ends with NULL
     const char *output, *output_folder;
-    const char *reflection; // a file, or beside `output_folder` a folder
+    const char *reflection; // a file; for a batch that is no pipeline, a folder
     const Format *format;   // NULL unless it was given
     unsigned jobs;          // 0 unless it was given
-    bool gives_assembly;
+    bool gives_assembly, is_pipeline;
 } Command;
 
 // A flag of the program, not of the library.

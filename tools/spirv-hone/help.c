@@ -10,6 +10,7 @@ static const char usage[] =
     "  spirv-hone [flags] [INPUT] -o OUTPUT\n"
     "  spirv-hone [flags] PATH... --out-dir DIR\n"
     "  spirv-hone [flags] --check PATH...\n"
+    "  spirv-hone [flags] --pipeline STAGE... (--out-dir DIR | --check)\n"
     "  spirv-hone [flags] --compare ORIGINAL CHANGED\n"
     "\n"
     "An input is a binary module, hexadecimal words or assembly. '-' is a standard stream. Passes\n"

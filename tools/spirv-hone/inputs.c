@@ -88,8 +88,10 @@ char *output_path(const Command *command, const Input *input) {
 }
 
 char *reflection_path(const Command *command, const Input *input) {
-    return command->reflection ? format_string("%s/%s.json", command->reflection, input->relative)
-                               : NULL;
+    if (!command->reflection)
+        return NULL;
+    return command->is_pipeline ? format_string("%s", command->reflection)
+                                : format_string("%s/%s.json", command->reflection, input->relative);
 }
 
 typedef enum Role { ROLE_READ, ROLE_MODULE, ROLE_REFLECTION } Role;
@@ -114,7 +116,9 @@ static size_t list_accesses(const Command *command, const Inputs *inputs, Access
     for (Input *input = inputs->items; input != inputs->items + inputs->count; input++) {
         char *source = resolved_path(input->path);
         accesses[count++] = (Access){source, ROLE_READ, input, source};
-        for (Role role = ROLE_MODULE; role <= (command->reflection ? ROLE_REFLECTION : ROLE_MODULE);
+        bool is_reflected =
+            command->reflection && (!command->is_pipeline || input == inputs->items);
+        for (Role role = ROLE_MODULE; role <= (is_reflected ? ROLE_REFLECTION : ROLE_MODULE);
              role++) {
             char *path = (role == ROLE_MODULE ? output_path : reflection_path)(command, input);
             accesses[count++] = (Access){resolved_path(path), role, input, source};

@@ -1,7 +1,5 @@
 #include "tools/spirv-hone/outcome.h"
 
-#include "tools/common/files.h"
-
 #include <stdlib.h>
 
 static void add_finding(Outcome *outcome, Finding finding) {
@@ -10,59 +8,70 @@ static void add_finding(Outcome *outcome, Finding finding) {
     outcome->findings[outcome->finding_count++] = finding;
 }
 
-static void fail(Outcome *outcome, char *message) {
+void outcome_fail(Outcome *outcome, char *message) {
     outcome->failed = true;
     outcome->own_message = message;
     outcome->output_bytes = 0;
     add_finding(outcome, (Finding){.severity = HONE_SEVERITY_ERROR, .message = message});
 }
 
-Outcome process_file(const hone_optimizer *optimizer, const char *path) {
+Outcome outcome_read(const char *path, Bytes *bytes) {
     Outcome outcome = {.name = input_name(path)};
-    Bytes input;
-    int error = read_file(path, &input);
+    int error = read_file(path, bytes);
     if (error) {
-        fail(&outcome, format_string("cannot read: %s", read_error_text(error)));
-        return outcome;
+        *bytes = (Bytes){0};
+        outcome_fail(&outcome, format_string("cannot read: %s", read_error_text(error)));
     }
-    outcome.result = hone_optimizer_run_bytes(optimizer, input.data, input.size);
-    free(input.data);
-
-    size_t word_count = 0;
-    outcome.is_undecided = hone_result_status(outcome.result) == HONE_STATUS_UNDECIDED;
-    outcome.failed = !hone_result_words(outcome.result, &word_count) && !outcome.is_undecided;
-    outcome.input_bytes = input.size;
-    outcome.output_bytes = word_count * sizeof(uint32_t);
-    for (const hone_diagnostic *diagnostic = hone_result_diagnostics(outcome.result); diagnostic;
-         diagnostic = hone_diagnostic_next(diagnostic))
-        add_finding(&outcome, finding_of(diagnostic));
+    outcome.input_bytes = bytes->size;
     return outcome;
 }
 
-static void save(Outcome *outcome, const char *path, const void *data, size_t size,
-                 bool make_folders) {
+void outcome_take(Outcome *outcome, const hone_result *result) {
+    size_t word_count = 0;
+    outcome->result = result;
+    outcome->is_undecided = hone_result_status(result) == HONE_STATUS_UNDECIDED;
+    outcome->failed = !hone_result_words(result, &word_count) && !outcome->is_undecided;
+    outcome->output_bytes = word_count * sizeof(uint32_t);
+    for (const hone_diagnostic *diagnostic = hone_result_diagnostics(result); diagnostic;
+         diagnostic = hone_diagnostic_next(diagnostic))
+        add_finding(outcome, finding_of(diagnostic));
+}
+
+Outcome process_file(const hone_optimizer *optimizer, const char *path) {
+    Bytes input;
+    Outcome outcome = outcome_read(path, &input);
+    if (outcome.failed)
+        return outcome;
+    outcome.own_result = hone_optimizer_run_bytes(optimizer, input.data, input.size);
+    free(input.data);
+    outcome_take(&outcome, outcome.own_result);
+    return outcome;
+}
+
+void outcome_save(Outcome *outcome, const char *path, const void *data, size_t size,
+                  bool make_folders) {
     if (outcome->failed)
         return;
     int error = make_folders ? make_parent_folders(path) : 0;
     if (!error)
         error = write_file(path, data, size);
     if (error)
-        fail(outcome, format_string("cannot write %s: %s",
-                                    is_standard_stream(path) ? "to standard output" : path,
-                                    strerror(error)));
+        outcome_fail(outcome, format_string("cannot write %s: %s",
+                                            is_standard_stream(path) ? "to standard output" : path,
+                                            strerror(error)));
 }
 
 void outcome_write(Outcome *outcome, const char *path, const char *reflection_path,
                    bool make_folders) {
     const char *reflection = hone_result_text(outcome->result, HONE_TEXT_REFLECTION);
-    if (reflection)
-        save(outcome, reflection_path, reflection, strlen(reflection), make_folders);
+    if (reflection && reflection_path)
+        outcome_save(outcome, reflection_path, reflection, strlen(reflection), make_folders);
     const void *data = hone_result_text(outcome->result, HONE_TEXT_ASSEMBLY);
     if (data && !outcome->failed)
         outcome->output_bytes = strlen(data);
     else
         data = hone_result_words(outcome->result, NULL);
-    save(outcome, path, data, outcome->output_bytes, make_folders);
+    outcome_save(outcome, path, data, outcome->output_bytes, make_folders);
 }
 
 void outcome_print(FILE *stream, const Outcome *outcome) {
@@ -74,7 +83,7 @@ void outcome_print(FILE *stream, const Outcome *outcome) {
 }
 
 void outcome_destroy(Outcome *outcome) {
-    hone_result_destroy(outcome->result);
+    hone_result_destroy(outcome->own_result);
     free(outcome->findings);
     free(outcome->own_message);
 }

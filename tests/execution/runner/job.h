@@ -30,6 +30,9 @@ typedef enum ItemKind {
     // These two are for a shader that writes before it reads. The data gives only the size.
     ITEM_SCRATCH_IMAGE,  // A square storage image of 32-bit unsigned integers.
     ITEM_SCRATCH_MEMORY, // A uniform buffer that starts with its own device address.
+    ITEM_CONTROL_SHADER, // With these two, each three vertices are a patch.
+    ITEM_EVALUATION_SHADER,
+    ITEM_GEOMETRY_SHADER,
     ITEM_END,
 } ItemKind;
 

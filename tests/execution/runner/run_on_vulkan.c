@@ -60,8 +60,35 @@ static void compute(const Device *device, Job *job, const Specialization *consta
     bindings_finish(device, &bindings, job);
 }
 
+enum { MAX_STAGES = 5 };
+
+typedef struct Stages {
+    VkPipelineShaderStageCreateInfo items[MAX_STAGES];
+    uint32_t count;
+    bool tessellates;
+} Stages;
+
+static Stages create_stages(const Device *device, const Job *job, const Specialization *constants) {
+    static const struct {
+        ItemKind item;
+        VkShaderStageFlagBits stage;
+    } kinds[MAX_STAGES] = {
+        {ITEM_VERTEX_SHADER, VK_SHADER_STAGE_VERTEX_BIT},
+        {ITEM_CONTROL_SHADER, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+        {ITEM_EVALUATION_SHADER, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+        {ITEM_GEOMETRY_SHADER, VK_SHADER_STAGE_GEOMETRY_BIT},
+        {ITEM_FRAGMENT_SHADER, VK_SHADER_STAGE_FRAGMENT_BIT},
+    };
+    Stages stages = {.tessellates = job_find(job, ITEM_CONTROL_SHADER) != NULL};
+    for (uint32_t i = 0; i < MAX_STAGES; i++)
+        if (job_find(job, kinds[i].item))
+            stages.items[stages.count++] =
+                create_stage(device, job_find(job, kinds[i].item), kinds[i].stage, constants);
+    return stages;
+}
+
 static VkPipeline create_graphics_pipeline(const Device *device, VkPipelineLayout layout,
-                                           const VkPipelineShaderStageCreateInfo stages[2]) {
+                                           const Stages *stages) {
     VkVertexInputAttributeDescription attributes[VERTEX_ATTRIBUTES];
     for (uint32_t i = 0; i < VERTEX_ATTRIBUTES; i++)
         attributes[i] = (VkVertexInputAttributeDescription){i, 0, VK_FORMAT_R32G32B32A32_SFLOAT,
@@ -74,7 +101,11 @@ static VkPipeline create_graphics_pipeline(const Device *device, VkPipelineLayou
         .pVertexAttributeDescriptions = attributes};
     VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .topology = stages->tessellates ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
+                                        : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VkPipelineTessellationStateCreateInfo tessellation = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+        .patchControlPoints = 3};
     VkPipelineViewportStateCreateInfo viewport = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
         .viewportCount = 1,
@@ -96,10 +127,11 @@ static VkPipeline create_graphics_pipeline(const Device *device, VkPipelineLayou
                                                .pColorAttachmentFormats = &picture_format};
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                          .pNext = &rendering,
-                                         .stageCount = 2,
-                                         .pStages = stages,
+                                         .stageCount = stages->count,
+                                         .pStages = stages->items,
                                          .pVertexInputState = &input,
                                          .pInputAssemblyState = &assembly,
+                                         .pTessellationState = &tessellation,
                                          .pViewportState = &viewport,
                                          .pRasterizationState = &rasterization,
                                          .pMultisampleState = &samples,
@@ -135,20 +167,16 @@ static void draw(const Device *device, Job *job, const Specialization *constants
     Bindings bindings = bindings_create(device, job, VK_PIPELINE_BIND_POINT_GRAPHICS);
     Allocation picture = allocate_buffer(device, job->pixels, sizeof job->pixels);
     allocate_image(device, &picture, picture_format, PICTURE_SIDE);
-    const VkPipelineShaderStageCreateInfo stages[] = {
-        create_stage(device, job_find(job, ITEM_VERTEX_SHADER), VK_SHADER_STAGE_VERTEX_BIT,
-                     constants),
-        create_stage(device, job_find(job, ITEM_FRAGMENT_SHADER), VK_SHADER_STAGE_FRAGMENT_BIT,
-                     constants)};
-    VkPipeline pipeline = create_graphics_pipeline(device, bindings.layout, stages);
+    Stages stages = create_stages(device, job, constants);
+    VkPipeline pipeline = create_graphics_pipeline(device, bindings.layout, &stages);
     vkCmdBindPipeline(device->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
     record_drawing(device, &picture, job_find(job, ITEM_VERTICES)->size / VERTEX_BYTES);
     device_run_commands(device);
     memcpy(job->pixels, picture.bytes, sizeof job->pixels);
 
     vkDestroyPipeline(device->handle, pipeline, NULL);
-    vkDestroyShaderModule(device->handle, stages[0].module, NULL);
-    vkDestroyShaderModule(device->handle, stages[1].module, NULL);
+    for (uint32_t i = 0; i < stages.count; i++)
+        vkDestroyShaderModule(device->handle, stages.items[i].module, NULL);
     allocation_free(device, &picture);
     bindings_finish(device, &bindings, job);
 }

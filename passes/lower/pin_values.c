@@ -3,6 +3,7 @@
 //
 // - a load that would be repeated in a loop which changes the memory;
 // - the result of a function that ESSL makes lowp or mediump, along with the expression around it;
+// - the constant base of a bit field, for which Mesa picks mediump;
 // - a struct or an array that is built in one block and used in another, as HLSL has braces only
 //   in a declaration;
 // - an index into a row-major matrix, which for MSL must hold no brackets.
@@ -136,6 +137,16 @@ static void pin(Spiller *spiller, Inst *value) {
         use_set(use, pinned);
 }
 
+static bool pin_constant_base(Spiller *spiller, Inst *inst) {
+    if ((inst->op != SpvOpBitFieldInsert && inst->op != SpvOpBitFieldSExtract &&
+         inst->op != SpvOpBitFieldUExtract) ||
+        !is_constant(operand(inst, 0)) || !can_spill(operand(inst, 0)))
+        return false;
+    Builder builder = builder_before(inst);
+    inst_set_operand(inst, 0, build_reload(spiller, &builder, operand(inst, 0)));
+    return true;
+}
+
 bool pin_values(Module *module) {
     Spiller spiller = spiller_create(module);
     Lookahead ahead = {inst_map_create(module), inst_map_create(module)};
@@ -145,5 +156,8 @@ bool pin_values(Module *module) {
             find_values(&ahead, function, &values);
     FOR_EACH (Inst, value, &values)
         pin(&spiller, value);
-    return values.count != 0;
+    bool changed = values.count != 0;
+    FOR_EACH_MODULE_INST (inst, module)
+        changed |= pin_constant_base(&spiller, inst);
+    return changed;
 }

@@ -1,5 +1,6 @@
-// SPIRV-Cross folds a continue construct without branches into a `for` or a `while`, even where it
-// needs statements for the instructions. An empty `if` makes it write such a one in the body.
+// SPIRV-Cross folds a continue construct without branches into the head of a `for` or a `while`,
+// even where it needs statements for it, and FXC fails on a long list there. This moves such code
+// to the end of the body. Where several paths continue, an empty `if` stops the folding instead.
 
 #include "passes/lower/passes.h"
 
@@ -13,34 +14,61 @@ static bool needs_statement(const Inst *inst) {
     return inst_has(inst, TRAIT_ATOMIC) || (inst->type && type_is_aggregate(inst->type));
 }
 
-// The first block of the loop's continue construct, if that is one such.
-static Block *folded_continue(const Block *header) {
+// Whether it is one assignment at most, without temporaries.
+static bool can_fold(const Block *block) {
+    uint32_t effects = 0;
+    FOR_EACH_INST (inst, block) {
+        effects += inst_has(inst, TRAIT_WRITES) || inst->op == SpvOpFunctionCall;
+        if (needs_statement(inst) ||
+            (inst->uses && inst->uses->next_use && inst->op != SpvOpLoad && !is_access_chain(inst)))
+            return false;
+    }
+    return effects <= 1;
+}
+
+typedef struct Step {
+    Block *header, *first, *last;
+    bool follows_body; // one path leads to it, and that from no inner construct
+} Step;
+
+// False unless the loop has a continue construct that would be folded, and must not be.
+static bool find_step(Block *header, Step *step) {
     Block *first = block_continue_target(header);
     if (!first || first == header || !first->reachable)
-        return NULL;
-    bool has_statement = false;
-    for (const Block *block = first; !block->merge; block = operand_block(block->last, 0)) {
-        FOR_EACH_INST (inst, block)
-            has_statement |= needs_statement(inst);
-        if (block->last->op != SpvOpBranch || block_branches_to(block, header))
-            return has_statement ? first : NULL;
+        return false;
+    Block *last = first;
+    while (!last->merge && last->last->op == SpvOpBranch && !block_branches_to(last, header))
+        last = operand_block(last->last, 0);
+    const Block *before = first->predecessors[0];
+    *step =
+        (Step){header, first, last,
+               first->predecessor_count == 1 && (before == header || before->construct == header)};
+    return !last->merge && (last != first || !can_fold(first));
+}
+
+static void unfold(Step step) {
+    if (!step.follows_body) {
+        Builder builder = builder_at_start(step.first);
+        build_if(&builder, constant_bool(step.header->module, true), false);
+        return;
     }
-    return NULL;
+    Block *latch = block_split_open(step.last->last);
+    Builder builder = builder_at_end(step.last);
+    build_branch(&builder, latch);
+    inst_set_operand(step.header->merge, LOOP_CONTINUE, latch->label);
 }
 
 static bool unfold_in(Function *function) {
-    BlockVector folded = {0};
+    VECTOR(Step) steps = {0};
     function_cfg(function);
     FOR_EACH_BLOCK (header, function) {
-        Block *first = folded_continue(header);
-        if (first)
-            PUSH(function->module->scratch, &folded, first);
+        Step step;
+        if (find_step(header, &step))
+            PUSH(function->module->scratch, &steps, step);
     }
-    FOR_EACH (Block, first, &folded) {
-        Builder builder = builder_at_start(first);
-        build_if(&builder, constant_bool(function->module, true), false);
-    }
-    return folded.count != 0;
+    for (uint32_t at = 0; at < steps.count; at++)
+        unfold(steps.items[at]);
+    return steps.count != 0;
 }
 
 bool unfold_continues(Module *module) {

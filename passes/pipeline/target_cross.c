@@ -36,6 +36,36 @@ static bool switches_on_spec_operation(Module *module) {
     return false;
 }
 
+static bool has_64_bit_integers(Module *module) {
+    return module_has_capability(module, SpvCapabilityInt64);
+}
+
+// Whether nothing that may follow a demotion needs the helper invocation that it leaves.
+static bool demotes_like_kill(Module *module) {
+    if (!module_has_capability(module, SpvCapabilityDemoteToHelperInvocation))
+        return false;
+    bool demotes_anywhere = false;
+    bool needs_helpers = false;
+    bool is_ordered = true; // all of both kinds stand in entry functions, demotions last
+    FOR_EACH_FUNCTION (function, module) {
+        bool is_entry = function_is_entry_point(function);
+        bool has_demoted = false;
+        const Cfg *cfg = function->first ? function_cfg(function) : &(Cfg){0};
+        for (uint32_t at = 0; at < cfg->count; at++) {
+            FOR_EACH_INST (inst, cfg->blocks[at]) {
+                if (inst->op == SpvOpDemoteToHelperInvocation) {
+                    demotes_anywhere = has_demoted = true;
+                    is_ordered &= is_entry && !innermost_loop(inst->block);
+                } else if (inst_has(inst, TRAIT_CONVERGENT | TRAIT_DERIVATIVE)) {
+                    needs_helpers = true;
+                    is_ordered &= is_entry && !has_demoted;
+                }
+            }
+        }
+    }
+    return demotes_anywhere && (is_ordered || !needs_helpers);
+}
+
 static bool has_forward_references(Module *module) {
     return module_has_extension(module, "SPV_KHR_relaxed_extended_instruction");
 }
@@ -73,13 +103,15 @@ static const TargetStep hlsl[] = {
     {STEP(move_push_constants), .is_needed = has_awkward_push_constants},
     {STEP_WITH(repack_buffers, TARGET_HLSL)},
     {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
+    {STEP(merge_components)},
     {STEP(drop_point_size)},
     {STEP(expand_signed_modulo)},
     {STEP(expand_extended_arithmetic)},
     {STEP(copy_member_arrays)},
     {STEP(branch_on_lanes)},
     {STEP(remove_fallthrough)},
-    {STEP(drop_default_cases)}, // before the last, as it may leave a switch without cases
+    {STEP(drop_default_cases)},
+    {STEP(isolate_exits)}, // before the next, so that a loop's test gets no stores
     {STEP(lower_phis)},
     {STEP(unwrap_switches)},
     {0},
@@ -101,6 +133,7 @@ static const TargetStep essl[] = {
     {STEP_WITH(split_descriptor_arrays, .only_samplers = true)},
     {STEP(replace_desc_array_access)},
     {STEP_WITH(repack_buffers, TARGET_ESSL)},
+    {STEP(merge_components)},
     {0},
 };
 
@@ -109,6 +142,8 @@ static const TargetStep opengl[] = {
     {STEP(lower_image_operands), .is_needed = fetches_sample_with_offset},
     {STEP(sign_invocation_id)},
     {STEP_WITH(polyfill_builtins, POLYFILL_COMPARE_EXCHANGE)},
+    {STEP(expand_extended_arithmetic), .is_needed = has_64_bit_integers},
+    {STEP(lower_demote), .is_needed = demotes_like_kill},
     {STEP(fence_barriers)},
     {0},
 };
@@ -116,8 +151,12 @@ static const TargetStep opengl[] = {
 // All four end with these, which steer SPIRV-Cross itself round its faults.
 static const TargetStep closing[] = {
     {STEP(relay_loop_breaks)},
+    {STEP(isolate_exits)},
     {STEP(lower_phis)},
     {STEP(relay_continues)},
+    {STEP(isolate_exits)}, // again, for the last one's guards
+    {STEP(expose_loop_tests)},
+    {STEP(enclose_switches)},
     {STEP(pin_values)}, // after all that adds a loop or a variable
     {STEP(unfold_continues)},
     {STEP(replace_unreachable)}, // after all that prunes, which would undo it

@@ -19,8 +19,20 @@ static const GapRow stages[] = {
 // What Direct3D and desktop OpenGL guarantee.
 enum { MAX_INVOCATIONS = 1024, MAX_WORKGROUP_DEPTH = 64 };
 
+static bool has_specialized_size(const Inst *entry) {
+    const Inst *mode = entry_point_mode(entry, SpvExecutionModeLocalSizeId);
+    for (uint32_t at = MODE_FIRST_PARAMETER; mode && at < mode->operand_count; at++)
+        if (is_spec_constant(operand(mode, at)))
+            return true;
+    return false;
+}
+
 static void check_workgroup_size(Gaps *gaps, const Inst *entry) {
     ConstantEvaluator constants = {.values = inst_map_create(gaps->found.module)};
+    if (has_specialized_size(entry))
+        add_gap(gaps, NULL,
+                REMEDIES(.hlsl = "--freeze-sizing-constants", IN_GL("--freeze-sizing-constants")),
+                "a specialized LocalSizeId");
     uint32_t size[3];
     if (!workgroup_size(&constants, entry, size))
         return;
@@ -128,7 +140,7 @@ static void check_types(Gaps *gaps) {
 // Inputs and outputs
 
 #define SUBGROUP_VALUE                                                                             \
-    { .hlsl = MODEL_6(0), .essl = "GL_KHR_shader_subgroup" }
+    { .hlsl = MODEL_6(0), IN_GL("GL_KHR_shader_subgroup") }
 #define SUBGROUP_PLACE                                                                             \
     { .hlsl = NONE, IN_GL("GL_KHR_shader_subgroup") }
 #define DRAW_PARAMETER                                                                             \
@@ -156,7 +168,7 @@ static const GapRow built_ins[] = {
     {SpvBuiltInFragCoord, {0}},
     {SpvBuiltInFragDepth, {0}},
     {SpvBuiltInFrontFacing, {0}},
-    {SpvBuiltInHelperInvocation, {0}},
+    {SpvBuiltInHelperInvocation, {.hlsl = MODEL_6(6)}},
     {SpvBuiltInSampleId, {0}},
     {SpvBuiltInSampleMask, {0}},
     {SpvBuiltInGlobalInvocationId, {0}},
@@ -231,8 +243,8 @@ static void check_built_in_block(Gaps *gaps, const Inst *variable, const Inst *b
 static const GapRow interface_decorations[] = {
     {SpvDecorationIndex, {.essl = "GL_EXT_blend_func_extended"}},
     {SpvDecorationComponent, {.hlsl = NONE, .essl = NONE}},
-    {SpvDecorationNoPerspective, {.essl = "GL_NV_shader_noperspective_interpolation"}},
-    {SpvDecorationPerPrimitiveEXT, {0}},
+
+    {SpvDecorationPerPrimitiveEXT, {IN_GL(NONE)}},
 };
 
 static void check_decorations(Gaps *gaps, const Inst *variable, const Inst *holder) {

@@ -51,3 +51,4 @@ void warn_of_gaps(const Gaps *gaps);
 void find_declaration_gaps(Gaps *gaps);
 void find_resource_gaps(Gaps *gaps);
 void find_operation_gaps(Gaps *gaps);
+void find_hlsl_flow_gaps(Gaps *gaps);

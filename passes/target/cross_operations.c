@@ -1,14 +1,13 @@
 // The gaps among instructions.
 
-#include "ir/analysis/cfg.h"
-#include "ir/analysis/uniformity.h"
 #include "ir/core/image_operands.h"
 #include "passes/target/cross_languages.h"
 
 // Those that their capability does not tell about.
 static const GapRow opcodes[] = {
     {SpvOpImageQueryLevels, {.essl = NONE}},
-    {SpvOpImageQueryLod, {.essl = NONE}},
+    {SpvOpImageQueryLod, {.hlsl = NEWER_CROSS, .essl = NONE}},
+    {SpvOpIsHelperInvocationEXT, {.hlsl = MODEL_6(6), IN_GL(NONE)}},
     {SpvOpImageQuerySamples, {.essl = NONE}},
     {SpvOpImageDrefGather, {.hlsl = NEWER_CROSS}},
     {SpvOpGroupNonUniformInverseBallot, {.hlsl = NONE, IN_GL("GL_KHR_shader_subgroup")}},
@@ -18,6 +17,7 @@ static const GapRow glsl_functions[] = {
     {GLSLstd450Asinh, {.hlsl = NONE}},
     {GLSLstd450Acosh, {.hlsl = NONE}},
     {GLSLstd450Atanh, {.hlsl = NONE}},
+    {GLSLstd450InterpolateAtCentroid, {.hlsl = NEWER_CROSS, .essl = ESSL_320}},
 };
 
 static void check_extended(Gaps *gaps, const Inst *inst) {
@@ -69,8 +69,20 @@ static void check_image_access(Gaps *gaps, const Inst *inst) {
     if (compares_depth(inst) && is_layered && operands.lod && !is_splat_of(operands.lod, 0))
         add_gap(gaps, inst, REMEDIES(IN_GL("GL_EXT_texture_shadow_lod")),
                 "depth comparisons at a chosen level of a cube or an array");
-    if (literal(image, IMAGE_DIM) == SpvDim1D && (operands.const_offset || operands.offset))
-        add_gap(gaps, inst, REMEDIES(.essl = NONE), "offsets into 1D images");
+    if (literal(image, IMAGE_DIM) == SpvDim1D &&
+        (operands.const_offset || operands.offset || operands.grad_x))
+        add_gap(gaps, inst, REMEDIES(.essl = NONE), "offsets and gradients in 1D images");
+}
+
+static bool has_64_bit_operand_from(const Inst *inst, uint32_t first) {
+    for (uint32_t at = first; at < inst->operand_count; at++)
+        if (type_width(operand(inst, at)->type) == 64)
+            return true;
+    return false;
+}
+
+static bool is_shift(const Inst *inst) {
+    return inst->op >= SpvOpShiftRightLogical && inst->op <= SpvOpShiftLeftLogical;
 }
 
 static void check_operation(Gaps *gaps, const Inst *inst) {
@@ -87,24 +99,12 @@ static void check_operation(Gaps *gaps, const Inst *inst) {
         add_gap(gaps, inst,
                 REMEDIES(.msl = NONE, .hlsl = MODEL_6(6), IN_GL("GL_EXT_shader_atomic_int64")),
                 "64-bit atomics");
+    if ((is_access_chain(inst) || is_shift(inst)) && has_64_bit_operand_from(inst, 1))
+        add_gap(gaps, inst, REMEDIES(IN_GL(NONE)), "64-bit indices and shift counts");
+    if (inst->op == SpvOpControlBarrier && is_splat_of(operand(inst, 0), SpvScopeSubgroup))
+        add_gap(gaps, inst, REMEDIES(IN_GL("GL_KHR_shader_subgroup")), "subgroup barriers");
     if (inst->op == SpvOpSwitch && type_width(operand(inst, SWITCH_SELECTOR)->type) == 64)
         add_gap(gaps, inst, REMEDIES(.hlsl = NONE, IN_GL(NONE)), "switches on 64 bits");
-}
-
-// FXC's rules of control flow
-static void check_flow(Gaps *gaps) {
-    Module *module = gaps->found.module;
-    Uniformity uniformity = uniformity_analyze(module);
-    FOR_EACH_FUNCTION (function, module) {
-        if (function->first)
-            function_cfg(function);
-        FOR_EACH_FUNCTION_INST (inst, function) {
-            const Block *block = inst->block;
-            if (inst->op == SpvOpControlBarrier && block_is_divergent(&uniformity, block))
-                add_gap(gaps, inst, REMEDIES(.hlsl = MODEL_6(0)),
-                        "barriers in control flow that may diverge");
-        }
-    }
 }
 
 void find_operation_gaps(Gaps *gaps) {
@@ -115,5 +115,5 @@ void find_operation_gaps(Gaps *gaps) {
     FOR_EACH_MODULE_INST (inst, module)
         check_operation(gaps, inst);
     if (gaps->target == TARGET_HLSL)
-        check_flow(gaps);
+        find_hlsl_flow_gaps(gaps);
 }

@@ -158,6 +158,10 @@ void find_resource_gaps(Gaps *gaps) {
             check_image(gaps, variable, image_of(variable));
         if (buffer_block_type(variable))
             check_buffer(gaps, &known, variable);
+        if (type_without_arrays(variable_store_type(variable))->op ==
+            SpvOpTypeAccelerationStructureKHR)
+            add_gap(gaps, variable, REMEDIES(.hlsl = MODEL_6(5), IN_GL(NONE)),
+                    "acceleration structures");
         if (!variable_has_slot(variable))
             continue;
         if (variable_store_type(variable)->op == SpvOpTypeRuntimeArray)

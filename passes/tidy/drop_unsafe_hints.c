@@ -6,32 +6,51 @@
 
 enum { MAX_UNROLLED_TRIPS = 256 };
 
-enum { HOLDS_EFFECT = 1 << 0, HOLDS_DERIVATIVE = 1 << 1 };
+enum {
+    FORBIDS_FLATTENING = 1 << 0, // an effect that others can see
+    FORBIDS_BRANCHING = 1 << 1,  // a derivative; or a switch, on which FXC then fails at times
+};
 
 static unsigned summarize(const Inst *inst) {
     if (inst->op == SpvOpFunctionCall)
-        return HOLDS_EFFECT | HOLDS_DERIVATIVE;
-    if (inst_has(inst, TRAIT_DERIVATIVE))
-        return HOLDS_DERIVATIVE;
+        return FORBIDS_FLATTENING | FORBIDS_BRANCHING;
+    if (inst_has(inst, TRAIT_DERIVATIVE) || inst->op == SpvOpSwitch)
+        return FORBIDS_BRANCHING;
     if (inst->op == SpvOpStore) {
         SpvStorageClass class = pointer_storage_class(access_pointer(inst));
         bool is_own = class == SpvStorageClassFunction || class == SpvStorageClassPrivate ||
                       class == SpvStorageClassOutput;
-        return is_own ? 0 : HOLDS_EFFECT;
+        return is_own ? 0 : FORBIDS_FLATTENING;
     }
     bool has_effect = inst_has(inst, TRAIT_WRITES | TRAIT_OBSERVABLE | TRAIT_CLOBBERS);
-    return has_effect && !inst_has(inst, TRAIT_TERMINATOR) ? HOLDS_EFFECT : 0;
+    return has_effect && !inst_has(inst, TRAIT_TERMINATOR) ? FORBIDS_FLATTENING : 0;
+}
+
+// FXC counts the trips only of a `for`, and SPIRV-Cross writes one only if a loop starts with its
+// test.
+static bool is_counted(Block *header) {
+    TripCount count;
+    if (!loop_trip_count(header, MAX_UNROLLED_TRIPS, &count) ||
+        !block_branches_to(count.test, block_merge_target(header)) ||
+        loop_latch(header)->last->op != SpvOpBranch)
+        return false;
+    uint32_t size = 0;
+    for (const Block *block = header;; block = operand_block(block->last, 0)) {
+        for (const Inst *inst = block_body(block); inst != block->last; inst = inst->next)
+            size++;
+        if (block == count.test || block->last->op != SpvOpBranch)
+            return block == count.test && size == 1;
+    }
 }
 
 static uint32_t unsafe_hints(Block *header, unsigned holds) {
     if (!block_is_loop_header(header))
-        return (holds & HOLDS_EFFECT ? SpvSelectionControlFlattenMask : 0) |
-               (holds & HOLDS_DERIVATIVE ? SpvSelectionControlDontFlattenMask : 0);
-    TripCount count;
-    bool is_uncounted = (literal(header->merge, LOOP_CONTROL) & SpvLoopControlUnrollMask) &&
-                        !loop_trip_count(header, MAX_UNROLLED_TRIPS, &count);
+        return (holds & FORBIDS_FLATTENING ? SpvSelectionControlFlattenMask : 0) |
+               (holds & FORBIDS_BRANCHING ? SpvSelectionControlDontFlattenMask : 0);
+    bool is_uncounted =
+        (literal(header->merge, LOOP_CONTROL) & SpvLoopControlUnrollMask) && !is_counted(header);
     return (is_uncounted ? SpvLoopControlUnrollMask : 0) |
-           (holds & HOLDS_DERIVATIVE ? SpvLoopControlDontUnrollMask : 0);
+           (holds & FORBIDS_BRANCHING ? SpvLoopControlDontUnrollMask : 0);
 }
 
 static bool drop_from(Block *header, unsigned holds) {

@@ -1,16 +1,21 @@
 """The compilers that read our output. Each judges many modules, and gives for each the reason why
-it refuses, or None."""
+it refuses, or None.
+
+GLSL and ESSL go to Mesa. glslang stands in for it where EGL is absent, and always for FXC and DXC.
+"""
 
 import os
 import re
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Callable, Optional, Sequence
 
 import tint_rules
+from opengl import GL_RUNNER, VERSIONS, OpenGL
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HONE_BUILD", ROOT / "build"))
@@ -23,8 +28,7 @@ STAGES = {0: "vert", 1: "tesc", 2: "tese", 3: "geom", 4: "frag", 5: "comp"}
 CROSS_FLAGS = {
     "msl": ["--msl", "--msl-version", "20300"],
     "hlsl": ["--hlsl", "--shader-model", "51"],
-    "glsl": ["--version", "450", "--no-es"],
-    "essl": ["--version", "310", "--es"],
+    **VERSIONS,
 }
 
 
@@ -84,6 +88,11 @@ def recompile_glsl(sources: Sequence[Path]) -> list[Verdict]:
     return [first_error(log[start:end]) for start, end in zip(starts, [*starts[1:], len(log)])]
 
 
+def compile_on_mesa(sources: Sequence[Path]) -> list[Verdict]:
+    with closing(OpenGL()) as opengl:
+        return [opengl.refusal(source.read_text(), source.suffix[1:]) for source in sources]
+
+
 def recompile_hlsl(source: Path) -> Verdict:
     done = run(["glslangValidator", "-D", "-V", "-Od", "-e", "main", source, "-o", os.devnull])
     return (first_error(done.stdout) or "glslang failed") if done.returncode else None
@@ -102,8 +111,10 @@ def spirv_cross(language: str, paths: Sequence[Path]) -> list[Verdict]:
                 # glslang does not know this HLSL intrinsic, which only marks its argument.
                 sources[at].write_text(done.stdout.replace("NonUniformResourceIndex(", "("))
         files = list(sources.values())
-        recompile = partial(in_parallel, recompile_hlsl) if language == "hlsl" else recompile_glsl
-        recompiled = recompile(files)
+        if language == "hlsl":
+            recompiled = in_parallel(recompile_hlsl, files)
+        else:
+            recompiled = compile_on_mesa(files) if GL_RUNNER.exists() else recompile_glsl(files)
     for at, verdict in zip(sources, recompiled):
         verdicts[at] = verdict
     return verdicts

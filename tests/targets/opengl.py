@@ -23,12 +23,22 @@ STAGES = "comp", "vert", "tesc", "tese", "geom", "frag"  # in the order of run_o
 PUSH_CONSTANTS_BINDING = 20
 
 
+def first_error(log: str) -> str:
+    lines = log.strip().splitlines()
+    return next((line for line in lines if "error" in line), lines[0])
+
+
 class OpenGL(Runner):
     def __init__(self) -> None:
         super().__init__(GL_RUNNER)
 
-    def compile(self, text: str, stage: str) -> None:
-        self._exchange(Resource(Kind.COMPUTE_SHADER, text.encode(), STAGES.index(stage)))
+    def refusal(self, text: str, stage: str) -> Optional[str]:
+        """Why a shader does not compile and link, or None."""
+        try:
+            self._exchange(Resource(Kind.COMPUTE_SHADER, text.encode(), STAGES.index(stage)))
+        except RunFailed as error:
+            return first_error(str(error))
+        return None
 
     def run(self, text: str, job: Job) -> dict[int, bytes]:
         """Does for the job's specialization and push constants what a host for OpenGL would."""
@@ -58,7 +68,7 @@ def port(case: Case, target: str, flags: Sequence[str]) -> Optional[bytes]:
         [BUILD / "spirv-hone", f"--target-env={case.environment}", *flags, "-Werror",
          f"--move-push-constants=0:{PUSH_CONSTANTS_BINDING}", f"--target={target}", "-", "-o", "-"],
         input=case.module, capture_output=True)
-    if done.returncode and b"invalid" in done.stderr or done.returncode not in (0, 1):
+    if done.returncode not in (0, 1) or b"a fault in spirv-hone" in done.stderr:
         raise ToolFailed(done.stderr.decode())
     return None if done.returncode else done.stdout
 
@@ -78,7 +88,7 @@ class Comparison:
             text = run_tool(["spirv-cross", *VERSIONS[target], "-"], ported).decode()
             found = self.opengl.run(text, program.job)
         except (ToolFailed, RunFailed) as error:
-            return str(error).strip().partition("\n")[0]
+            return first_error(str(error))
         return difference(program.comparable(expected), program.comparable(found))
 
 

@@ -10,12 +10,9 @@
 #include "passes/lower/passes.h"
 #include "passes/shared/relays.h"
 
-// Each break nests what follows it one deeper, and Direct3D allows 64 levels in all.
-enum { MAX_BREAKS = 32 };
-
 static bool is_wrapper(const Block *block) {
     return block->reachable && block_is_switch_header(block) && !switch_case_count(block->last) &&
-           block_merge_target(block)->predecessor_count <= MAX_BREAKS;
+           block_merge_target(block)->predecessor_count <= MAX_UNWRAPPED_BREAKS;
 }
 
 static Block *enclosing_if(const Block *block) {

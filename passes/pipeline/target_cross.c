@@ -111,9 +111,6 @@ static const TargetStep hlsl[] = {
     {STEP(branch_on_lanes)},
     {STEP(remove_fallthrough)},
     {STEP(drop_default_cases)},
-    {STEP(isolate_exits)}, // before the next, so that a loop's test gets no stores
-    {STEP(lower_phis)},
-    {STEP(unwrap_switches)},
     {0},
 };
 
@@ -151,14 +148,16 @@ static const TargetStep opengl[] = {
 // All four end with these, which steer SPIRV-Cross itself round its faults.
 static const TargetStep closing[] = {
     {STEP(relay_loop_breaks)},
-    {STEP(isolate_exits)},
+    {STEP(isolate_exits)}, // before the next, so that a loop's test gets no stores
     {STEP(lower_phis)},
+    {STEP(unwrap_switches)}, // before the next, which then has fewer switches to cross
     {STEP(relay_continues)},
-    {STEP(isolate_exits)}, // again, for the last one's guards
+    {STEP(unfold_continues)},
+    {STEP(unwrap_switches)}, // these two again, for what the last ones have added
+    {STEP(isolate_exits)},
     {STEP(expose_loop_tests)},
     {STEP(enclose_switches)},
-    {STEP(pin_values)}, // after all that adds a loop or a variable
-    {STEP(unfold_continues)},
+    {STEP(pin_values)},          // after all that adds a loop or a variable
     {STEP(replace_unreachable)}, // after all that prunes, which would undo it
     {STEP(number_overloads)},
     {STEP(sweep_globals)},

@@ -4,6 +4,10 @@
 
 #include "ir/core/module.h"
 
+// Each break that is relayed out of ifs nests what follows it one deeper, and Direct3D allows 64
+// levels in all.
+enum { MAX_UNWRAPPED_BREAKS = 32 };
+
 typedef struct Jump {
     Block *from, *to;
     Block *header; // of the innermost construct to stop at, which may be `from`

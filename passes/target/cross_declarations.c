@@ -102,6 +102,13 @@ static void check_number_type(Gaps *gaps, const Inst *where, const Inst *type) {
             type->operand_count > 1 && !is_int ? " of this encoding" : "");
 }
 
+// For MSL, SPIRV-Cross fills the gaps of an array by making each element a longer vector.
+static bool is_sparse_array(const Inst *type) {
+    uint32_t width = type_is_array(type) ? type_width(type_element(type, 0)) : 0;
+    return width && type_element(type, 0)->op != SpvOpTypeMatrix &&
+           decoration_value(type, SpvDecorationArrayStride, 0) > 4 * width / 8;
+}
+
 static void check_type(Gaps *gaps, const Inst *where, const Inst *type) {
     if (type->op == SpvOpTypeInt || type->op == SpvOpTypeFloat)
         check_number_type(gaps, where, type);
@@ -109,6 +116,8 @@ static void check_type(Gaps *gaps, const Inst *where, const Inst *type) {
              (type->op == SpvOpTypeVector &&
               (type_lane_count(type) < 2 || type_lane_count(type) > 4)))
         add_gap(gaps, where, REMEDIES(IN_ALL(NONE)), "long vectors");
+    else if (is_sparse_array(type))
+        add_gap(gaps, where, REMEDIES(.msl = NONE), "arrays with a stride of over four components");
     else
         add_gap_of_capability(gaps, where, "the type ", grammar_opcode(type->op));
 }

@@ -8,6 +8,7 @@ layout(location = 0) out vec4 color;
 void main() {
     color = vec4(0);
     for (int i = 0; i < 8; i++) {
+        if (color.y > place.y) continue;
         color += texture(heights, place + color.xy);
         if (color.x > 1.0) break;
     }

@@ -142,3 +142,13 @@ DrawParameter draw_parameter_of(SpvBuiltIn built_in) {
         parameter++;
     return parameter;
 }
+
+const char *host_changes_old_name(const HostChanges *changes, const Inst *entry) {
+    for (uint32_t at = 0; changes && at < changes->entry_points.count; at++) {
+        RenamedEntry renamed = changes->entry_points.items[at];
+        if (renamed.model == entry_point_model(entry) &&
+            inst_string_equals(entry, ENTRY_POINT_NAME, renamed.name))
+            return renamed.old_name;
+    }
+    return entry_point_name(entry);
+}

@@ -67,6 +67,11 @@ typedef struct ClipVaryings {
     uint32_t count, location;
 } ClipVaryings;
 
+typedef struct RenamedEntry {
+    SpvExecutionModel model;
+    const char *old_name, *name;
+} RenamedEntry;
+
 typedef struct FrozenConstant {
     uint32_t spec_id;
     const char *name; // may be NULL
@@ -78,6 +83,7 @@ struct HostChanges {
     VECTOR(ResourceOrigin *) resources;
     VECTOR(ResourceOrigin *) by_variable; // by Inst.index
     VECTOR(LocationMove) locations;
+    VECTOR(RenamedEntry) entry_points;
     ClipVaryings clip_varyings;
     VECTOR(FrozenConstant) frozen;
     VECTOR(PinnedConstant) defaults; // new ones, of constants that stay open
@@ -107,6 +113,8 @@ void resource_note_added(Inst *variable, ResourceSource source);
 
 // For the output read back as another module. `changes` may be NULL, and so may the result.
 const ResourceOrigin *host_changes_at(const HostChanges *changes, Slot slot, bool is_sampler);
+// Of an entry point of the input or the output, the name that it has in the input.
+const char *host_changes_old_name(const HostChanges *changes, const Inst *entry);
 uint32_t host_changes_old_location(const HostChanges *changes, bool is_output, uint32_t location);
 
 // Comes just before a scalar specialization constant is fixed at the value that it has.

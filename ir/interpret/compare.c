@@ -153,11 +153,11 @@ static Comparison compare_entry_points(Comparer *comparer) {
     return result;
 }
 
-static const Inst *matching_entry_point(Module *module, const Inst *other) {
-    const char *name = entry_point_name(other);
-    FOR_EACH_ENTRY_POINT (entry, module)
+static const Inst *matching_entry_point(const Comparer *comparer, Side side, const Inst *other) {
+    const char *name = host_changes_old_name(comparer->host_changes, other);
+    FOR_EACH_ENTRY_POINT (entry, comparer->modules[side])
         if (entry_point_model(entry) == entry_point_model(other) &&
-            inst_string_equals(entry, ENTRY_POINT_NAME, name))
+            !strcmp(host_changes_old_name(comparer->host_changes, entry), name))
             return entry;
     return NULL;
 }
@@ -165,7 +165,7 @@ static const Inst *matching_entry_point(Module *module, const Inst *other) {
 static const char *unmatched_entry_point(const Comparer *comparer) {
     for (Side side = SIDE_ORIGINAL; side <= SIDE_CHANGED; side++)
         FOR_EACH_ENTRY_POINT (entry, comparer->modules[side])
-            if (!matching_entry_point(comparer->modules[!side], entry))
+            if (!matching_entry_point(comparer, !side, entry))
                 return arena_format(comparer->lasting, "%s is %s", describe_entry(comparer, entry),
                                     side == SIDE_ORIGINAL ? "gone" : "new");
     return NULL;
@@ -186,7 +186,7 @@ static void add_up(Comparison *total, const Comparison *part) {
 
 static void choose_entry_point(Comparer *comparer, const Inst *entry) {
     comparer->entries[SIDE_ORIGINAL] = entry;
-    comparer->entries[SIDE_CHANGED] = matching_entry_point(comparer->modules[SIDE_CHANGED], entry);
+    comparer->entries[SIDE_CHANGED] = matching_entry_point(comparer, SIDE_CHANGED, entry);
 }
 
 static void add_comparison(Comparison *total, Comparer *comparer) {

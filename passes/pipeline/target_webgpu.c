@@ -84,6 +84,7 @@ static const TargetStep webgpu_resources[] = {
 enum { DERIVATIVE_ROUNDS = 3 };
 static const TargetStep webgpu_derivatives[] = {
     {STEP(simplify)}, // so that trips can be counted
+    {STEP(join_blocks)},
     {STEP(demote_kills)},
     {STEP_WITH(unroll_loops, .for_derivatives = true)},
     {STEP(simplify)},
@@ -151,6 +152,7 @@ static const TargetStep webgpu_operations[] = {
     {STEP(name_row_major_structs)},
     {STEP(trim_capabilities)},
     {STEP(trim_to_webgpu)},
+    {STEP(rename_entry_points)},
     {STEP_WITH(check_target, TARGET_WEBGPU)}, // before the lines go, by which it names places
     {STEP(check_naga_barriers)},
     {STEP(strip_lines)},

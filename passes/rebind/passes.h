@@ -85,6 +85,7 @@ bool move_clip_distances(Module *module, const ClipVaryings *argument);
 bool move_draw_parameters(Module *module, const PassOptions *options, const SlotArgument *argument);
 bool move_push_constants(Module *module, const SlotArgument *argument);
 bool remap_bindings(Module *module, const SlotMoves *argument);
+bool rename_entry_points(Module *module, const PassOptions *options);
 bool remap_locations(Module *module, const LocationMoves *argument);
 bool remove_unused_interface_variables(Module *module, const PassOptions *options);
 bool resolve_binding_conflicts(Module *module);

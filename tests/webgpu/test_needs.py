@@ -165,7 +165,12 @@ class Readers(unittest.TestCase):
             %2 = OpLabel
             OpReturn
             OpFunctionEnd""", "vulkan1.1")
-        self.assertIn("second entry point named 'main'", port(module).warnings)
+        ported = port(module, ["--verify"])
+        self.assertIn("Fragment entry point is now named 'main_1'", ported.warnings)
+        self.assertEqual([entry["name"] for entry in ported.reflection["entry_points"]],
+                         ["main", "main_1"])
+        self.assertEqual(ported.reflection["host_changes"]["entry_points"],
+                         [{"name": "main_1", "old_name": "main"}])
         self.assertEqual(port(module, ["--webgpu-reader=naga"]).warnings, "")
 
 

@@ -134,7 +134,7 @@ class HostChanges(unittest.TestCase):
     def test_none_without_passes(self):
         changes = reflect(compile_file(EXAMPLE / "sprite.frag"), ["-O"])[1]["host_changes"]
         self.assertEqual(changes, {"bindings": [], "added_buffers": [], "locations": [],
-                                   "frozen_constants": [], "assumed_zero": []})
+                                   "entry_points": [], "frozen_constants": [], "assumed_zero": []})
 
     def test_bindings_lead_back_to_the_input_through_every_pass(self):
         changes = reflect_glsl("""

@@ -304,6 +304,15 @@ static bool any_froze(Module *const *modules, uint32_t count, FrozenConstant con
     return false;
 }
 
+static void reflect_renamed(Json *json, const HostChanges *changes) {
+    for (uint32_t at = 0; at < changes->entry_points.count; at++) {
+        json_open(json, NULL, '{');
+        json_string(json, "name", changes->entry_points.items[at].name);
+        json_string(json, "old_name", changes->entry_points.items[at].old_name);
+        json_close(json, '}');
+    }
+}
+
 void reflect_host_changes(Reflector *reflector, Module *const *modules, uint32_t count) {
     Json *json = &reflector->json;
     json_open(json, "host_changes", '{');
@@ -311,6 +320,10 @@ void reflect_host_changes(Reflector *reflector, Module *const *modules, uint32_t
     json_open(json, "locations", '[');
     for (uint32_t index = 0; index < count; index++)
         reflect_locations(json, modules[index], count == 1);
+    json_close(json, ']');
+    json_open(json, "entry_points", '[');
+    for (uint32_t index = 0; index < count; index++)
+        reflect_renamed(json, module_host_changes(modules[index]));
     json_close(json, ']');
     json_open(json, "frozen_constants", '[');
     unsigned assumed_zero = 0;

@@ -247,9 +247,9 @@ static Targets reset_blocks(Function *function, Cfg *cfg) {
     uint32_t edge_count = 0;
     for (uint32_t i = 0; i < block_count; i++) {
         if (i + 2 * AHEAD < block_count) {
-            __builtin_prefetch(targets.all.items[i + 2 * AHEAD]->last);
-            __builtin_prefetch(targets.all.items[i + 2 * AHEAD]->label);
-            __builtin_prefetch(targets.all.items[i + AHEAD]->last->operands);
+            PREFETCH(targets.all.items[i + 2 * AHEAD]->last);
+            PREFETCH(targets.all.items[i + 2 * AHEAD]->label);
+            PREFETCH(targets.all.items[i + AHEAD]->last->operands);
         }
         edge_count += list_targets(&targets, targets.all.items[i]);
     }

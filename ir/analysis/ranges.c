@@ -40,7 +40,7 @@ static Range tightened(Range range, uint32_t width) {
     range.least = greater(range.least, range.ones);
     range.most = lesser(range.most, ~range.zeros & mask);
     uint64_t differing = range.least ^ range.most;
-    uint64_t shared = differing ? ~(UINT64_MAX >> __builtin_clzll(differing)) & mask : mask;
+    uint64_t shared = differing ? ~(width_mask(highest_set_bit(differing) + 1)) & mask : mask;
     range.ones |= range.most & shared;
     range.zeros = (range.zeros | (~range.most & shared)) & mask;
     if (shared) { // the sign is known, so both orders agree
@@ -65,7 +65,7 @@ static Range either(Range a, Range b) {
 }
 
 static uint32_t trailing_zeros(Range range) {
-    return ~range.zeros ? (uint32_t)__builtin_ctzll(~range.zeros) : 64;
+    return ~range.zeros ? lowest_set_bit(~range.zeros) : 64;
 }
 
 static uint64_t low_bits(uint32_t count) {

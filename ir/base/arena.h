@@ -2,6 +2,8 @@
 // running out of memory ends the run through its context instead of returning NULL.
 #pragma once
 
+#include "ir/base/platform.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 #include <string.h>
@@ -26,7 +28,7 @@ typedef struct ArenaMark {
 
 enum { ARENA_ALIGNMENT = 8 };
 
-void *arena_alloc_in_new_chunk(Arena *arena, size_t size) __attribute__((cold));
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size) COLD;
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size) {
     size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
@@ -47,9 +49,8 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
-char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
-char *arena_format_list(Arena *arena, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_format_list(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 static inline ArenaMark arena_mark(const Arena *arena) {
     return (ArenaMark){arena->next, arena->room, arena->used};

@@ -1,6 +1,8 @@
 // Numbers as bit patterns.
 #pragma once
 
+#include "ir/base/platform.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,6 +12,16 @@ static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
 
 static inline bool is_power_of_two(uint64_t value) {
     return value && !(value & (value - 1));
+}
+
+static inline uint32_t count_set_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
+static inline uint32_t swap_bytes(uint32_t word) {
+    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
 }
 
 // One step of a hash, whose low bits are as good as its high ones.
@@ -27,6 +39,9 @@ static inline int64_t int_from_bits(uint64_t bits, uint32_t width) {
     uint64_t sign = width_mask(width) ^ (width_mask(width) >> 1);
     return (int64_t)(((bits & width_mask(width)) ^ sign) - sign);
 }
+
+// From -1022 to 1023.
+double power_of_two(int exponent);
 
 // Between a float's bits, 16, 32 or 64 of them, and its value; rounds as the
 // floating-point environment says.

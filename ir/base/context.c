@@ -4,10 +4,8 @@
 #include "ir/base/limits.h"
 #include "ir/base/vector.h"
 
-#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -20,8 +18,6 @@ struct ArenaChunk {
 #ifndef CHUNK_BYTES
 #define CHUNK_BYTES (16 << 10)
 #endif
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 // Later chunks grow so fast that the last is larger than all else that a run holds. Pages never
 // touched cost nothing, and glibc, which keeps free memory up to twice the largest block that it
@@ -46,9 +42,7 @@ static void free_chunk(Arena *arena, ArenaChunk *chunk) {
 // They spare a large module most of its page faults and address translation.
 static void use_huge_pages(ArenaChunk *chunk) {
     chunk->bytes += (0 - (uintptr_t)chunk->bytes) % HUGE_PAGE_BYTES;
-#ifdef MADV_HUGEPAGE
-    madvise(chunk->bytes, chunk->size / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-#endif
+    advise_huge_pages(chunk->bytes, chunk->size / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES);
 }
 
 static ArenaChunk *allocate_chunk(Arena *arena, size_t request) {
@@ -166,15 +160,12 @@ static bool attempt(Context *context, void (*work)(void *argument), void *argume
     return true;
 }
 
-// The host may round otherwise, flush denormals or trap. No result may depend on that.
 bool context_try(Context *context, void (*work)(void *argument), void *argument) {
     if (context->on_failure)
         return attempt(context, work, argument);
-    fenv_t hosts;
-    fegetenv(&hosts);
-    fesetenv(FE_DFL_ENV);
+    FloatEnvironment hosts = enter_default_float_environment();
     bool succeeded = attempt(context, work, argument);
-    fesetenv(&hosts);
+    restore_float_environment(&hosts);
     return succeeded;
 }
 

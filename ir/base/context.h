@@ -49,14 +49,13 @@ void context_destroy(Context *context);
 bool context_try(Context *context, void (*work)(void *argument), void *argument);
 
 // Reports an error and leaves the innermost context_try.
-_Noreturn void context_fail(Context *context, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+_Noreturn void context_fail(Context *context, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void context_fail_for_memory(Context *context);
 
 // Leaves the innermost context_try, for errors that are already reported.
 _Noreturn void context_stop(Context *context);
 
 Diagnostic *context_report(Context *context, Severity severity, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 Diagnostic *context_report_list(Context *context, Severity severity, const char *format,
-                                va_list arguments) __attribute__((format(printf, 3, 0)));
+                                va_list arguments) PRINTF_LIKE(3, 0);

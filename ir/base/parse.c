@@ -1,7 +1,7 @@
 #include "ir/base/parse.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "ir/base/exact.h"
+
 #include <string.h>
 
 static uint32_t digit_value(char c) {
@@ -41,9 +41,8 @@ const char *parse_word(const char *text, const char *expected) {
     return text && !strncmp(text, expected, strlen(expected)) ? text + strlen(expected) : NULL;
 }
 
-// The C library's point depends on the locale, so it gets the digits alone, with an exponent.
 bool parse_float(const char *text, bool is_single, double *number) {
-    enum { MAX_LENGTH = 1200, MAX_EXPONENT = 1 << 20 };
+    enum { MAX_EXPONENT = 1 << 20 };
     const char *whole = text + (*text == '-' || *text == '+');
     bool is_hex = is_hexadecimal(whole);
     const char *digits = is_hex ? "0123456789abcdefABCDEF" : "0123456789";
@@ -58,13 +57,18 @@ bool parse_float(const char *text, bool is_single, double *number) {
         sign = end[1] == '-' ? -1 : 1;
         end = parse_digits(end + 1 + (end[1] == '-' || end[1] == '+'), 10, &exponent);
     }
-    if (!is_end(end) || (point == whole && !places) || end - text > MAX_LENGTH ||
+    if (!is_end(end) || (point == whole && !places) || end - text > MAX_EXACT_DIGITS ||
         exponent > MAX_EXPONENT)
         return false;
-    char plain[MAX_LENGTH + sizeof "e-2147483648"];
-    (void)snprintf(plain, sizeof plain, "%.*s%.*s%c%d", (int)(point - text), text, places, fraction,
-                   is_hex ? 'p' : 'e', sign * (int)exponent - places * (is_hex ? 4 : 1));
-    *number = is_single ? strtof(plain, NULL) : strtod(plain, NULL);
+    unsigned char values[MAX_EXACT_DIGITS];
+    size_t count = 0;
+    for (const char *at = whole; at < fraction + places; at++)
+        if (*at != '.')
+            values[count++] = (unsigned char)digit_value(*at);
+    double magnitude =
+        float_from_digits(values, count, is_hex ? 16 : 10,
+                          sign * (int)exponent - places * (is_hex ? 4 : 1), is_single);
+    *number = *text == '-' ? -magnitude : magnitude;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/base/arena.h"
+#include "ir/base/sort.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t it
 
 #define PUSH(arena, vector, ...)                                                                   \
     do {                                                                                           \
-        if (__builtin_expect((vector)->count == (vector)->capacity, 0))                            \
+        if (UNLIKELY((vector)->count == (vector)->capacity))                                       \
             (vector)->items = vector_grow(arena, (vector)->items, &(vector)->capacity,             \
                                           sizeof(*(vector)->items));                               \
         (vector)->items[(vector)->count] = (__VA_ARGS__);                                          \
@@ -27,9 +28,7 @@ void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t it
 #define LAST(vector) ((vector)->items[(vector)->count - 1])
 
 #define SORT(vector, compare)                                                                      \
-    ((vector)->count                                                                               \
-         ? qsort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)       \
-         : (void)0)
+    stable_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 
 // Visits a vector of non-null pointers, with those pushed along the way.
 #define FOR_EACH(Type, item, vector)                                                               \

@@ -3,21 +3,20 @@
 
 #include "ir/binary/reader.h"
 
+#include "ir/base/bits.h"
 #include "ir/base/limits.h"
 #include "ir/binary/reading.h"
 #include "ir/binary/writer.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "names are read straight from words");
-
 static const uint32_t *in_host_order(Context *context, const uint32_t *words, size_t count) {
     if (words[HEADER_MAGIC] == SpvMagicNumber)
         return words;
-    if (__builtin_bswap32(words[HEADER_MAGIC]) != SpvMagicNumber)
+    if (swap_bytes(words[HEADER_MAGIC]) != SpvMagicNumber)
         context_fail(context, "not a SPIR-V module: it starts with 0x%08x, not the magic number",
                      words[HEADER_MAGIC]);
     uint32_t *swapped = arena_alloc_uninitialized(&context->scratch, count * sizeof(uint32_t));
     for (size_t i = 0; i < count; i++)
-        swapped[i] = __builtin_bswap32(words[i]);
+        swapped[i] = swap_bytes(words[i]);
     return swapped;
 }
 

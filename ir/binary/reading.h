@@ -42,8 +42,7 @@ typedef struct Reader {
     "see docs/building.md"
 
 // Adds the place of the instruction being read.
-_Noreturn void reader_fail(const Reader *reader, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+_Noreturn void reader_fail(const Reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn void reader_fail_too_new(const Reader *reader, const char *what, uint32_t value);
 
 static inline IdSlot *sparse_slot(const Reader *reader, uint32_t id) {

@@ -27,7 +27,7 @@ static void grow(Writer *writer, size_t needed) {
     writer->end = grown + capacity;
 }
 
-static __attribute__((cold)) void make_room(Writer *writer, uint32_t op, uint32_t length) {
+static COLD void make_room(Writer *writer, uint32_t op, uint32_t length) {
     if (length > MAX_INSTRUCTION_WORDS)
         context_fail(writer->module->context, "an %s would pass the limit of %d words",
                      opcode_name(op), MAX_INSTRUCTION_WORDS);

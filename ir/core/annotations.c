@@ -1,5 +1,6 @@
 #include "ir/core/annotations.h"
 
+#include "ir/base/ascii.h"
 #include "ir/core/types.h"
 
 static const SpvDecoration summarized[] = {
@@ -322,7 +323,7 @@ const char *inst_name(const Inst *inst) {
 void set_member_name(Inst *type, uint32_t member, const char *name) {
     enum { MAX_NAME_BYTES = 1 << 16 };
     Module *module = inst_module(type);
-    size_t length = strnlen(name, MAX_NAME_BYTES);
+    size_t length = length_up_to(name, MAX_NAME_BYTES);
     uint32_t word_count = (uint32_t)(length / 4 + 1);
     uint32_t *words = NEW_ARRAY(module->scratch, uint32_t, word_count);
     memcpy(words, name, length);

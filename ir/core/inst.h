@@ -143,7 +143,7 @@ static inline bool inst_is_removed(const Inst *inst) {
 // instructions, and is negative for a backward walk.
 static inline void prefetch_beside(const void *address, intptr_t offset) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the result may be outside any object
-    __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)offset));
+    PREFETCH((const void *)((uintptr_t)address + (uintptr_t)offset));
 }
 
 static inline void inst_prefetch(const Inst *inst, int ahead) {

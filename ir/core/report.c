@@ -3,9 +3,9 @@
 #include "ir/core/annotations.h"
 #include "ir/core/debug_info.h"
 
-__attribute__((format(printf, 4, 0))) static void report(Module *module, Severity severity,
-                                                         const Inst *where, const char *format,
-                                                         va_list arguments) {
+PRINTF_LIKE(4, 0)
+static void report(Module *module, Severity severity, const Inst *where, const char *format,
+                   va_list arguments) {
     Diagnostic *diagnostic = context_report_list(module->context, severity, format, arguments);
     if (where)
         debug_source_line(module, where, &diagnostic->source_file, &diagnostic->source_line);

@@ -130,7 +130,7 @@ static SsaDef *dominating_def(SsaDef *def, const Block *block) {
 
 static void sort_defs(SsaBuilder *builder) {
     SsaDef **defs = builder->defs.items;
-    qsort(defs, builder->defs.count, sizeof(SsaDef *), compare_defs);
+    stable_sort(defs, builder->defs.count, sizeof(SsaDef *), compare_defs);
     for (uint32_t i = 0; i < builder->defs.count; i++)
         defs[i]->next = i ? dominating_def(defs[i - 1], defs[i]->block) : NULL;
 }

@@ -68,7 +68,7 @@ bool eval_matrix_op(SpvOp op, const Numeric *operands, uint32_t count, Numeric *
 static double determinant(const Numeric *matrix, uint32_t rows, uint32_t columns) {
     if (!columns)
         return 1;
-    uint32_t column = (uint32_t)__builtin_ctz(columns);
+    uint32_t column = lowest_set_bit(columns);
     double sum = -0.0;
     double sign = 1;
     for (uint32_t row = 0; row < matrix->rows; row++) {

@@ -1,4 +1,5 @@
 // GLSL.std.450, but for its operations on whole vectors.
+#include "ir/base/exact.h"
 #include "ir/eval/elementary.h"
 #include "ir/eval/lanes.h"
 
@@ -60,7 +61,9 @@ static double maximum(double x, double y) {
 
 static double scale(double x, int64_t exponent, Lane *lane) {
     int64_t highest = lane->width == 16 ? 16 : lane->width == 32 ? 128 : 1024;
-    double value = ldexp(x, exponent < -4096 ? -4096 : exponent > 4096 ? 4096 : (int)exponent);
+    double value = exact_ldexp(x, exponent < -4096  ? -4096
+                                  : exponent > 4096 ? 4096
+                                                    : (int)exponent);
     return defined_if(exponent <= highest && isfinite(rounded(value, lane->width)), value, lane);
 }
 
@@ -95,7 +98,7 @@ static double ternary_value(uint32_t op, double x, double y, double z, Lane *lan
     case GLSLstd450NClamp: return defined_if(!(y > z), minimum(maximum(x, y), z), lane);
     case GLSLstd450FMix: return rounded(x * rounded(1 - z, width), width) + rounded(y * z, width);
     case GLSLstd450SmoothStep: return defined_if(x < y, smooth_step(x, y, z, width), lane);
-    default: return width == 32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+    default: return exact_fma(x, y, z, width == 32);
     }
 }
 
@@ -106,7 +109,7 @@ static uint64_t float_ternary(uint32_t op, Lane *lane) {
 }
 
 static uint64_t highest_bit(uint64_t bits) {
-    return bits ? 63 - (uint64_t)__builtin_clzll(bits) : UINT64_MAX;
+    return bits ? highest_set_bit(bits) : UINT64_MAX;
 }
 
 static uint64_t integer(uint32_t op, Lane *lane) {

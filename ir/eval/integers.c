@@ -1,4 +1,5 @@
 // Operations on integers and booleans. Arithmetic is unsigned, so that it wraps on any host.
+#include "ir/base/bits.h"
 #include "ir/eval/lanes.h"
 
 static uint64_t shift_right_signed(int64_t value, uint64_t count) {
@@ -65,7 +66,7 @@ static uint64_t unary(uint32_t op, Lane *lane) {
     case SpvOpSNegate: return 0 - a;
     case SpvOpSConvert: return (uint64_t)lane_int(lane, 0);
     case SpvOpUConvert: return a;
-    case SpvOpBitCount: return (uint64_t)__builtin_popcountll(a);
+    case SpvOpBitCount: return count_set_bits(a);
     case SpvOpBitReverse: return reverse_bits(a, lane->width);
     default: return ~a;
     }

@@ -1,4 +1,6 @@
 // Finds and words the first difference between what the two sides left in the world.
+#include "ir/base/bits.h"
+#include "ir/base/exact.h"
 #include "ir/interpret/world.h"
 
 #include <inttypes.h>
@@ -122,8 +124,8 @@ static const char *describe_value(World *world, Granule *granule, Side side, uin
     uint64_t bits = world_final_bits(world, granule, side) >> shift;
     uint32_t width = granule->float_width[shift / 16];
     if (width)
-        return arena_format(world->arena, "%.*g", width == 64 ? 17 : 9,
-                            float_from_bits(bits, width));
+        return float_to_text(NEW_ARRAY(world->arena, char, FLOAT_TEXT_BYTES),
+                             float_from_bits(bits, width), width == 64 ? 17 : 9);
     if (is_record(space) && space != SPACE_OUTPUT && granule->address.offset == 0)
         return opcode_name((uint16_t)bits);
     if (!(granule->written[side] >> shift & UINT32_MAX))
@@ -145,8 +147,8 @@ bool world_has_results(const World *world) {
     FOR_EACH (Granule, granule, &world->granules) {
         uint64_t bits = granule->address.space < SPACE_ENDING ? granule->written[SIDE_ORIGINAL] : 0;
         if (!is_record(granule->address.space))
-            written += (uint64_t)__builtin_popcountll(bits);
-        defined += (uint64_t)__builtin_popcountll(bits & ~granule->undefined[SIDE_ORIGINAL]);
+            written += count_set_bits(bits);
+        defined += count_set_bits(bits & ~granule->undefined[SIDE_ORIGINAL]);
     }
     return defined && 2 * defined >= written;
 }
@@ -164,7 +166,7 @@ const char *world_difference(World *world, double tolerance) {
         uint64_t differing = differing_bits(world, granule, tolerance);
         if (!differing)
             continue;
-        uint32_t shift = value_start(granule, (uint32_t)__builtin_ctzll(differing));
+        uint32_t shift = value_start(granule, lowest_set_bit(differing));
         Address address = granule->address;
         if (!is_record(address.space))
             address.offset += shift / 8;

@@ -4,7 +4,6 @@
 #include "ir/host/host_changes.h"
 #include "ir/interpret/steps.h"
 
-#include <fenv.h>
 #include <math.h>
 
 enum { MAX_NOISY_CELLS = MAX_LANE_OPERANDS * MAX_LANES };
@@ -52,12 +51,11 @@ bool needs_float_rules(const Machine *machine, const Inst *inst) {
             has_decoration(inst, SpvDecorationFPRoundingMode));
 }
 
-static int rounding_of(const Machine *machine, const Inst *inst) {
-    static const int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+static Rounding rounding_of(const Machine *machine, const Inst *inst) {
     bool to_zero = has_floats(inst) && type_width(inst->type) & machine->rounds_to_zero;
     uint32_t mode = decoration_value(inst, SpvDecorationFPRoundingMode,
                                      to_zero ? SpvFPRoundingModeRTZ : SpvFPRoundingModeRTE);
-    return modes[mode % COUNT_OF(modes)];
+    return (Rounding)(mode % (ROUND_DOWN + 1));
 }
 
 static void flush(Value value) {
@@ -121,12 +119,12 @@ void run_with_float_rules(Machine *machine, const Step *step,
     saved.count = 0;
     if (machine->launch.noise && may_be_halved(machine, inst))
         add_noise_to_operands(machine, inst, &saved);
-    int rounding = rounding_of(machine, inst);
-    if (rounding != FE_TONEAREST)
-        fesetround(rounding);
+    Rounding rounding = rounding_of(machine, inst);
+    if (rounding != ROUND_TO_NEAREST)
+        set_rounding(rounding);
     run(machine, step, (StepCode)step->inner);
-    if (rounding != FE_TONEAREST)
-        fesetround(FE_TONEAREST);
+    if (rounding != ROUND_TO_NEAREST)
+        set_rounding(ROUND_TO_NEAREST);
     for (; saved.count; saved.count--)
         *saved.places[saved.count - 1] = saved.cells[saved.count - 1];
     machine->step_limit = step_limit;

@@ -10,8 +10,6 @@
 #include "ir/host/host_changes.h"
 #include "ir/interpret/steps.h"
 
-#include <fenv.h>
-
 enum { SAMPLED_INVOCATIONS = 3, EPOCH_BITS = 20 };
 
 static Outcome attempt(Machine *machine, void (*work)(Machine *machine), uint64_t step_limit) {
@@ -24,7 +22,7 @@ static Outcome attempt(Machine *machine, void (*work)(Machine *machine), uint64_
     if (!setjmp(on_stop))
         work(machine);
     else
-        fesetround(FE_TONEAREST); // it may have stopped under another mode
+        set_rounding(ROUND_TO_NEAREST); // it may have stopped under another mode
     machine->on_stop = NULL;
     machine->invocation = NULL;
     return machine->outcome;

@@ -270,7 +270,7 @@ static inline void note_trouble(Machine *machine, uint32_t sources) {
 }
 
 _Noreturn void machine_stop(Machine *machine, Outcome outcome, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 _Noreturn void machine_refuse(Machine *machine, const Inst *inst);
 
 // Room for a value, until the next call.

@@ -156,8 +156,8 @@ static inline void run_access(Machine *machine, const Step *step, Cell *own, boo
 }
 
 // False, having done nothing, for a step that does not stay within its block.
-static inline __attribute__((always_inline)) bool run_in_block(Machine *machine, const Step *step,
-                                                               StepCode code, Cell *own) {
+static ALWAYS_INLINE bool run_in_block(Machine *machine, const Step *step, StepCode code,
+                                       Cell *own) {
     switch (code) {
     case STEP_GENERAL: execute(machine, step->inst); break;
     case STEP_COPY:

@@ -1,4 +1,5 @@
 // Operations among the invocations of a subgroup that have met at one instruction.
+#include "ir/base/bits.h"
 #include "ir/interpret/machine.h"
 
 #include <math.h>
@@ -50,7 +51,7 @@ static Cell read_other_lane(const Meeting *meeting, uint32_t component) {
     uint64_t source = selector.bits;
     switch (meeting->inst->op) {
     case SpvOpGroupNonUniformBroadcastFirst:
-    case SpvOpSubgroupFirstInvocationKHR: source = (uint64_t)__builtin_ctzll(meeting->mask); break;
+    case SpvOpSubgroupFirstInvocationKHR: source = lowest_set_bit(meeting->mask); break;
     case SpvOpGroupNonUniformShuffleXor: source ^= lane; break;
     case SpvOpGroupNonUniformShuffleUp: source = lane - source; break;
     case SpvOpGroupNonUniformShuffleDown: source += lane; break;
@@ -144,13 +145,13 @@ static Cell inspect_ballot(const Meeting *meeting) {
         break;
     }
     case SpvOpGroupNonUniformBallotBitCount:
-        bits = (uint64_t)__builtin_popcountll(bits & lanes_in_scan(meeting));
+        bits = count_set_bits(bits & lanes_in_scan(meeting));
         break;
     default:
         if (!bits)
             return UNDEFINED_CELL;
-        bits = (uint64_t)(op == SpvOpGroupNonUniformBallotFindLSB ? __builtin_ctzll(bits)
-                                                                  : 63 - __builtin_clzll(bits));
+        bits = (uint64_t)(op == SpvOpGroupNonUniformBallotFindLSB ? lowest_set_bit(bits)
+                                                                  : highest_set_bit(bits));
     }
     return (Cell){.bits = bits, .undefined = undefined};
 }
@@ -189,7 +190,7 @@ static Cell reduce(const Meeting *meeting, uint32_t component, Leaf leaf) {
     Reduction reduction = reduction_of((SpvOp)meeting->inst->op, leaf.width);
     Cell total = {.bits = reduction.identity};
     for (uint64_t lanes = meeting->mask & lanes_in_scan(meeting); lanes; lanes &= lanes - 1) {
-        Value value = lane_operand(meeting, (uint64_t)__builtin_ctzll(lanes), 1);
+        Value value = lane_operand(meeting, lowest_set_bit(lanes), 1);
         total = combine_scalars(reduction.op, reduction.glsl, leaf, total,
                                 value_lane(value, component));
     }
@@ -215,7 +216,7 @@ static Cell result_component(const Meeting *meeting, uint32_t component, Leaf le
         return inspect_ballot(meeting);
     switch (op) {
     case SpvOpGroupNonUniformElect:
-        return (Cell){.bits = meeting->lane == (uint32_t)__builtin_ctzll(meeting->mask)};
+        return (Cell){.bits = meeting->lane == lowest_set_bit(meeting->mask)};
     case SpvOpGroupNonUniformAll:
     case SpvOpGroupNonUniformAny:
     case SpvOpGroupNonUniformBallot:

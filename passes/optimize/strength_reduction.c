@@ -29,7 +29,7 @@ static bool reduce(Inst *inst) {
         rewrite(inst, SpvOpBitwiseAnd, value, bits - 1);
     else
         rewrite(inst, inst->op == SpvOpIMul ? SpvOpShiftLeftLogical : SpvOpShiftRightLogical, value,
-                (uint64_t)__builtin_ctzll(bits));
+                lowest_set_bit(bits));
     return true;
 }
 

@@ -57,7 +57,7 @@ bool resolve_binding_conflicts(Module *module) {
     ResourceVector resources = find_resources(module);
     if (!resources.count)
         return false;
-    qsort(resources.items, resources.count, sizeof(Resource *), compare_resources);
+    stable_sort(resources.items, resources.count, sizeof(Resource *), compare_resources);
     bool changed = false;
     FOR_EACH (Resource, resource, &resources) {
         uint32_t binding = resource->slot.binding;

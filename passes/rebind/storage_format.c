@@ -2,15 +2,14 @@
 // goes by the slot in the input, and comes before one without, which serves each image whose texels
 // are of its kind: float, signed or unsigned.
 
+#include "ir/base/ascii.h"
 #include "passes/rebind/passes.h"
 #include "passes/shared/handles.h"
-
-#include <ctype.h>
 
 // GLSL's spelling, rgba8_snorm, is SPIR-V's, Rgba8Snorm, but for case and underscores.
 static bool spells(const char *text, size_t length, const char *name) {
     for (size_t at = 0; at < length; at++)
-        if (text[at] != '_' && tolower((unsigned char)text[at]) != tolower((unsigned char)*name++))
+        if (text[at] != '_' && lower_case(text[at]) != lower_case(*name++))
             return false;
     return !*name;
 }

@@ -337,7 +337,7 @@ DescriptorElements descriptor_array_split(Inst *variable, uint32_t assumed_lengt
         PointerPath path = pointer_path(uses.items[at]->def);
         sorted[at] = (ElementUse){uses.items[at], path, flat_index(path), at};
     }
-    qsort(sorted, uses.count, sizeof *sorted, compare_uses);
+    stable_sort(sorted, uses.count, sizeof *sorted, compare_uses);
 
     uint32_t depth = descriptor_depth(variable);
     DescriptorElements elements = {0};

@@ -54,7 +54,7 @@ Inst *build_address_quotient(Builder *builder, Address address, uint32_t divisor
     if (unit == divisor)
         return units;
     return build_with_constant(builder, SpvOpShiftRightLogical, units,
-                               (uint32_t)__builtin_ctz(divisor / unit));
+                               lowest_set_bit(divisor / unit));
 }
 
 static bool remainder_is_known(Address address, uint32_t modulus) {

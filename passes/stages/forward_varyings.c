@@ -1,6 +1,7 @@
 // Moves the constant lanes of outputs into the next stage, and has it read one output in place of
 // others that are equal and reach it in the same way. A lane that is never written becomes zero.
 
+#include "ir/base/bits.h"
 #include "passes/stages/output_values.h"
 #include "passes/stages/passes.h"
 #include "passes/stages/rewiring.h"
@@ -106,7 +107,7 @@ bool forward_varyings(const Pipeline *pipeline, const Stage *producer, const Pas
             !varying_has(wire->reader, SpvDecorationSample)) {
             forward_constants(&forwarder, output);
             PUSH(producer->module->scratch, &candidates,
-                 (Candidate){output, __builtin_popcount(wire->passed)});
+                 (Candidate){output, count_set_bits(wire->passed)});
         }
     }
     SORT(&candidates, compare_candidates);

@@ -30,7 +30,7 @@ static const Port *interpolated_port(const Varying *leaf) {
 static void set_interpolation(const Port *port, uint32_t interpolation) {
     Inst *holder = (Inst *)port->holder;
     for (uint32_t left = interpolation | port_interpolation(port); left; left &= left - 1) {
-        SpvDecoration kind = (SpvDecoration)__builtin_ctz(left);
+        SpvDecoration kind = (SpvDecoration)lowest_set_bit(left);
         if (interpolation >> kind & 1)
             decorate_member(holder, port->member, kind);
         else

@@ -1,11 +1,13 @@
 #include "passes/stages/redirect.h"
 
+#include "ir/base/bits.h"
+
 static uint32_t kept_lanes(const Wire *wire) {
     return wire->passed | wire->retained;
 }
 
 static uint32_t lane_count(uint32_t lanes) {
-    return (uint32_t)__builtin_popcount(lanes);
+    return count_set_bits(lanes);
 }
 
 static uint32_t new_lane(const Wire *wire, uint32_t lane) {
@@ -155,7 +157,7 @@ static Inst *build_kept_lanes(Builder *builder, Inst *value, uint32_t kept) {
     if (lane_count(kept) == type_lane_count(value->type))
         return value;
     if (lane_count(kept) == 1)
-        return build_extract(builder, value, (uint32_t)__builtin_ctz(kept));
+        return build_extract(builder, value, lowest_set_bit(kept));
     Word words[SHUFFLE_FIRST_LANE + MAX_VARYING_LANES] = {ID(value), ID(value)};
     for (uint32_t lane = 0; lane < MAX_VARYING_LANES; lane++)
         if (kept >> lane & 1)

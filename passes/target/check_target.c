@@ -36,7 +36,7 @@ static void report(Module *module, Target target, const Obstacle *obstacle) {
 
 const char *parse_target_argument(FlagText flag, TargetArgument *argument) {
     uint32_t bit = strchr(flag.text, ',') ? 0 : names_to_bits(TARGET_NAMES, flag.text);
-    argument->target = bit ? (Target)__builtin_ctz(bit) : TARGET_WEBGPU;
+    argument->target = bit ? (Target)lowest_set_bit(bit) : TARGET_WEBGPU;
     return bit ? NULL : "the targets are " TARGET_NAMES;
 }
 

@@ -42,7 +42,7 @@ typedef struct Gaps {
 
 // Does nothing if the target's language has no gap here.
 void add_gap(Gaps *gaps, const Inst *where, Remedies remedies, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+    PRINTF_LIKE(4, 5);
 // Judges an opcode or an enumerant by the capabilities that enable it. `entry` may be NULL.
 void add_gap_of_capability(Gaps *gaps, const Inst *where, const char *kind,
                            const GrammarEntry *entry);

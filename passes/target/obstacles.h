@@ -19,7 +19,7 @@ typedef struct Obstacles {
 
 // `help` may be NULL.
 void add_obstacle(Obstacles *obstacles, const Inst *where, const char *help, const char *format,
-                  ...) __attribute__((format(printf, 4, 5)));
+                  ...) PRINTF_LIKE(4, 5);
 // Adds one unless the user has named the FEATURE_* bit.
 void require_feature(Obstacles *obstacles, const Inst *where, uint32_t feature, const char *what);
 // Such as ", in function 'main' and 2 more places", or nothing.

@@ -97,8 +97,8 @@ static void count_workgroup(Tally *tally, const Inst *entry) {
     uint64_t invocations = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
         need(tally, WEBGPU_WORKGROUP_X + axis, size[axis], entry);
-        if (__builtin_mul_overflow(invocations, size[axis], &invocations))
-            invocations = UINT64_MAX;
+        bool overflows = size[axis] && invocations > UINT64_MAX / size[axis];
+        invocations = overflows ? UINT64_MAX : invocations * size[axis];
     }
     need(tally, WEBGPU_INVOCATIONS, invocations, entry);
 

@@ -28,7 +28,7 @@ bool number_overloads(Module *module) {
     }
     if (!functions.count)
         return false;
-    qsort(functions.items, functions.count, sizeof(Named), compare_names);
+    stable_sort(functions.items, functions.count, sizeof(Named), compare_names);
     bool changed = false;
     for (uint32_t at = 1, number = 1; at < functions.count; at++) {
         Named named = functions.items[at];

@@ -36,8 +36,7 @@ void *must_have(void *memory) {
     return memory;
 }
 
-static __attribute__((format(printf, 1, 0))) char *format_list(const char *format,
-                                                               va_list arguments) {
+static PRINTF_LIKE(1, 0) char *format_list(const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
@@ -55,8 +54,8 @@ char *format_string(const char *format, ...) {
     return text;
 }
 
-static __attribute__((format(printf, 2, 0))) void
-print_error_list(const char *subject, const char *format, va_list arguments) {
+static PRINTF_LIKE(2, 0) void print_error_list(const char *subject, const char *format,
+                                               va_list arguments) {
     char *message = format_list(format, arguments);
     print_finding(stderr, subject ? subject : program_name,
                   (Finding){.severity = HONE_SEVERITY_ERROR, .message = message});

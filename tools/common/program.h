@@ -1,6 +1,8 @@
 // What the command-line programs share. Unlike the library, they exit when memory runs out.
 #pragma once
 
+#include "ir/base/platform.h"
+
 #include <hone.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,9 +24,8 @@ int program_finish(ExitStatus status);
 void print_build(void);
 
 // Prints "subject: error: ..." on standard error. A NULL subject is the program.
-void print_error(const char *subject, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-_Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_error(const char *subject, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
 // The file that a flag of the library reads flags from, or NULL. It takes `count` words.
 static inline const char *config_file_of(const char *const *words, int count) {
@@ -36,7 +37,7 @@ static inline const char *config_file_of(const char *const *words, int count) {
 
 // Returns `memory` unless it is NULL.
 void *must_have(void *memory);
-char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *format_string(const char *format, ...) PRINTF_LIKE(1, 2);
 
 static inline bool is_standard_stream(const char *path) {
     return !strcmp(path, "-");

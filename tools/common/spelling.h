@@ -1,6 +1,8 @@
 // Finds the known word that is nearest to a mistyped one.
 #pragma once
 
+#include "ir/base/ascii.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -12,7 +14,8 @@ typedef struct Suggestion {
 } Suggestion;
 
 static inline size_t edit_distance(const char *a, const char *b) {
-    size_t a_length = strnlen(a, SPELLING_MAX_LENGTH), b_length = strnlen(b, SPELLING_MAX_LENGTH);
+    size_t a_length = length_up_to(a, SPELLING_MAX_LENGTH),
+           b_length = length_up_to(b, SPELLING_MAX_LENGTH);
     size_t row[SPELLING_MAX_LENGTH + 1];
     for (size_t j = 0; j <= b_length; j++)
         row[j] = j;

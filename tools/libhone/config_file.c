@@ -1,10 +1,7 @@
 // -Oconfig=FILE: flags between white space. `#` starts a comment, and quotes keep spaces in a word.
+#include "ir/base/ascii.h"
 #include "tools/libhone/flags.h"
 #include "tools/libhone/text.h"
-
-#include <ctype.h>
-#include <errno.h>
-#include <stdio.h>
 
 enum { MAX_CONFIG_BYTES = 1 << 20 };
 
@@ -15,11 +12,8 @@ typedef struct ConfigWords {
 
 static const char *read_config(const FlagParser *parser, const char *path) {
     char *text = arena_alloc_uninitialized(&parser->context->scratch, MAX_CONFIG_BYTES + 1);
-    FILE *file = fopen(path, "rb");
-    size_t size = file ? fread(text, 1, MAX_CONFIG_BYTES + 1, file) : 0;
-    int error = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
+    size_t size = MAX_CONFIG_BYTES + 1;
+    int error = read_start_of_file(path, text, &size);
     if (error)
         flag_fail(parser, "%s: cannot read: %s", path, strerror(error));
     if (size > MAX_CONFIG_BYTES)
@@ -33,7 +27,7 @@ static const char *read_config(const FlagParser *parser, const char *path) {
 // Copies the word at `text` to `*out` without its quotes, and returns what follows it.
 static const char *take_word(const FlagParser *parser, const char *text, char **out) {
     bool quoted = false;
-    for (; *text && *text != '\n' && (quoted || !isspace((unsigned char)*text)); text++) {
+    for (; *text && *text != '\n' && (quoted || !is_white_space(*text)); text++) {
         if (*text == '"')
             quoted = !quoted;
         else
@@ -52,7 +46,7 @@ static ConfigWords split(FlagParser *parser, const char *text) {
     while (*text) {
         if (*text == '#') {
             text += strcspn(text, "\r\n");
-        } else if (isspace((unsigned char)*text)) {
+        } else if (is_white_space(*text)) {
             parser->config_line += *text++ == '\n';
         } else {
             PUSH(scratch, &config.words, out);

@@ -48,7 +48,7 @@ static void find_twins(Arena *arena, Lines old, Lines fresh) {
     Line **sorted = NEW_ARRAY(arena, Line *, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = i < old.count ? &old.items[i] : &fresh.items[i - old.count];
-    qsort(sorted, count, sizeof *sorted, compare_line_pointers);
+    stable_sort(sorted, count, sizeof *sorted, compare_line_pointers);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && !compare_lines(sorted[first], sorted[end]))
             end++;

@@ -50,5 +50,4 @@ extern const size_t option_table_size;
 size_t parse_flag(FlagParser *parser, const char *const *words, size_t count);
 void parse_config_file(FlagParser *parser, const char *path);
 
-_Noreturn void flag_fail(const FlagParser *parser, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+_Noreturn void flag_fail(const FlagParser *parser, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -21,7 +21,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(HONE_BUILDING_DLL)
+#define HONE_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define HONE_API __attribute__((visibility("default")))
 #else
 #define HONE_API

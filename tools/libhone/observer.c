@@ -3,26 +3,22 @@
 #include "tools/libhone/text.h"
 #include "tools/libhone/words.h"
 
-#include <time.h>
+#include <inttypes.h>
 
 enum {
     PRINTING = SWITCH_PRINT_ALL | SWITCH_PRINT_CHANGED,
     CHECKING = SWITCH_VALIDATE_EACH_PASS | SWITCH_COMPARE_EACH_PASS,
 };
 
-static uint64_t nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static void restart_stage(Run *run) {
     if (settings_have(run->settings, SWITCH_TIME_REPORT))
-        run->stage_started_at = nanoseconds();
+        run->stage_started_at = monotonic_nanoseconds();
 }
 
 static void log_time(Run *run, const char *name, uint64_t since) {
-    result_log(run->result, "%10.3f ms  %s\n", (double)(nanoseconds() - since) / 1e6, name);
+    uint64_t microseconds = (monotonic_nanoseconds() - since) / 1000;
+    result_log(run->result, "%6" PRIu64 ".%03u ms  %s\n", microseconds / 1000,
+               (unsigned)(microseconds % 1000), name);
 }
 
 void observe_start(Run *run) {
@@ -89,8 +85,12 @@ void observe_output(Run *run, Binary output) {
 }
 
 static void log_statistic(Run *run, const char *name, size_t before, size_t after) {
-    double change = before ? 100 * ((double)after - (double)before) / (double)before : 0;
-    result_log(run->result, "%-22s %9zu -> %9zu  %+6.1f%%\n", name, before, after, change);
+    uint64_t change = after < before ? before - after : after - before;
+    uint64_t tenths = before ? (1000 * change + before / 2) / before : 0;
+    const char *percent =
+        arena_format(&run->context->scratch, "%c%" PRIu64 ".%u", after < before ? '-' : '+',
+                     tenths / 10, (unsigned)(tenths % 10));
+    result_log(run->result, "%-22s %9zu -> %9zu  %6s%%\n", name, before, after, percent);
 }
 
 void observe_end(Run *run) {

@@ -1,13 +1,10 @@
 // How a reflection spells names, types and numbers.
+#include "ir/base/ascii.h"
+#include "ir/base/exact.h"
 #include "tools/libhone/reflect_parts.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-// Not <ctype.h>, whose answers follow the host program's locale.
-static bool is_capital(char c) {
-    return c >= 'A' && c <= 'Z';
-}
 
 static size_t length_without_vendor(const char *name) {
     static const char *const vendors[] = {"KHR",  "EXT", "NV",    "AMD",
@@ -28,7 +25,7 @@ void reflect_enumerant(Reflector *reflector, const char *key, OperandKind kind, 
     for (size_t at = 0, end = 0; at < length; at++) {
         if (at && is_capital(name[at]) && !is_capital(name[at - 1]))
             text[end++] = '_';
-        text[end++] = is_capital(name[at]) ? (char)(name[at] - 'A' + 'a') : name[at];
+        text[end++] = lower_case(name[at]);
     }
     json_string(&reflector->json, key, text);
 }
@@ -63,11 +60,7 @@ static const char *float_token(Arena *scratch, uint64_t bits, uint32_t width) {
     double value = float_from_bits(bits, width);
     if (!isfinite(value))
         return "null";
-    char *text = arena_format(scratch, "%.*g", width == 64 ? 17 : 9, value);
-    char *comma = strchr(text, ','); // the host program's locale may have one for a point
-    if (comma)
-        *comma = '.';
-    return text;
+    return float_to_text(NEW_ARRAY(scratch, char, FLOAT_TEXT_BYTES), value, width == 64 ? 17 : 9);
 }
 
 static const char *value_token(Arena *scratch, const Inst *type, uint64_t bits) {

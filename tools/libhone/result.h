@@ -21,4 +21,4 @@ hone_result *result_create(void);
 // Fails the context when out of memory.
 void result_add_modules(hone_result *result, uint32_t count);
 
-void result_log(hone_result *result, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void result_log(hone_result *result, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,5 +1,6 @@
 #include "tools/libhone/run.h"
 
+#include "ir/base/bits.h"
 #include "ir/binary/reader.h"
 #include "ir/validate/structure/verifier.h"
 #include "tools/libhone/validation.h"
@@ -19,11 +20,11 @@ Run run_create(const Settings *settings, hone_result *result) {
 
 void run_take_host_order(Run *run) {
     Binary input = run->input;
-    if (__builtin_bswap32(input.words[HEADER_MAGIC]) != SpvMagicNumber)
+    if (swap_bytes(input.words[HEADER_MAGIC]) != SpvMagicNumber)
         return;
     run->input.words = NEW_ARRAY(&run->context->arena, uint32_t, input.word_count);
     for (size_t i = 0; i < input.word_count; i++)
-        run->input.words[i] = __builtin_bswap32(input.words[i]);
+        run->input.words[i] = swap_bytes(input.words[i]);
 }
 
 void run_read(Run *run) {

@@ -1,8 +1,7 @@
 #include "tools/libhone/text.h"
 
+#include "ir/base/ascii.h"
 #include "ir/base/limits.h"
-
-#include <ctype.h>
 
 enum { DIGITS_IN_BYTE = 2, DIGITS_IN_WORD = 8 };
 
@@ -27,9 +26,9 @@ static const char *skip_hex_separators(const char *text) {
 }
 
 static size_t hex_prefix_length(const char *text) {
-    if ((text[0] == '0' || text[0] == '\\') && tolower((unsigned char)text[1]) == 'x')
+    if ((text[0] == '0' || text[0] == '\\') && lower_case(text[1]) == 'x')
         return 2;
-    return tolower((unsigned char)text[0]) == 'x';
+    return lower_case(text[0]) == 'x';
 }
 
 static bool looks_like_hex(const char *text) {
@@ -40,7 +39,7 @@ static bool looks_like_hex(const char *text) {
 }
 
 static void append_digit(uint32_t *words, size_t *digit_count, char digit) {
-    uint32_t value = isdigit((unsigned char)digit) ? digit - '0' : tolower(digit) - 'a' + 10;
+    uint32_t value = is_digit(digit) ? digit - '0' : lower_case(digit) - 'a' + 10;
     uint32_t *word = &words[(*digit_count)++ / DIGITS_IN_WORD];
     *word = *word << 4 | value;
 }
@@ -75,7 +74,7 @@ static const char *skip_assembly_header(const char *text, uint32_t *version) {
         text += strspn(text, " \t\r\n");
         if (*text != ';')
             return text;
-        if (!strncmp(text, label, strlen(label)) && isdigit((unsigned char)text[strlen(label)]))
+        if (!strncmp(text, label, strlen(label)) && is_digit(text[strlen(label)]))
             *version = SPIRV_VERSION(1, text[strlen(label)] - '0');
     }
 }

@@ -1,4 +1,5 @@
 // Functions, calls, and the instructions of control flow, each by itself.
+#include "ir/base/bits.h"
 #include "ir/validate/rules/chapters.h"
 
 static Instruction *next_parameter(const Instruction *inst) {
@@ -153,7 +154,7 @@ Breach check_loop_merge(Checker *checker, const Instruction *inst) {
     uint32_t control = word(inst, 2);
     if ((control & SpvLoopControlDontUnrollMask && control & UNROLLING) ||
         (control & SpvLoopControlIterationMultipleMask &&
-         !word(inst, 3 + (uint32_t)__builtin_popcount(control & BEFORE_MULTIPLE))))
+         !word(inst, 3 + count_set_bits(control & BEFORE_MULTIPLE))))
         return "loop-control: its controls contradict each other, or its multiple is zero";
     return NULL;
 }

@@ -32,8 +32,8 @@ static const char *describe(Checker *checker, Pattern wanted, Pattern wrong) {
 }
 
 // `operand` is NULL for the result.
-static Breach __attribute__((cold))
-explain(Checker *checker, const Instruction *operand, Pattern wanted, Pattern wrong) {
+static COLD Breach explain(Checker *checker, const Instruction *operand, Pattern wanted,
+                           Pattern wrong) {
     if (wrong == SHAPE_STORAGE_ONLY)
         return SMALL_TYPE_BREACH;
     const char *must = describe(checker, wanted, wrong);

@@ -42,8 +42,7 @@ static inline bool is_defined(const Verifier *verifier, const Inst *inst) {
 // problems.c
 _Noreturn void verify_fail(const Verifier *verifier, const Inst *inst, Problem problem);
 // "its operand %5 " and then the complaint.
-Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint)
-    __attribute__((cold));
+Problem operand_problem(const Verifier *verifier, const Inst *def, const char *complaint) COLD;
 
 static inline void verify_that(const Verifier *verifier, const Inst *inst, Problem problem) {
     if (problem)

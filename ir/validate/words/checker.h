@@ -173,9 +173,8 @@ bool is_first_with_words(Checker *checker, uint64_t kind, const uint32_t *words,
 
 // findings.c. An instruction may be NULL, for the module as a whole.
 
-Breach breach(Checker *checker, const char *format, ...)
-    __attribute__((cold, format(printf, 2, 3)));
-void report_breach(Checker *checker, const Instruction *inst, Breach what) __attribute__((cold));
+Breach breach(Checker *checker, const char *format, ...) COLD PRINTF_LIKE(2, 3);
+void report_breach(Checker *checker, const Instruction *inst, Breach what) COLD;
 
 // Returns whether all is well.
 static inline bool report(Checker *checker, const Instruction *inst, Breach what) {
@@ -185,14 +184,13 @@ static inline bool report(Checker *checker, const Instruction *inst, Breach what
 }
 
 // The module is not known to be valid, though other rules may yet find it invalid. Returns NULL.
-Breach doubt(Checker *checker, const Instruction *inst, const char *why) __attribute__((cold));
+Breach doubt(Checker *checker, const Instruction *inst, const char *why) COLD;
 // The module has something unknown, which may change any rule. Returns NULL.
-Breach give_up(Checker *checker, const Instruction *inst, const char *what, const char *name)
-    __attribute__((cold));
+Breach give_up(Checker *checker, const Instruction *inst, const char *what, const char *name) COLD;
 
 // For what the specification forbids, but spirv-val lets pass unless `is_certain`.
-Breach breach_or_doubt(Checker *checker, const Instruction *inst, bool is_certain, Breach what)
-    __attribute__((cold));
+Breach breach_or_doubt(Checker *checker, const Instruction *inst, bool is_certain,
+                       Breach what) COLD;
 
 // Every walk that might take more than linear time draws on one allowance. Once that is used up
 // the module is undecided, and this returns false.
@@ -207,7 +205,7 @@ static inline bool spend(Checker *checker, uint64_t steps) {
     return true;
 }
 
-Breach stage_breach(Checker *checker, Stages wrong, const char *what) __attribute__((cold));
+Breach stage_breach(Checker *checker, Stages wrong, const char *what) COLD;
 
 // `what` may run only in the `allowed` stages.
 static inline Breach limit_to_stages(Checker *checker, const Instruction *inst, Stages allowed,

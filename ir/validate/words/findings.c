@@ -85,7 +85,7 @@ const char *stage_name(Stages stages) {
                                                                    "callable",
                                                                    "task",
                                                                    "mesh"};
-    return names[__builtin_ctz(stages)];
+    return names[lowest_set_bit(stages)];
 }
 
 Breach stage_breach(Checker *checker, Stages wrong, const char *what) {

@@ -19,7 +19,7 @@ static void log_write(KnownMemory *memory, Regions regions, const Inst *pointer)
         return;
     PUSH(memory->function->module->scratch, &memory->writes, (Write){regions, pointer});
     for (; regions; regions &= regions - 1)
-        memory->last_write[__builtin_ctzll(regions)] = memory->writes.count;
+        memory->last_write[lowest_set_bit(regions)] = memory->writes.count;
 }
 
 void memory_note_write(KnownMemory *memory, const Inst *inst) {
@@ -56,7 +56,7 @@ void memory_enter_block(KnownMemory *memory, const Block *block) {
 static bool was_overwritten(const KnownMemory *memory, const Known *known, const Inst *pointer) {
     uint32_t end = 0;
     for (Regions regions = known->regions; regions; regions &= regions - 1) {
-        uint32_t last = memory->last_write[__builtin_ctzll(regions)];
+        uint32_t last = memory->last_write[lowest_set_bit(regions)];
         end = last > end ? last : end;
     }
     if (end > known->time + MAX_WRITES_EXAMINED)

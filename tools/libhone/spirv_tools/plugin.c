@@ -1,6 +1,8 @@
 // The only file that calls SPIRV-Tools. It calls nothing of the library.
 #include "tools/libhone/spirv_tools/plugin.h"
 
+#include "tools/common/thread.h"
+#include "tools/libhone/hone.h"
 #include "tools/libhone/spirv_tools/api.h"
 
 static spv_context context_for(const char *environment) {
@@ -73,6 +75,36 @@ static bool accepts(const ValidatorRules *rules, Binary binary) {
     return validate(rules, binary, NULL);
 }
 
+struct PendingVerdict {
+    Thread thread;
+    ValidatorRules rules;
+    Binary binary;
+    bool is_valid;
+};
+
+static void judge(void *argument) {
+    PendingVerdict *pending = argument;
+    pending->is_valid = accepts(&pending->rules, pending->binary);
+}
+
+static PendingVerdict *start_judging(const ValidatorRules *rules, Binary binary) {
+    PendingVerdict *pending = malloc(sizeof *pending);
+    if (!pending)
+        return NULL;
+    *pending = (PendingVerdict){{.work = judge, .argument = pending}, *rules, binary, false};
+    if (thread_start(&pending->thread))
+        return pending;
+    free(pending);
+    return NULL;
+}
+
+static bool finish_judging(PendingVerdict *pending) {
+    thread_join(&pending->thread);
+    bool is_valid = pending->is_valid;
+    free(pending);
+    return is_valid;
+}
+
 static ToolsAnswer explain(const ValidatorRules *rules, Binary binary) {
     spv_diagnostic reason = NULL;
     validate(rules, binary, &reason);
@@ -108,9 +140,15 @@ static ToolsAnswer to_text(Binary binary) {
     return (ToolsAnswer){.text = text->str, .owned = {.text = text, .diagnostic = diagnostic}};
 }
 
-__attribute__((visibility("default"))) const Tools *hone_open_spirv_tools(const char **problem) {
-    static const Tools tools = {
-        spvSoftwareVersionString, accepts, explain, to_binary, to_text, release};
+HONE_API const Tools *hone_open_spirv_tools(const char **problem) {
+    static const Tools tools = {spvSoftwareVersionString,
+                                accepts,
+                                start_judging,
+                                finish_judging,
+                                explain,
+                                to_binary,
+                                to_text,
+                                release};
     (void)problem;
     return &tools;
 }

@@ -17,9 +17,14 @@ typedef struct ToolsAnswer {
     } owned;
 } ToolsAnswer;
 
+typedef struct PendingVerdict PendingVerdict;
+
 typedef struct Tools {
     const char *(*version)(void);
     bool (*accepts)(const ValidatorRules *rules, Binary binary);
+    // The same on a thread of its own. NULL if there is none to be had.
+    PendingVerdict *(*start_judging)(const ValidatorRules *rules, Binary binary);
+    bool (*finish_judging)(PendingVerdict *pending);
     // For a module that it does not accept.
     ToolsAnswer (*explain)(const ValidatorRules *rules, Binary binary);
     ToolsAnswer (*assemble)(const char *environment, const char *text);

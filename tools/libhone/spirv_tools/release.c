@@ -1,11 +1,10 @@
 // spirv_tools.mk defines the macros that start with TOOLS_.
 #include "tools/libhone/spirv_tools/release.h"
 
+#include "ir/base/parse.h"
+#include "tools/common/file_size.h"
 #include "tools/libhone/hone.h"
 #include "tools/libhone/spirv_tools/plugin.h"
-
-#include <stdlib.h>
-#include <sys/stat.h>
 
 bool build_has_tools(void) {
     return strcmp(TOOLS_RELEASE, "none") != 0;
@@ -40,17 +39,17 @@ uint32_t tools_known_relaxations(void) {
 // Only a shared library of the system can be upgraded behind the build's back.
 static bool tools_were_replaced(void) {
 #ifdef TOOLS_SYSTEM_FILE
-    struct stat file;
-    return stat(TOOLS_SYSTEM_FILE, &file) || file.st_size != TOOLS_SYSTEM_FILE_BYTES;
+    return !file_has_size(TOOLS_SYSTEM_FILE, TOOLS_SYSTEM_FILE_BYTES);
 #else
     return false;
 #endif
 }
 
-static unsigned long release_number(const char *version) {
-    char *rest = NULL;
-    unsigned long year = strtoul(version + (*version == 'v'), &rest, 10);
-    return year * 1000 + (*rest == '.' ? strtoul(rest + 1, NULL, 10) : 0);
+static uint64_t release_number(const char *version) {
+    uint64_t year = 0, number = 0;
+    parse_digits(parse_word(parse_digits(version + (*version == 'v'), 10, &year), "."), 10,
+                 &number);
+    return year * 1000 + number;
 }
 
 bool is_later_release(const char *version, const char *other) {

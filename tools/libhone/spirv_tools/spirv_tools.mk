@@ -53,7 +53,7 @@ $(BUILD)/runtime-links: $(BUILD)/settings
 		$(TOOLS_LIBDIR)/$(name) $(RUNTIME)/$(name) &&) touch $@
 
 $(RUNTIME)/$(PLUGIN): $(PLUGIN_OBJECT) $(BUILD)/runtime-links
-	$(LINK) -shared -Wl,--exclude-libs,ALL $(call run_path,$$ORIGIN) $(TOOLS_LIBS)
+	$(LINK) -shared -Wl,--exclude-libs,ALL $(call run_path,$$ORIGIN) $(TOOLS_LIBS) -pthread
 
 $(PLUGIN_OBJECT): | $(BUILD)/runtime-links
 $(LOADER_OBJECT): | $(RUNTIME)/$(PLUGIN)

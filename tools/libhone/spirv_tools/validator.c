@@ -1,8 +1,7 @@
 #include "tools/libhone/spirv_tools/validator.h"
 
+#include "ir/base/ascii.h"
 #include "tools/libhone/spirv_tools/calls.h"
-
-#include <ctype.h>
 
 // Enough for any of the validator's reasons; only the instruction quoted after it can be cut.
 enum { MAX_REASON_BYTES = 2000 };
@@ -20,29 +19,22 @@ const char *tools_reason(Context *context, const ValidatorRules *rules, Binary b
     const Tools *tools = need_validator(context);
     ToolsAnswer answer = keep_answer(context, tools, tools->explain(rules, binary));
     *ordinal = answer.ordinal;
-    size_t length = strnlen(answer.fault, MAX_REASON_BYTES);
-    while (length && isspace((unsigned char)answer.fault[length - 1]))
+    size_t length = length_up_to(answer.fault, MAX_REASON_BYTES);
+    while (length && is_white_space(answer.fault[length - 1]))
         length--;
     return arena_format(&context->arena, "%.*s", (int)length, answer.fault);
 }
 
-static void *validate_on_thread(void *argument) {
-    Validation *validation = argument;
-    validation->valid = validation->tools->accepts(&validation->rules, validation->binary);
-    return NULL;
-}
-
 bool validation_start(Validation *validation, Context *context, const ValidatorRules *rules,
                       Binary binary) {
-    *validation = (Validation){.tools = need_validator(context), .rules = *rules, .binary = binary};
-    validation->running =
-        !pthread_create(&validation->thread, NULL, validate_on_thread, validation);
-    return validation->running;
+    const Tools *tools = need_validator(context);
+    *validation = (Validation){.tools = tools, .running = tools->start_judging(rules, binary)};
+    return validation->running != NULL;
 }
 
 bool validation_finish(Validation *validation) {
     if (validation->running)
-        pthread_join(validation->thread, NULL);
-    validation->running = false;
+        validation->valid = validation->tools->finish_judging(validation->running);
+    validation->running = NULL;
     return validation->valid;
 }

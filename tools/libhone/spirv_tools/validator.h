@@ -3,8 +3,6 @@
 
 #include "tools/libhone/spirv_tools/plugin.h"
 
-#include <pthread.h>
-
 bool tools_accept(Context *context, const ValidatorRules *rules, Binary binary);
 
 // For a module that it refuses: the reason, in the context's lasting arena, and the ordinal of the
@@ -15,10 +13,8 @@ const char *tools_reason(Context *context, const ValidatorRules *rules, Binary b
 // tools_accept, on a thread of its own.
 typedef struct Validation {
     const Tools *tools;
-    ValidatorRules rules;
-    Binary binary;
-    pthread_t thread;
-    bool running, valid;
+    PendingVerdict *running;
+    bool valid;
 } Validation;
 
 // Returns false if there is no thread to be had.

@@ -111,7 +111,7 @@ static const uint64_t *members_by_offset(Checker *checker, const Instruction *ty
         is_sorted &= !i || keys[i - 1] < keys[i];
     }
     if (!is_sorted)
-        qsort(keys, type->count, sizeof *keys, compare_keys);
+        stable_sort(keys, type->count, sizeof *keys, compare_keys);
     return keys;
 }
 

@@ -232,6 +232,8 @@ Interface interface_of(Inst *entry, SpvStorageClass storage_class) {
         inst_map_set(&seen, variable, entry);
         if (variable->op != SpvOpVariable)
             survey.interface.obstacle = "a variable is untyped";
+        if (survey.interface.variables.count == MAX_PARTS)
+            survey.interface.obstacle = "it is too large";
         if (!survey.interface.obstacle)
             add_variable(&survey, variable, inst_map_get(&shared, variable) != NULL);
     }

@@ -111,7 +111,7 @@ static bool check_links_once(StageRunner *runner) {
 
 static void check_layout_once(StageRunner *runner) {
     if (!runner->has_checked_layout)
-        check_layout(&runner->pipeline);
+        check_layout(&runner->pipeline, options_of(runner));
     runner->has_checked_layout = true;
 }
 

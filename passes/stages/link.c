@@ -100,6 +100,9 @@ const char *describe_leaf_type(const Inst *type) {
         return opcode_name(type->op);
     int letter = type_is_float(type) ? 'f' : type_is_signed(type) ? 'i' : 'u';
     const char *scalar = arena_format(scratch, "%c%u", letter, type_width(type));
+    if (type->op == SpvOpTypeMatrix)
+        return arena_format(scratch, "mat%ux%u<%s>", type_element_count(type),
+                            type_lane_count(type_element(type, 0)), scalar);
     return type_is_scalar(type) ? scalar
                                 : arena_format(scratch, "vec%u<%s>", type_lane_count(type), scalar);
 }

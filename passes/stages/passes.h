@@ -12,7 +12,7 @@ void check_links(const Pipeline *pipeline, const PassOptions *options, bool warn
 // The same for the execution modes of tessellation and geometry, and for a task's payload.
 void check_primitives(const Pipeline *pipeline);
 // The same for descriptors and push constants.
-void check_layout(const Pipeline *pipeline);
+void check_layout(const Pipeline *pipeline, const PassOptions *options);
 // What a target asks beyond that.
 void check_stages_for_target(const Pipeline *pipeline, Target target);
 

@@ -35,6 +35,10 @@ ERRORS = [
     ("layout(binding = 1) uniform samplerCube s;", "texture(s, vec3(1))", "on the dimensions"),
     ("layout(push_constant) uniform D { vec2 shift; int mode; };", "mode",
      "byte 8: the vertex stage reads f32 in 'scale', and the fragment stage reads i32 in 'mode'"),
+    ("layout(push_constant) uniform D { vec4 tint; };", "tint", "reads vec4<f32> in 'tint'"),
+    ("layout(push_constant) uniform D { vec2 size; float spare; };", "spare", "byte 8"),
+    ("layout(binding = 2) uniform A { vec4 a; }; layout(binding = 2) buffer B { vec4 b; };",
+     "a + b", "set 0, binding 2 is the"),
 ]
 
 WARNINGS = [

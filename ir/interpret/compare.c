@@ -244,7 +244,10 @@ Comparison compare_modules(Module *original, Module *changed, const CompareOptio
 
 // Pipelines
 
-static Handover handover_of(StageKind kind, const Comparer *next) {
+static Handover handover_of(const Inst *entry, const Comparer *next) {
+    StageKind kind = entry_point_stage(entry);
+    if (entry_point_model(entry) == SpvExecutionModelTaskEXT && next)
+        return HANDOVER_PAYLOAD;
     if (kind == STAGE_TASK || kind == STAGE_FRAGMENT)
         return HANDOVER_NONE;
     return next && entry_point_stage(next->entries[SIDE_ORIGINAL]) != STAGE_FRAGMENT
@@ -259,7 +262,7 @@ static Comparer *chain_stages(Comparer *by_kind) {
         Comparer *stage = &by_kind[kind];
         if (!stage->modules[SIDE_ORIGINAL])
             continue;
-        stage->handover = handover_of(kind, next);
+        stage->handover = handover_of(stage->entries[SIDE_ORIGINAL], next);
         stage->next = next;
         if (next)
             next->previous = stage;

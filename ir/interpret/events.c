@@ -20,6 +20,10 @@ static void record_value(Machine *machine, Address *next, Value value) {
         record_value(machine, next, value_part(value, i));
 }
 
+static bool is_handed_payload(const Machine *machine, const Inst *value) {
+    return machine->links_outputs && is_variable_in(value, SpvStorageClassTaskPayloadWorkgroupEXT);
+}
+
 static void record_operand(Machine *machine, Address *next, const Inst *inst, uint32_t index) {
     const Inst *def = operand(inst, index);
     if (!def) {
@@ -27,7 +31,7 @@ static void record_operand(Machine *machine, Address *next, const Inst *inst, ui
     } else if (def->op == SpvOpString) {
         for (uint32_t i = 0; i < def->operand_count; i++)
             record_operand(machine, next, def, i);
-    } else if (def->type && def->op != SpvOpFunction) {
+    } else if (def->type && def->op != SpvOpFunction && !is_handed_payload(machine, def)) {
         Value value = value_of(machine, def);
         bool is_pointer = value.shape->leaf.kind == LEAF_POINTER;
         record_value(machine, next, is_pointer ? load_pointee(machine, inst, index) : value);

@@ -16,9 +16,29 @@ static void find_emitted_vertices(Feed *feed) {
     feed->vertex_count = events.count;
 }
 
-bool feed_start(Feed *feed, const Machine *original) {
-    *feed =
-        (Feed){original->launch.world, entry_point_stage(original->entry), QUAD_SIZE, 0, NULL, 0};
+static Value payload_of(const Machine *machine) {
+    for (uint32_t i = FIRST_VARIABLE_OBJECT; i < machine->objects.count; i++) {
+        const Object *object = &machine->objects.items[i];
+        if (object->storage_class == SpvStorageClassTaskPayloadWorkgroupEXT &&
+            object->residence == IN_WORKGROUP)
+            return (Value){machine->workgroup_cells + object->first_cell, object->shape};
+    }
+    return (Value){0};
+}
+
+void feed_payload(const Machine *machine) {
+    Value to = payload_of(machine), from = machine->launch.feed->payloads[machine->is_changed];
+    for (uint32_t i = 0;
+         to.shape && from.shape && i < to.shape->cell_count && i < from.shape->cell_count; i++)
+        to.cells[i] = from.cells[i];
+}
+
+bool feed_start(Feed *feed, const Machine machines[2]) {
+    const Machine *original = &machines[SIDE_ORIGINAL];
+    *feed = (Feed){.world = original->launch.world,
+                   .stage = entry_point_stage(original->entry),
+                   .vertex_count = QUAD_SIZE,
+                   .payloads = {payload_of(original), payload_of(&machines[SIDE_CHANGED])}};
     uint64_t hash = inputs_hash(&feed->world->inputs, SpvBuiltInPrimitiveId);
     if (feed->stage == STAGE_TESSELLATION_CONTROL)
         feed->vertex_count = original->workgroup_size[0];

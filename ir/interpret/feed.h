@@ -10,10 +10,13 @@ struct Feed {
     uint32_t vertex_count, first_vertex;
     const uint32_t *events; // for a geometry stage, the one that emitted each vertex
     uint32_t primitive;     // of a mesh stage
+    Value payloads[2];      // of a task stage, by side; without a shape if it has none
 };
 
 // Picks a primitive from the original's run. False if there is none.
-bool feed_start(Feed *feed, const Machine *original);
+bool feed_start(Feed *feed, const Machine machines[2]);
+// Fills a mesh stage's payload, as its workgroup starts.
+void feed_payload(const Machine *machine);
 
 // Whether the current run takes this input from its feed.
 bool is_fed(const Machine *machine, const Wire *input);

@@ -8,6 +8,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/host/host_changes.h"
+#include "ir/interpret/feed.h"
 #include "ir/interpret/steps.h"
 
 enum { SAMPLED_INVOCATIONS = 3, EPOCH_BITS = 20 };
@@ -218,6 +219,8 @@ static void start_workgroup(Machine *machine) {
     for (uint32_t i = FIRST_VARIABLE_OBJECT; i < machine->objects.count; i++)
         if (machine->objects.items[i].residence == IN_WORKGROUP)
             object_initialize(machine, &machine->objects.items[i]);
+    if (machine->launch.feed)
+        feed_payload(machine);
     for (uint32_t axis = 0; axis < 3 && machine->workgroup_size[0]; axis++)
         world_write(machine->launch.world, machine->side,
                     (Address){.space = SPACE_ENDING, .offset = ENDING_WORKGROUP_SIZE + 8 * axis},

@@ -29,7 +29,8 @@ static Residence residence_of(const Machine *machine, const Object *object) {
         return object->shape->block_count && !initializer_of(object->variable) ? IN_WORLD_BYTES
                                                                                : IN_WORKGROUP;
     case SpvStorageClassTaskPayloadWorkgroupEXT:
-        return machine->stage == SpvExecutionModelTaskEXT ? IN_WORKGROUP : IN_WORLD_CELLS;
+        return machine->stage == SpvExecutionModelTaskEXT || machine->links_inputs ? IN_WORKGROUP
+                                                                                   : IN_WORLD_CELLS;
     case SpvStorageClassHitAttributeKHR:
         return machine->stage == SpvExecutionModelIntersectionKHR ? IN_INVOCATION : IN_WORLD_CELLS;
     case SpvStorageClassUniformConstant:

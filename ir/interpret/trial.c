@@ -329,7 +329,7 @@ Trial trial_run(Comparer *comparer) {
             other_steps += original->steps + original->load_steps;
         feed = stage->handover ? &leg->output : NULL;
         if (trial.verdict != VERDICT_SAME || !trial.detail ||
-            (feed && !feed_start(&leg->output, original)))
+            (feed && !feed_start(&leg->output, leg->machines)))
             break;
     }
     Machine *original = followed ? followed->machines : comparer->machines;

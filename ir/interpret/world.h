@@ -66,7 +66,12 @@ uint64_t port_name_pack(PortName name);
 PortName port_name_unpack(uint64_t offset);
 
 // Where a stage's outputs go. Those that are handed over are not compared, but fed to the next.
-typedef enum Handover { HANDOVER_NONE, HANDOVER_TO_RASTERIZER, HANDOVER_TO_STAGE } Handover;
+typedef enum Handover {
+    HANDOVER_NONE,
+    HANDOVER_TO_RASTERIZER,
+    HANDOVER_TO_STAGE,
+    HANDOVER_PAYLOAD
+} Handover;
 
 bool is_handed_over(Handover handover, PortName name);
 

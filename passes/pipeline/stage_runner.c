@@ -117,9 +117,17 @@ static void check_layout_once(StageRunner *runner) {
 
 // Optimizing
 
-static bool optimize_link(StageRunner *runner, const Stage *producer, const PassRow *row) {
+static bool trim_link(StageRunner *runner, const Stage *producer) {
+    if (producer->kind == STAGE_TASK)
+        return run_stage_pass(runner, LINK_PASS(remove_unread_payload), producer);
+    if (!stage_has_link(producer))
+        return false;
     bool changed = run_stage_pass(runner, LINK_PASS(remove_unread_varyings), producer);
-    changed |= run_stage_pass(runner, LINK_PASS(forward_varyings), producer);
+    return run_stage_pass(runner, LINK_PASS(forward_varyings), producer) || changed;
+}
+
+static bool optimize_link(StageRunner *runner, const Stage *producer, const PassRow *row) {
+    bool changed = trim_link(runner, producer);
     Runner *involved[STAGE_KIND_COUNT];
     uint32_t count = changed ? find_involved(runner, producer, involved) : 0;
     for (uint32_t at = 0; at < count; at++)
@@ -134,8 +142,7 @@ static bool optimize_stages(StageRunner *runner, const PassRow *row) {
     for (int round = 0; round < MAX_LINK_ROUNDS && changed; round++) {
         changed = false;
         for (uint32_t at = runner->pipeline.stage_count; at-- > 0;)
-            if (stage_has_link(&runner->pipeline.stages[at]))
-                changed |= optimize_link(runner, &runner->pipeline.stages[at], row);
+            changed |= optimize_link(runner, &runner->pipeline.stages[at], row);
     }
     return is_sound(runner);
 }

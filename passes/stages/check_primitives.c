@@ -70,11 +70,9 @@ static void check_geometry(const Stage *control, const Stage *evaluation, const 
 // 0 for a stage that uses none.
 static uint64_t payload_size(const Stage *stage) {
     Layouts layouts = layouts_create(stage->module);
-    InstVector used = entry_point_used_variables(stage->entry);
-    FOR_EACH (Inst, variable, &used)
-        if (is_variable_in(variable, SpvStorageClassTaskPayloadWorkgroupEXT))
-            return packed_layout(&layouts, RULES_SCALAR, variable_store_type(variable), false).size;
-    return 0;
+    const Inst *payload = stage_payload(stage);
+    return payload ? packed_layout(&layouts, RULES_SCALAR, variable_store_type(payload), false).size
+                   : 0;
 }
 
 static void check_payload(const Stage *task, const Stage *mesh) {

@@ -23,6 +23,8 @@ bool remove_unread_varyings(const Pipeline *pipeline, const Stage *producer,
 bool forward_varyings(const Pipeline *pipeline, const Stage *producer, const PassOptions *options);
 bool compact_locations(const Pipeline *pipeline, const Stage *producer, const PassOptions *options);
 bool match_varyings(const Pipeline *pipeline, const Stage *producer, const PassOptions *options);
+// The same for what follows a task stage.
+bool remove_unread_payload(const Pipeline *pipeline, const Stage *task, const PassOptions *options);
 
 // For WebGPU.
 

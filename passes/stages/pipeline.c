@@ -13,6 +13,14 @@ const Stage *pipeline_next_stage(const Pipeline *pipeline, const Stage *stage) {
     return stage + 1 == pipeline->stages + pipeline->stage_count ? NULL : stage + 1;
 }
 
+Inst *stage_payload(const Stage *stage) {
+    InstVector used = entry_point_used_variables(stage->entry);
+    FOR_EACH (Inst, variable, &used)
+        if (is_variable_in(variable, SpvStorageClassTaskPayloadWorkgroupEXT))
+            return variable;
+    return NULL;
+}
+
 static bool add_stages(Stage *by_kind, Module *module, uint32_t module_index) {
     bool has_stage = false;
     FOR_EACH_ENTRY_POINT (entry, module) {

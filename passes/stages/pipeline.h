@@ -24,6 +24,8 @@ bool pipeline_find_stages(Pipeline *pipeline);
 const Stage *pipeline_stage(const Pipeline *pipeline, StageKind kind);
 // NULL after the last.
 const Stage *pipeline_next_stage(const Pipeline *pipeline, const Stage *stage);
+// The variable that a task or mesh stage uses for it, or NULL.
+Inst *stage_payload(const Stage *stage);
 
 #define FOR_EACH_STAGE(stage, pipeline)                                                            \
     for (const Stage *stage = (pipeline)->stages;                                                  \

@@ -107,8 +107,7 @@ class Checks(unittest.TestCase):
                 ("patches", "tese", "(triangles)", "(isolines)", "needs the mode InputLines"),
                 ("patches", "frag", "tint, 1.0", "tint, gl_PrimitiveID", "PrimitiveId is read"),
                 ("meshes", "frag", "perprimitiveEXT in float", "in float", "is per primitive"),
-                ("meshes", "task", "vec4 payload;\n\nvoid main() {\n    payload = shift",
-                 "vec2 payload; void main() { payload = shift.xy", "payload has 16 bytes")]:
+                ("meshes", "task", "vec4 unread;", "vec4 unread, more;", "payload has 32 bytes")]:
             with self.subTest(message):
                 self.assert_fails(check(edited(*edit)), message)
 

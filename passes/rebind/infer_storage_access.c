@@ -46,14 +46,6 @@ static bool infer_for_image(Inst *image) {
     return set_decoration(image, SpvDecorationNonReadable, !reads && !is_read_only) || changed;
 }
 
-static bool buffer_is_only_read(const Inst *buffer) {
-    UseVector uses = variable_accesses(buffer);
-    FOR_EACH (Operand, use, &uses)
-        if (use->user->op != SpvOpLoad && use->user->op != SpvOpArrayLength)
-            return false;
-    return true;
-}
-
 static bool allow_reading_members(Module *module) {
     bool changed = false;
     FOR_EACH_GLOBAL (type, module) {

@@ -95,3 +95,11 @@ bool expose_accesses(Module *module, const InstVector *variables) {
         changed |= split_copies(variable);
     return changed;
 }
+
+bool buffer_is_only_read(const Inst *buffer) {
+    UseVector uses = variable_accesses(buffer);
+    FOR_EACH (Operand, use, &uses)
+        if (use->user->op != SpvOpLoad && use->user->op != SpvOpArrayLength)
+            return false;
+    return true;
+}

@@ -17,3 +17,6 @@
 // pointers into global variables, and OpCopyMemory becomes a load and a store. Returns whether
 // anything changed.
 bool expose_accesses(Module *module, const InstVector *variables);
+
+// Whether it is only loaded from and measured.
+bool buffer_is_only_read(const Inst *buffer);

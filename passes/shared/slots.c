@@ -26,8 +26,7 @@ void resource_move_by(Inst *variable, uint64_t offset) {
     resource_move(variable, (Slot){slot.set, (uint32_t)(slot.binding + offset)});
 }
 
-// Variables that shared a descriptor in the input may go on doing so.
-static bool were_together(ResourceOrigin a, ResourceOrigin b) {
+bool were_together(ResourceOrigin a, ResourceOrigin b) {
     uint32_t a_element = a.element == NOT_AN_ELEMENT ? 0 : a.element;
     uint32_t b_element = b.element == NOT_AN_ELEMENT ? 0 : b.element;
     return a.source == b.source && a_element == b_element &&

@@ -22,6 +22,9 @@ bool slot_set_has(const SlotSet *set, Slot slot);
 
 void resource_move_by(Inst *variable, uint64_t offset);
 
+// Variables that shared a descriptor in the input may go on doing so.
+bool were_together(ResourceOrigin a, ResourceOrigin b);
+
 // Reports an error if a pass has put one resource in the slot of another. `advice`
 // ends the message.
 void report_slot_collisions(Module *module, const char *advice);

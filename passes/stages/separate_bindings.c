@@ -2,31 +2,16 @@
 // different forms. The later stage's variable moves to the highest binding that is free, and the
 // host changes say what goes there.
 
+#include "passes/shared/accesses.h"
 #include "passes/shared/slots.h"
 #include "passes/stages/passes.h"
 #include "passes/stages/webgpu_entries.h"
-
-static bool have_one_origin(const Inst *first, const Inst *second) {
-    ResourceOrigin a = resource_origin(first), b = resource_origin(second);
-    uint32_t a_element = a.element == NOT_AN_ELEMENT ? 0 : a.element;
-    uint32_t b_element = b.element == NOT_AN_ELEMENT ? 0 : b.element;
-    return a.source == b.source && a_element == b_element &&
-           (a.source != SOURCE_DESCRIPTOR || slots_equal(a.slot, b.slot));
-}
-
-static bool is_only_read(const Inst *buffer) {
-    UseVector uses = variable_accesses(buffer);
-    FOR_EACH (Operand, use, &uses)
-        if (use->user->op != SpvOpLoad && use->user->op != SpvOpArrayLength)
-            return false;
-    return true;
-}
 
 // The port makes a vertex stage's buffers read-only, and leaves the others as declared.
 static bool make_read_only_like(Inst *variable, const Inst *other) {
     if (webgpu_binding_kind(variable) != BINDING_STORAGE_BUFFER ||
         webgpu_binding_kind(other) != BINDING_STORAGE_BUFFER ||
-        declared_storage_access(other) != STORAGE_READ || !is_only_read(variable))
+        declared_storage_access(other) != STORAGE_READ || !buffer_is_only_read(variable))
         return false;
     decorate(variable, SpvDecorationNonWritable);
     return true;
@@ -60,7 +45,7 @@ static void move_away(Separator *separator, StageResource resource) {
 }
 
 static bool settle(Separator *separator, StageResource first, StageResource later) {
-    bool is_same = have_one_origin(first.variable, later.variable);
+    bool is_same = were_together(resource_origin(first.variable), resource_origin(later.variable));
     if (is_same && webgpu_entries_agree(first.variable, later.variable))
         return false;
     if (is_same && make_read_only_like(later.variable, first.variable))

@@ -99,6 +99,31 @@ class Optimizing(PipelineTest):
             "frag": fragment(places.format("in"), "b.z, wide.yww")}, "-O", "--compact-locations")
         self.assertEqual(ports(outcome, "fragment", "inputs"), {(0, 1): "f32", 1: "vec2<f64>"})
 
+    def test_what_cannot_be_taken_apart_goes_whole(self):
+        head = "#version 450\n#extension GL_AMD_gpu_shader_half_float : require\n"
+        places = """layout(location = 0) {0} f16vec4 narrow; layout(location = 1) {0} f16vec4 idle;
+                    layout(location = 2) {0} float steps[4];"""
+        modules = compile_stages({
+            "vert": head + vertex(places.format("out"), """
+                narrow = f16vec4(p); idle = f16vec4(-p);
+                for (int i = 0; i < 4; i++) steps[i] = p[i];
+                gl_Position.x = steps[gl_VertexIndex & 3];"""),
+            "frag": head + fragment(places.format("in"), "float(narrow.y)")})
+        outcome = self.changed({
+            stage: assemble(disassemble(module).replace("OpCapability Float16\n", ""), "vulkan1.1")
+            for stage, module in modules.items()}, "-O")
+        self.assertEqual(ports(outcome, "vertex", "outputs"), {0: "vec4<f16>"})
+
+    def test_inputs_that_are_read_at_each_vertex(self):
+        head = "#version 450\n#extension GL_EXT_fragment_shader_barycentric : require\n"
+        outcome = self.changed({
+            "vert": vertex("layout(location = 0) out vec4 a; layout(location = 1) out vec4 b;",
+                           "a = b = p;"),
+            "frag": head + fragment("""layout(location = 0) pervertexEXT in vec4 a[];
+                                       layout(location = 1) in vec4 b;""",
+                                    "a[1].zw - a[2].zw, b.zw")}, "-O")
+        self.assertEqual(ports(outcome, "fragment", "inputs"), {0: f"array<{VEC2}, 3>", 1: VEC2})
+
     def test_debug_information_changes_nothing(self):
         plain = self.changed(sources_of("plain"), "-O")
         outcome = self.changed(compile_stages(sources_of("plain"), "-g"), "-O")

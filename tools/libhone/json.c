@@ -2,28 +2,48 @@
 
 #include "tools/common/escape.h"
 
-#include <inttypes.h>
-
-static void put_bytes(Json *json, const char *bytes, size_t count) {
-    for (size_t at = 0; at < count; at++)
-        PUSH(json->arena, &json->text, bytes[at]);
+// Appends `count` bytes, which the caller fills.
+static inline char *extend(Json *json, size_t count) {
+    while (json->text.capacity - json->text.count < count)
+        json->text.items = vector_grow(json->arena, json->text.items, &json->text.capacity, 1);
+    json->text.count += (uint32_t)count;
+    return json->text.items + json->text.count - count;
 }
 
-static void put(Json *json, const char *text) {
+// Most pieces are too short to repay a call of memcpy.
+static inline void put_bytes(Json *json, const char *bytes, size_t count) {
+    for (char *out = extend(json, count); count--;)
+        *out++ = *bytes++;
+}
+
+static inline void put(Json *json, const char *text) {
     put_bytes(json, text, strlen(text));
+}
+
+static size_t plain_length(const char *text) {
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    return (size_t)(end - text);
 }
 
 static void put_quoted(Json *json, const char *text) {
     put(json, "\"");
-    for (char spelled[ESCAPED_CHARACTER_BYTES]; *text; put(json, spelled))
-        text = escape_character(text, ESCAPE_JSON, spelled);
+    for (char spelled[ESCAPED_CHARACTER_BYTES];; put(json, spelled)) {
+        size_t length = plain_length(text);
+        put_bytes(json, text, length);
+        if (!text[length])
+            break;
+        text = escape_character(text + length, ESCAPE_JSON, spelled);
+    }
     put(json, "\"");
 }
 
 static void start_line(Json *json) {
-    put(json, "\n");
-    for (uint32_t level = 0; level < json->depth; level++)
-        put(json, "  ");
+    size_t indent = 2 * (size_t)json->depth;
+    char *line = extend(json, 1 + indent);
+    *line = '\n';
+    memset(line + 1, ' ', indent);
 }
 
 static void start_value(Json *json, const char *key) {
@@ -65,7 +85,12 @@ void json_string(Json *json, const char *key, const char *text) {
 }
 
 void json_number(Json *json, const char *key, uint64_t number) {
-    json_token(json, key, arena_format(json->arena, "%" PRIu64, number));
+    char digits[sizeof "18446744073709551615"] = {0};
+    char *first = digits + sizeof digits - 1;
+    do
+        *--first = (char)('0' + number % 10);
+    while (number /= 10);
+    json_token(json, key, first);
 }
 
 void json_bool(Json *json, const char *key, bool value) {

@@ -35,12 +35,16 @@ $(PACKAGE)/%.1 $(PACKAGE)/%.bash $(PACKAGE)/%.zsh: $(BUILD)/% tools/packaging/ge
 CLIENT_RPATH = $(if $(filter /usr,$(PREFIX)),,-Wl$(comma)-rpath$(comma)$${libdir})
 ARCHIVE_LIBS = $(if $(SHARED_TOOLS),-Wl$(comma)-rpath$(comma)$${libdir}/hone,$(TOOLS_LIBS)) $(SYSTEM_LIBS)
 
+path_between = $(shell realpath --canonicalize-missing --no-symlinks --relative-to='$(1)' '$(2)')
+
 # Made each time, as PREFIX may have changed.
 $(PACKAGE)/%: tools/packaging/%.in dependencies
 	@mkdir -p $(@D)
 	@rm -f $@ && sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
 		-e 's|@VERSION@|$(VERSION)|' -e 's|@SONAME@|$(SONAME)|' -e 's|@LIBS@|$(strip $(ARCHIVE_LIBS))|' \
-		-e 's|@RPATH@|$(CLIENT_RPATH)|' $< > $@
+		-e 's|@PREFIX_FROM_PKGCONFIG@|$(call path_between,$(LIBDIR)/pkgconfig,$(PREFIX)/)|' \
+		-e 's|@LIBDIR_FROM_PREFIX@|$(call path_between,$(PREFIX)/,$(LIBDIR))|' \
+		-e 's|@PROGRAMS@|$(strip $(PROGRAMS))|' -e 's|@RPATH@|$(CLIENT_RPATH)|' $< > $@
 
 .PHONY: install uninstall dist example
 # The libraries of an earlier toolchain go, as they would hide the system's.
@@ -64,7 +68,8 @@ dist:
 	@mkdir -p $(BUILD)
 	tar --sort=name --owner=0 --group=0 --numeric-owner --exclude=__pycache__ \
 		--transform 's|^|$(ARCHIVE)/|S' -czf $(BUILD)/$(ARCHIVE).tar.gz \
-		$(wildcard Makefile *.md LICENSE* .ci .clang-* .flake8 .gitignore docs ir passes tests tools)
+		$(wildcard Makefile CMakeLists.txt *.md LICENSE* .ci .clang-* .flake8 .gitignore \
+		docs ir passes tests tools)
 
 example: $(BUILD)/spirv-hone
 	glslangValidator -V --quiet docs/examples/tint.frag -o $(BUILD)/tint.spv

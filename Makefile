@@ -58,8 +58,10 @@ $(BUILD)/settings: dependencies
 
 # The library
 
+# CMakeLists.txt reads this line, and those of the versions.
+LIBRARY_FOLDERS := ir passes tools/libhone
 CORE_OBJECTS := $(filter-out $(PLUGIN_OBJECT) $(LOADER_OBJECT) $(STUB_OBJECT),\
-	$(call objects_of,$(shell find ir passes tools/libhone -name '*.c'))) $(GENERATED)/grammar_tables.o
+	$(call objects_of,$(shell find $(LIBRARY_FOLDERS) -name '*.c'))) $(GENERATED)/grammar_tables.o
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(LAZY_TOOLS)
 SONAME := libhone.so.$(ABI_VERSION)
 

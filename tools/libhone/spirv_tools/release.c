@@ -57,6 +57,7 @@ bool is_later_release(const char *version, const char *other) {
 }
 
 bool tools_are_newer_than_tested(void) {
-    return is_later_release(tools_were_replaced() ? hone_validator_version() : TOOLS_RELEASE,
+    bool must_ask = !strcmp(TOOLS_RELEASE, "unknown") || tools_were_replaced();
+    return is_later_release(must_ask ? hone_validator_version() : TOOLS_RELEASE,
                             TOOLS_TESTED_RELEASE);
 }

@@ -32,7 +32,7 @@ static bool can_fold(const Block *block) {
 
 typedef struct Step {
     Block *header, *first, *last;
-    bool follows_body; // one path leads to it, and that from no inner construct
+    bool follows_body; // one path leads to it, which it can simply extend
 } Step;
 
 static bool can_become_breaks(const Block *header, const Block *target) {
@@ -54,10 +54,9 @@ static bool find_step(Block *header, Step *step) {
     if (last->merge || (last == first && can_fold(first)))
         return false;
     const Block *before = first->predecessors[0];
-    *step = (Step){
-        header, first, last,
-        first->predecessor_count == 1 &&
-            (before == header || (before->construct == header && before->last->op == SpvOpBranch))};
+    *step = (Step){header, first, last,
+                   first->predecessor_count == 1 &&
+                       (before == header || before->last->op == SpvOpBranch)};
     return step->follows_body ||
            (header->last->op == SpvOpBranch && can_become_breaks(header, first));
 }

@@ -27,12 +27,14 @@ static unsigned summarize(const Inst *inst) {
 }
 
 // FXC counts the trips only of a `for`, and SPIRV-Cross writes one only if a loop starts with its
-// test.
+// test. Even then, a break or a continue can defeat it.
 static bool is_counted(Block *header) {
     TripCount count;
     if (!loop_trip_count(header, MAX_UNROLLED_TRIPS, &count) ||
         !block_branches_to(count.test, block_merge_target(header)) ||
-        loop_latch(header)->last->op != SpvOpBranch)
+        loop_latch(header)->last->op != SpvOpBranch ||
+        block_merge_target(header)->predecessor_count > 1 ||
+        block_continue_target(header)->predecessor_count > 1)
         return false;
     uint32_t size = 0;
     for (const Block *block = header;; block = operand_block(block->last, 0)) {
@@ -43,9 +45,18 @@ static bool is_counted(Block *header) {
     }
 }
 
+// Then its own hint says nothing more, and FXC may find it given twice.
+static bool is_in_flattened_if(const Block *header) {
+    const Block *outer = header->construct;
+    return outer && !block_is_loop_header(outer) &&
+           (literal(outer->merge, SELECTION_CONTROL) & SpvSelectionControlFlattenMask);
+}
+
 static uint32_t unsafe_hints(Block *header, unsigned holds) {
     if (!block_is_loop_header(header))
-        return (holds & FORBIDS_FLATTENING ? SpvSelectionControlFlattenMask : 0) |
+        return (holds & FORBIDS_FLATTENING || is_in_flattened_if(header)
+                    ? SpvSelectionControlFlattenMask
+                    : 0) |
                (holds & FORBIDS_BRANCHING ? SpvSelectionControlDontFlattenMask : 0);
     bool is_uncounted =
         (literal(header->merge, LOOP_CONTROL) & SpvLoopControlUnrollMask) && !is_counted(header);

@@ -70,7 +70,8 @@ class Cross(unittest.TestCase):
         returns = self.text("returns-in-loops.comp", "hlsl")
         self.assertIn("switch (", returns)
         self.assertNotRegex(returns, r"switch \(0u?\)|while ?\(false\)")
-        self.assertRegex(self.text("bounded-search.frag", "hlsl"), r"for \([^;]*; \w+ < 8;")
+        for name in "bounded-search.frag", "counter-indexes-table.comp":
+            self.assertRegex(self.text(name, "hlsl"), r"(for \([^;]*; |while \()\w+ < ")
 
     def comparison(self):
         comparison = Comparison()

@@ -5,7 +5,7 @@
 #include "ir/core/ir.h"
 
 // Devices have 32 locations or so. Lanes are followed through this many operations in a row.
-enum { MAX_PARTS = 1 << 12, MAX_LOCATION = 1 << 16, MAX_LANE_DEPTH = 16 };
+enum { MAX_PARTS = 1 << 12, MAX_LANE_DEPTH = 16 };
 
 typedef struct Survey {
     Module *module;
@@ -21,7 +21,7 @@ static void add_leaf(Survey *survey, Varying *leaf) {
     Interface *interface = &survey->interface;
     if (varying_lane_count(leaf) > MAX_VARYING_LANES || leaf->port.component >= MAX_VARYING_LANES)
         interface->obstacle = "a vector does not fit its location";
-    else if (!varying_is_built_in(leaf) && leaf->port.location >= MAX_LOCATION)
+    else if (!varying_is_built_in(leaf) && leaf->port.location >= MAX_VARYING_LOCATION)
         interface->obstacle = "a variable has no location";
     else if (!varying_is_built_in(leaf) && varying_has(leaf, SpvDecorationPerViewNV))
         interface->obstacle = "a variable is PerViewNV";

@@ -4,7 +4,7 @@
 
 #include "ir/analysis/stages.h"
 
-enum { MAX_VARYING_LANES = 4 };
+enum { MAX_VARYING_LANES = 4, MAX_VARYING_LOCATION = 1 << 16 };
 
 typedef struct InterfaceVariable InterfaceVariable;
 

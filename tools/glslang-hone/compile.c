@@ -12,8 +12,11 @@ static glslang_input_t input_for(const Request *request, const char *text) {
         messages |= GLSLANG_MSG_VULKAN_RULES_BIT;
     if (request->asked & ASK_LINES)
         messages |= GLSLANG_MSG_DEBUG_INFO_BIT;
+    if (request->asked & ASK_LIKE_GLSLC)
+        messages |= GLSLANG_MSG_CASCADING_ERRORS_BIT;
     if (is_hlsl)
         messages |= GLSLANG_MSG_READ_HLSL_BIT | GLSLANG_MSG_HLSL_LEGALIZATION_BIT;
+    int default_version = request->asked & ASK_LIKE_GLSLC ? 110 : 100;
     return (glslang_input_t){
         .language = is_hlsl ? GLSLANG_SOURCE_HLSL : GLSLANG_SOURCE_GLSL,
         .stage = request->stage->stage,
@@ -23,57 +26,82 @@ static glslang_input_t input_for(const Request *request, const char *text) {
         .target_language = GLSLANG_TARGET_SPV,
         .target_language_version = GLSLANG_TARGET_SPV_1_0 | request->spirv_minor << 8,
         .code = text,
-        .default_version = 100,
-        .default_profile = GLSLANG_NO_PROFILE,
+        .default_version = request->forced_version ? request->forced_version : default_version,
+        .default_profile = request->forced_version ? request->forced_profile : GLSLANG_NO_PROFILE,
+        .force_default_version_and_profile = request->forced_version != 0,
         .messages = messages,
         .resource = glslang_default_resource(),
     };
 }
 
-char *preprocess(const Request *request, const char *text) {
-    glslang_input_t input = input_for(request, text);
-    input.messages |= GLSLANG_MSG_CASCADING_ERRORS_BIT;
-    glslang_shader_t *shader = glslang_shader_create(&input);
-    glslang_shader_set_preamble(shader, request->preamble);
-    glslang_shader_preprocess(shader, &input);
-    char *output = format_string("%s", glslang_shader_get_preprocessed_code(shader));
-    glslang_shader_delete(shader);
-    return output;
-}
-
-// glslang calls the main file 0, as the C interface cannot name it.
 static void print_log(const Request *request, const char *log) {
     while (log && *log) {
         char *line = format_string("%.*s", (int)strcspn(log, "\n"), log);
         log += strlen(line);
         log += *log == '\n';
-        const char *rest = line, *place = strchr(line, ' ');
-        if (place && place != line && place[-1] == ':' && !strncmp(place, " 0:", 3)) {
-            fprintf(stderr, "%.*s ", (int)(place - line), line);
-            print_visibly(stderr, input_name(request->input), false);
-            rest = place + 2;
-        }
-        print_visibly(stderr, rest, false);
         if (*line)
-            fputc('\n', stderr);
+            request->print_message(request, line);
         free(line);
     }
+}
+
+static char *run_preprocessor(const Request *request, const char *text, bool reports_errors) {
+    glslang_input_t input = input_for(request, text);
+    input.messages |= GLSLANG_MSG_CASCADING_ERRORS_BIT | GLSLANG_MSG_SUPPRESS_WARNINGS_BIT;
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    glslang_shader_set_preamble(shader, request->preamble);
+    char *output = NULL;
+    if (glslang_shader_preprocess(shader, &input) || !reports_errors)
+        output = format_string("%s", glslang_shader_get_preprocessed_code(shader));
+    else
+        print_log(request, glslang_shader_get_info_log(shader));
+    glslang_shader_delete(shader);
+    return output;
+}
+
+char *preprocess(const Request *request, const char *text) {
+    return run_preprocessor(request, text, false);
+}
+
+char *preprocess_or_report(const Request *request, const char *text) {
+    return run_preprocessor(request, text, true);
 }
 
 // Returns false if it holds a warning that must fail the run.
 static bool report_log(const Request *request, const char *log) {
     print_log(request, log);
     bool fails = request->asked & ASK_NO_WARNINGS && log && strstr(log, "WARNING:");
-    if (fails)
+    if (fails && !(request->asked & ASK_LIKE_GLSLC))
         print_error(input_name(request->input), "a warning is an error under -Werror");
     return !fails;
+}
+
+static bool set_options(const Request *request, glslang_shader_t *shader,
+                        const glslang_input_t *input) {
+    glslang_shader_set_options(shader, request->shader_options);
+    for (int kind = 0; kind < RESOURCE_KINDS; kind++)
+        glslang_shader_shift_binding(shader, (glslang_resource_type_t)kind,
+                                     request->binding_bases[kind]);
+    if (request->asked & ASK_COMBINED_SAMPLERS)
+        shader_combine_samplers(shader);
+    if (request->asked & ASK_HLSL_IO_MAPPING)
+        shader_map_hlsl_registers(shader);
+    if (request->asked & ASK_INVERTED_Y)
+        shader_invert_y(shader);
+    if (request->asked & ASK_NAN_CLAMP)
+        shader_clamp_nans(shader);
+    if (!(request->asked & ASK_HLSL_FUNCTIONALITY) || shader_use_hlsl_functionality(shader, input))
+        return true;
+    request->print_message(request, "ERROR: this glslang cannot be asked for hlsl_functionality1");
+    return false;
 }
 
 static bool parse(const Request *request, glslang_shader_t *shader, glslang_input_t *input,
                   const char *preamble) {
     shader_set_text(shader, input);
     glslang_shader_set_preamble(shader, preamble);
-    glslang_shader_set_options(shader, request->shader_options);
+    if (!set_options(request, shader, input))
+        return false;
     if (request->entry_point || request->asked & ASK_HLSL)
         shader_set_entry_point(shader, request->entry_point ? request->entry_point : "main");
     if (request->source_entry_point)
@@ -90,7 +118,7 @@ static bool link_program(const Request *request, glslang_program_t *program, int
     const char *log = glslang_program_get_info_log(program);
     linked &= report_log(request, log);
     // For HLSL glslang only warns of this, and then makes a shader that does nothing.
-    if (!linked || !strstr(log, "Entry point not found"))
+    if (!linked || request->asked & ASK_LIKE_GLSLC || !strstr(log, "Entry point not found"))
         return linked;
     print_error(input_name(request->input), "the entry point is missing; name it with -e");
     return false;

@@ -1,4 +1,5 @@
-# glslang-hone is built where glslang is installed beside SPIRV-Tools. GLSLANG=no leaves it out.
+# glslang-hone and glslc-hone are built where glslang is installed beside SPIRV-Tools. GLSLANG=no
+# leaves them out.
 
 GLSLANG_HEADER := $(TOOLS_INCLUDEDIR)/glslang/Include/glslang_c_interface.h
 GLSLANG ?= $(if $(wildcard $(GLSLANG_HEADER)),yes,no)
@@ -13,19 +14,25 @@ GLSLANG_LIBS := $(foreach part,$(GLSLANG_PARTS),\
 	$(if $(wildcard $(TOOLS_LIBDIR)/lib$(part).so $(TOOLS_LIBDIR)/lib$(part).a),-l$(part)))
 # As archives, they refer to SPIRV-Tools' optimizer, though the driver never has it run.
 GLSLANG_LIBS += $(if $(wildcard $(TOOLS_LIBDIR)/libglslang.so),,-lSPIRV-Tools-opt -lstdc++)
-RUNTIME_LIBRARIES += $(call private_libraries,$(GLSLANG_PARTS) SPIRV-Tools-opt)
+# As a shared library it loads one, and the stand-in will do.
+RUNTIME_LIBRARIES += $(call private_libraries,$(GLSLANG_PARTS) $(if $(SHIM_LIBRARY),,SPIRV-Tools-opt))
 
 DRIVER_OBJECTS := $(call objects_of,$(wildcard tools/glslang-hone/*.c))
-PROGRAM_OBJECTS += $(DRIVER_OBJECTS)
+GLSLC_OBJECTS := $(call objects_of,$(wildcard tools/glslc-hone/*.c))
+PROGRAM_OBJECTS += $(DRIVER_OBJECTS) $(GLSLC_OBJECTS)
 $(DRIVER_OBJECTS): private OBJECT_FLAGS := $(GLSLANG_FLAGS)
 
+$(BUILD)/glslang-hone: $(DRIVER_OBJECTS)
+$(BUILD)/glslc-hone: $(GLSLC_OBJECTS) $(filter-out %/main.o %/request.o,$(DRIVER_OBJECTS))
+
 # glslang loads SPIRV-Tools anyway.
-$(BUILD)/glslang-hone: $(DRIVER_OBJECTS) $(COMMON_OBJECTS) $(BUILD)/hone.o $(PLUGIN_OBJECT)
+$(BUILD)/glslang-hone $(BUILD)/glslc-hone: $(COMMON_OBJECTS) $(BUILD)/hone.o $(PLUGIN_OBJECT) \
+		| $(SHIM_LIBRARY)
 	$(LINK) $(if $(RUNTIME_LIBRARIES),$(call run_path,$$ORIGIN/hone:$$ORIGIN/../lib/hone)) \
 		$(TOOLS_SEARCH) $(GLSLANG_LIBS) $(TOOLS_LIBS) $(SYSTEM_LIBS)
 
-all: $(BUILD)/glslang-hone
-PROGRAMS += glslang-hone
+all: $(BUILD)/glslang-hone $(BUILD)/glslc-hone
+PROGRAMS += glslang-hone glslc-hone
 else
-TIDY_SKIPPED += tools/glslang-hone/% docs/examples/embed.c
+TIDY_SKIPPED += tools/glslang-hone/% tools/glslc-hone/% docs/examples/embed.c
 endif

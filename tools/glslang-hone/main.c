@@ -1,7 +1,7 @@
 // glslang-hone: GLSL or HLSL in, optimized SPIR-V out, in one process.
 #include "tools/common/files.h"
 #include "tools/glslang-hone/compile.h"
-#include "tools/glslang-hone/old_glslang.h"
+#include "tools/glslang-hone/outputs.h"
 
 #include <stdlib.h>
 
@@ -40,14 +40,6 @@ static bool save_module(const Request *request, const uint32_t *words, size_t co
     return save_text(request, request->output, stream, &text);
 }
 
-static void print_for_make(FILE *stream, const char *path) {
-    for (; *path; path++) {
-        if (strchr(" \t#:$", *path))
-            fputc(*path == '$' ? '$' : '\\', stream);
-        fputc(*path, stream);
-    }
-}
-
 // Each output of a pipeline depends on every source.
 static bool save_depfile(const Request *request, const Source *sources) {
     Bytes text = {0};
@@ -67,16 +59,6 @@ static bool save_depfile(const Request *request, const Source *sources) {
     }
     fputc('\n', stream);
     return save_text(request->parts, request->depfile, stream, &text);
-}
-
-static bool overwrites(const char *output, const char *const *inputs, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (is_same_place(output, inputs[i])) {
-            print_error(NULL, "writing %s would overwrite %s", output, inputs[i]);
-            return true;
-        }
-    }
-    return false;
 }
 
 static void check_outputs(const Request *request, const Source *sources) {
@@ -166,9 +148,7 @@ static ExitStatus serve(const Request *request) {
         return EXIT_OK;
     }
     if (request->asked & ASK_VERSION) {
-        printf("glslang-hone %s, with glslang %d.%d.%d\n", hone_version(), GLSLANG_VERSION_MAJOR,
-               GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH);
-        print_build();
+        print_version("glslang-hone");
         return EXIT_OK;
     }
     glslang_initialize_process();

@@ -53,3 +53,44 @@ void shader_set_text(glslang_shader_t *shader, glslang_input_t *input) {
     memcpy(must_have(strlen(buffer) >= length ? buffer : NULL), text, length + 1);
 #endif
 }
+
+void tshader_set_sampler_transform(void *tshader, int mode) __asm__(
+    "_ZN7glslang7TShader30setTextureSamplerTransformModeE30EShTextureSamplerTransformMode");
+void tshader_set_hlsl_io_mapping(void *tshader,
+                                 bool is_on) __asm__("_ZN7glslang7TShader16setHlslIoMappingEb");
+void tshader_set_invert_y(void *tshader, bool is_on) __asm__("_ZN7glslang7TShader10setInvertYEb");
+void tshader_set_nan_clamp(void *tshader,
+                           bool is_on) __asm__("_ZN7glslang7TShader17setNanMinMaxClampEb");
+
+void shader_combine_samplers(glslang_shader_t *shader) {
+    tshader_set_sampler_transform(*(void **)shader,
+                                  GLSLANG_TEX_SAMP_TRANS_UPGRADE_TEXTURE_REMOVE_SAMPLER);
+}
+
+void shader_map_hlsl_registers(glslang_shader_t *shader) {
+    tshader_set_hlsl_io_mapping(*(void **)shader, true);
+}
+
+void shader_invert_y(glslang_shader_t *shader) {
+    tshader_set_invert_y(*(void **)shader, true);
+}
+
+void shader_clamp_nans(glslang_shader_t *shader) {
+    tshader_set_nan_clamp(*(void **)shader, true);
+}
+
+// Its setter is inline. The flag is the field of the TShader that follows the client and the
+// target.
+bool shader_use_hlsl_functionality(glslang_shader_t *shader, const glslang_input_t *input) {
+    enum { MAX_OFFSET = 256 };
+    const int before[] = {input->client, input->client_version, input->target_language,
+                          input->target_language_version};
+    char *tshader = *(char **)shader;
+    for (size_t offset = 0; offset < MAX_OFFSET; offset += sizeof(int)) {
+        if (!memcmp(tshader + offset, before, sizeof before)) {
+            *(bool *)(tshader + offset + sizeof before) = true;
+            return true;
+        }
+    }
+    return false;
+}

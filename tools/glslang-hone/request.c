@@ -1,51 +1,15 @@
 #include "tools/glslang-hone/request.h"
 
 #include "tools/glslang-hone/old_glslang.h"
+#include "tools/glslang-hone/settings.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 enum { UNSET = -1 };
 
-static const Stage stages[] = {
-    {"vert", GLSLANG_STAGE_VERTEX},
-    {"tesc", GLSLANG_STAGE_TESSCONTROL},
-    {"tese", GLSLANG_STAGE_TESSEVALUATION},
-    {"geom", GLSLANG_STAGE_GEOMETRY},
-    {"frag", GLSLANG_STAGE_FRAGMENT},
-    {"comp", GLSLANG_STAGE_COMPUTE},
-    {"mesh", GLSLANG_STAGE_MESH},
-    {"task", GLSLANG_STAGE_TASK},
-    {"rgen", GLSLANG_STAGE_RAYGEN},
-    {"rint", GLSLANG_STAGE_INTERSECT},
-    {"rahit", GLSLANG_STAGE_ANYHIT},
-    {"rchit", GLSLANG_STAGE_CLOSESTHIT},
-    {"rmiss", GLSLANG_STAGE_MISS},
-    {"rcall", GLSLANG_STAGE_CALLABLE},
-    {0},
-};
-
-static const Stage *stage_named(const char *name, size_t length) {
-    for (const Stage *stage = stages; stage->name; stage++)
-        if (strlen(stage->name) == length && !strncmp(stage->name, name, length))
-            return stage;
-    return NULL;
-}
-
-static size_t identifier_length(const char *text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return isdigit((unsigned char)*text) ? 0 : length;
-}
-
-static void extend_preamble(Request *request, char *line) {
-    if (strpbrk(line, "\r\n"))
+static void add_directive(Request *request, char *line) {
+    if (!extend_preamble(request, line))
         usage_error("a macro on the command line cannot span lines");
-    char *preamble = format_string("%s%s\n", request->preamble, line);
-    free(request->preamble);
-    free(line);
-    request->preamble = preamble;
 }
 
 static void define_macro(Request *request, const char *argument) {
@@ -53,11 +17,11 @@ static void define_macro(Request *request, const char *argument) {
         usage_error("-D%s: expected NAME or NAME=VALUE", argument);
     int length = (int)strcspn(argument, "=");
     const char *value = argument + length + (argument[length] != 0);
-    extend_preamble(request, format_string("#define %.*s %s", length, argument, value));
+    add_directive(request, format_string("#define %.*s %s", length, argument, value));
 }
 
 static void undefine_macro(Request *request, const char *name) {
-    extend_preamble(request, format_string("#undef %s", name));
+    add_directive(request, format_string("#undef %s", name));
 }
 
 static void add_include_folder(Request *request, const char *folder) {
@@ -70,15 +34,6 @@ static void set_stage(Request *request, const char *name) {
         usage_error("-S %s: expected vert, tesc, tese, geom, frag, comp, mesh, task, rgen, rint, "
                     "rahit, rchit, rmiss or rcall",
                     name);
-}
-
-static bool is_version(const char *text, const char *family, int highest, int *minor) {
-    size_t length = strlen(family);
-    if (strncmp(text, family, length) != 0 || text[length] < '0' || text[length] > '0' + highest ||
-        text[length + 1])
-        return false;
-    *minor = text[length] - '0';
-    return true;
 }
 
 static void set_environment(Request *request, const char *name) {
@@ -277,7 +232,6 @@ static void settle_part(Request *part) {
 }
 
 static void settle(Request *request, Strings inputs) {
-    static const int spirv_minor_of_vulkan[] = {0, 3, 5, 6, 6};
     if (request->asked & ASK_STDIN && inputs.count)
         usage_error("--stdin does not go with a source file");
     if (request->asked & ASK_STDIN)
@@ -290,7 +244,7 @@ static void settle(Request *request, Strings inputs) {
     if (request->output && request->output_folder)
         usage_error("-o does not go with --out-dir");
     if (request->spirv_minor == UNSET)
-        request->spirv_minor = spirv_minor_of_vulkan[request->vulkan_minor];
+        request->spirv_minor = spirv_minor_of_vulkan(request->vulkan_minor);
     request->parts = must_have(calloc(inputs.count, sizeof *request->parts));
     uint32_t asked = inputs.count > 1 ? ASK_PIPELINE : 0;
     for (; request->part_count < inputs.count; request->part_count++) {
@@ -303,18 +257,6 @@ static void settle(Request *request, Strings inputs) {
     request->asked = asked;
     if (asked & ASK_OPENGL && asked & (ASK_VULKAN | ASK_HLSL))
         usage_error("OpenGL goes with neither Vulkan nor HLSL");
-}
-
-// The oldest environment that has both of the versions asked for.
-static char *environment_flag(const Request *request) {
-    static const int vulkan_minor_of_spirv[] = {0, 1, 1, 1, 1, 2, 3};
-    int spirv = request->spirv_minor, vulkan = vulkan_minor_of_spirv[spirv];
-    if (request->asked & ASK_OPENGL)
-        return format_string(spirv ? "--target-env=spv1.%d" : "--target-env=opengl4.5", spirv);
-    if (vulkan < request->vulkan_minor)
-        vulkan = request->vulkan_minor;
-    return format_string("--target-env=vulkan1.%d%s", vulkan,
-                         vulkan == 1 && spirv == 4 ? "spv1.4" : "");
 }
 
 static bool validates(Strings words) {
@@ -354,8 +296,21 @@ static void build_optimizer(Request *request, Strings passed_on, bool has_pipeli
         add_flag(optimizer, "--strip-debug");
 }
 
+// glslang calls the main file 0, as the C interface cannot name it.
+static void print_message(const Request *request, const char *line) {
+    const char *rest = line, *place = strchr(line, ' ');
+    if (place && place != line && place[-1] == ':' && !strncmp(place, " 0:", 3)) {
+        fprintf(stderr, "%.*s ", (int)(place - line), line);
+        print_visibly(stderr, input_name(request->input), false);
+        rest = place + 2;
+    }
+    print_visibly(stderr, rest, false);
+    fputc('\n', stderr);
+}
+
 void parse_request(Request *request, int count, const char *const *words) {
-    *request = (Request){.spirv_minor = UNSET, .preamble = format_string("%s", "")};
+    *request = (Request){
+        .spirv_minor = UNSET, .preamble = format_string("%s", ""), .print_message = print_message};
     request->include_folders.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
     request->config_files.items = must_have(calloc((size_t)count + 1, sizeof(char *)));
     Strings passed_on = {must_have(calloc((size_t)count + 1, sizeof(char *))), 0};

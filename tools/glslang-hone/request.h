@@ -1,4 +1,4 @@
-// What glslang-hone's command line asks for.
+// What a command line asks of the driver, and how glslang-hone's is read.
 #pragma once
 
 #include "tools/common/program.h"
@@ -11,7 +11,7 @@ typedef struct Strings {
 } Strings;
 
 typedef struct Stage {
-    const char *name;
+    const char *name, *long_name;
     glslang_stage_t stage;
 } Stage;
 
@@ -30,7 +30,15 @@ enum {
     ASK_VERSION = 1 << 11,
     ASK_NO_WARNINGS = 1 << 12,
     ASK_PIPELINE = 1 << 13,
+    ASK_LIKE_GLSLC = 1 << 14, // in where includes are found, and in what is an error
+    ASK_COMBINED_SAMPLERS = 1 << 15,
+    ASK_HLSL_IO_MAPPING = 1 << 16,
+    ASK_HLSL_FUNCTIONALITY = 1 << 17,
+    ASK_INVERTED_Y = 1 << 18,
+    ASK_NAN_CLAMP = 1 << 19,
 };
+
+enum { RESOURCE_KINDS = GLSLANG_RESOURCE_TYPE_UAV + 1 };
 
 // The whole command line, or its part for one source: a copy with the input, output and stage.
 typedef struct Request {
@@ -42,6 +50,11 @@ typedef struct Request {
     char *preamble;
     int vulkan_minor, spirv_minor; // of versions 1.x
     int messages, shader_options;  // glslang's bits
+    int forced_version;            // or 0
+    glslang_profile_t forced_profile;
+    uint32_t binding_bases[RESOURCE_KINDS];
+    // Prints one line of glslang's log.
+    void (*print_message)(const struct Request *request, const char *line);
     hone_optimizer *optimizer;
     char *default_output;
     struct Request *parts;

@@ -102,12 +102,15 @@ static char *file_in(const char *folder, size_t folder_length, const char *name)
 }
 
 // As glslangValidator does: beside the includer, beside those that led to it, then under each -I.
+// glslc leaves out the second.
 static char *search(const Loader *loader, const Directive *directive) {
     char *path = NULL;
     for (const Directive *at = directive; directive->is_quoted && at->depth && !path;) {
         at = &loader->directives[at->parent];
         const char *slash = strrchr(at->path, '/');
         path = file_in(at->path, slash ? (size_t)(slash + 1 - at->path) : 0, directive->name);
+        if (loader->request->asked & ASK_LIKE_GLSLC)
+            break;
     }
     Strings folders = loader->request->include_folders;
     for (size_t i = 0; i < folders.count && !path; i++)
@@ -131,7 +134,7 @@ static void look_for(Loader *loader, size_t index) {
         find_children(loader, index);
 }
 
-static void write_line_directive(FILE *stream, unsigned line, const char *path) {
+void write_line_directive(FILE *stream, unsigned line, const char *path) {
     fprintf(stream, "#line %u \"", line);
     for (const char *at = input_name(path); *at; at++)
         fputc((unsigned char)*at < ' ' || *at == '"' || *at == '\\' ? '?' : *at, stream);
@@ -198,8 +201,7 @@ static bool report_first_fault(const Loader *loader) {
         char *line = format_string("ERROR: %s:%u: '#include' : cannot include %s: %s",
                                    input_name(loader->directives[at->parent].path), at->line,
                                    at->name, at->fault);
-        print_visibly(stderr, line, false);
-        fputc('\n', stderr);
+        loader->request->print_message(loader->request, line);
         free(line);
         return true;
     }

@@ -21,3 +21,5 @@ typedef char *Preprocessor(const Request *request, const char *text);
 // Prints an error and returns false if a file cannot be read.
 bool load_source(Source *source, const Request *request, Preprocessor *preprocess);
 void source_destroy(Source *source);
+
+void write_line_directive(FILE *stream, unsigned line, const char *path);

@@ -20,7 +20,8 @@ $(PEER_DIR)/timer-peer: tests/bench/timer.c tests/bench/engine_peer.cpp tests/be
 		-Wl,-rpath,$(PEER)/lib -Wl,--allow-shlib-undefined -lSPIRV-Tools-opt -lSPIRV-Tools
 
 .PHONY: bench
-bench: $(BUILD)/spirv-hone $(OUR_TIMERS) $(PEER_DIR)/timer-peer
+bench: $(BUILD)/spirv-hone $(OUR_TIMERS) $(PEER_DIR)/timer-peer $(SHIM_LIBRARY)
 	@$(PYTHON) tests/bench/bench.py --hone $(BUILD)/spirv-hone --peer $(PEER)/bin/spirv-opt \
 		--work $(BENCH_DIR) --peer-work $(PEER_DIR) $(if $(CORPUS),--corpus '$(CORPUS)') \
+		$(addprefix --stand-in ,$(SHIM_LIBRARY)) $(addprefix --glslc ,$(GLSLC)) \
 		--parts $(PARTS) --only $(ONLY) $(if $(FLAGS),--flags='$(FLAGS)') $(BENCH_OPTIONS)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 from dataclasses import astuple, replace
 from functools import partial
@@ -17,7 +18,7 @@ from scaling import PIPELINES as FAMILY_PIPELINES, Sample, report_scaling
 SHADERS = Path(__file__).parent / "shaders"
 PIPELINES = ("-O", "-Os")
 CORPUS_PARTS = ("speed", "validated", "command", "check", "batch", "size")
-DEFAULT_PARTS = (*CORPUS_PARTS, "shaders", "specialize", "families")
+DEFAULT_PARTS = (*CORPUS_PARTS, "shaders", "glslc", "specialize", "families")
 OUR_FAMILY_SECONDS = 60
 
 Pairs = list[tuple[float, float]]  # Our seconds and the peer's, on each module.
@@ -205,6 +206,29 @@ class Benchmark:
                 _ratio(function_instructions(ours.output), function_instructions(theirs.output)),
                 _ratio(*map(byte_size, small[module])) if module in small else "failed")
 
+    def glslc(self) -> None:
+        """The optimizer's share is what -O adds to -O0."""
+        glslc, stand_in = self.options.glslc, self.options.stand_in
+        if not (glslc and stand_in):
+            print("\nSkipped 'glslc', which needs the stand-in, and glslc or GLSLC=program.")
+            return
+        start_table("`glslc -O`, processor time", [
+            "Shader", "`-O0`, ms", "Stock, ms", "With the stand-in, ms", "Speed-up",
+            "Optimizer's share: stock, ms", "stand-in, ms"])
+        for path in sorted(SHADERS.iterdir()):
+            words: Command = [glslc, "--target-env=vulkan1.1", path, "-o",
+                              self.command_outputs / "out.spv"]
+            costs = best_commands(self.options.rounds, [
+                ["env", *preload, *words, level]
+                for preload in ([], [f"LD_PRELOAD={stand_in.resolve()}"]) for level in ("-O0", "-O")
+            ], self.command_outputs)
+            if not costs:
+                row(path.stem, "failed", *[""] * 5)
+                continue
+            plain, stock, our_plain, ours = (cost.processor_seconds for cost in costs)
+            row(path.stem, *map(milliseconds, (plain, stock, ours)), _speedup(ours, stock),
+                milliseconds(stock - plain), milliseconds(ours - our_plain))
+
     def specialize(self) -> None:
         module = self.compile("pbr.frag", (SHADERS / "pbr.frag").read_text())
         for validates in (False, True):
@@ -274,6 +298,8 @@ def parse_options() -> argparse.Namespace:
     add("--parts", nargs="*", choices=[*DEFAULT_PARTS, "worst", "peer-families"])
     add("--hone", type=Path, required=True, help="the spirv-hone command")
     add("--peer", type=Path, required=True, help="the spirv-opt command")
+    add("--glslc", default=shutil.which("glslc"), help="one that loads libSPIRV-Tools-opt.so")
+    add("--stand-in", type=Path, help="our libSPIRV-Tools-opt.so")
     add("--work", type=Path, required=True, help="holds our timers, and receives all files")
     add("--peer-work", type=Path, required=True, help="holds timer-peer and the peer's outputs")
     add("--corpus", type=Path, help="a folder of .spv files, or of such folders")

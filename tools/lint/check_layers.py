@@ -14,8 +14,8 @@ Graph = dict[str, set[str]]
 MAX_FILES_IN_CIRCLE = 3
 PUBLIC_HEADER = "hone.h"
 PUBLIC_PREFIX = "hone_"
-# Only this folder of the library may include SPIRV-Tools.
-SPIRV_TOOLS_FOLDER = "tools/libhone/spirv_tools/"
+# Only these may include SPIRV-Tools.
+SPIRV_TOOLS_FOLDERS = ("tools/libhone/spirv_tools/", "tools/spirv-opt-shim/")
 
 
 def reachable(graph: Graph, start: str) -> set[str]:
@@ -56,7 +56,7 @@ def include_faults(layers: Layers, source: str) -> Iterator[str]:
         match = re.match(r'\s*#\s*include\s*["<](.*)[">]', line)
         header = match.group(1) if match else ""
         if header.startswith("spirv-tools/"):
-            is_allowed = source.startswith(SPIRV_TOOLS_FOLDER)
+            is_allowed = source.startswith(SPIRV_TOOLS_FOLDERS)
         elif header.startswith(("ir/", "passes/", "tools/", "tests/", "../")):
             is_allowed = layers.allow(source, header)
         else:
@@ -102,7 +102,7 @@ def main() -> int:
     layers = Layers(Path(table).read_text())
     faults = list(layer_faults(layers))
     for root in ("ir", "passes", "tools"):
-        for source in sorted(Path(root).rglob("*.[ch]")):
+        for source in sorted([*Path(root).rglob("*.[ch]"), *Path(root).rglob("*.[ch]pp")]):
             faults += include_faults(layers, str(source))
     faults += symbol_faults(layers, Path(build), objects)
     for fault in faults:

@@ -3,8 +3,9 @@
 include tools/npm.mk
 
 FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py' \
+	-o -name '*.[ch]pp' \
 	-o -name '*.js' -o -name '*.mjs'))
-C_FILES = $(filter %.c %.h,$(FILES))
+C_FILES = $(filter %.c %.h %.cpp %.hpp,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 JAVASCRIPT_FILES = $(filter %.js %.mjs,$(FILES))
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
@@ -12,6 +13,7 @@ TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 # A folder's fragment adds the flags that its files need, or the files that cannot be compiled here.
 TIDY_FLAGS += $(SOURCE_FLAGS) $(WARNINGS)
 TIDY_FILES = $(filter-out $(TIDY_SKIPPED),$(filter %.c,$(FILES)))
+TIDY_CXX_FILES = $(filter-out $(TIDY_SKIPPED),$(filter tools/%.cpp tests/shim/%.cpp,$(FILES)))
 
 .PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy format
 lint: lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy
@@ -39,6 +41,8 @@ lint-shell:
 lint-tidy: $(GENERATED)/grammar_names.h
 	@printf '%s\n' $(TIDY_FILES) | xargs -r -P "$$(nproc)" -I{} \
 		clang-tidy --quiet {} -- -fno-caret-diagnostics $(TIDY_FLAGS)
+	@printf '%s\n' $(TIDY_CXX_FILES) | xargs -r -P "$$(nproc)" -I{} \
+		clang-tidy --quiet {} -- -fno-caret-diagnostics $(CXX_SOURCE_FLAGS)
 
 format:
 	clang-format -i $(C_FILES)

@@ -118,7 +118,7 @@ all: $(BUILD)/spirv-hone $(BUILD)/libhone.a $(BUILD)/libhone.so
 clean:
 	rm -rf $(BUILD)
 
-include tools/spirv-opt-shim/shim.mk
+include tools/spirv-opt-shim/shim.mk tools/windows/windows.mk
 include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint/lint.mk
 
 # Each folder of tests adds what `make test` must run to TEST_TARGETS.

@@ -37,7 +37,10 @@ static inline uint32_t highest_set_bit(uint64_t bits) {
 
 #else
 
-#include <intrin.h>
+// <intrin.h> would bring thousands of names into every file.
+unsigned char _BitScanForward64(unsigned long *place, unsigned long long bits);
+unsigned char _BitScanReverse64(unsigned long *place, unsigned long long bits);
+#pragma intrinsic(_BitScanForward64, _BitScanReverse64)
 
 #define PRINTF_LIKE(text, first)
 #define COLD

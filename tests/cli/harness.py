@@ -1,5 +1,6 @@
 """Runs the programs in a folder of the test's own."""
 
+import functools
 import os
 import subprocess
 import tempfile
@@ -7,6 +8,11 @@ import unittest
 from pathlib import Path
 
 BUILD = Path(os.environ["HONE_BUILD"])
+# If set, this stands for spirv-hone, under wine. It has no SPIRV-Tools, so it gets binaries.
+WINDOWS_PROGRAM = os.environ.get("HONE_WINDOWS_PROGRAM")
+COMMAND = ["wine", WINDOWS_PROGRAM] if WINDOWS_PROGRAM else [BUILD / "spirv-hone"]
+
+posix_only = unittest.skipIf(WINDOWS_PROGRAM, "it takes what wine does not pass on")
 
 SHADER = """\
 ; Version: 1.0
@@ -40,6 +46,19 @@ OpFunctionEnd
 
 # The verifier lets this one by: it lacks the capability for derivative control.
 INVALID = SHADER.replace("OpFAdd %float %copy %one", "OpDPdxFine %float %copy")
+if WINDOWS_PROGRAM:  # only SPIRV-Tools gives the source line for that
+    INVALID = SHADER.replace("OpStore %out", "OpStore %in")
+
+
+@functools.cache
+def as_input(contents):
+    """The bytes of a file or a stream, in a form that the program under test reads."""
+    if not WINDOWS_PROGRAM or not contents.startswith((b"; Version", b"OpCapability")):
+        return contents
+    version = "spv1.0" if contents.startswith(b"; Version: 1.0") else "spv1.6"
+    done = subprocess.run(["spirv-as", "--target-env", version, "-", "-o", "-"], input=contents,
+                          capture_output=True)
+    return done.stdout or contents
 
 
 class ProgramTest(unittest.TestCase):
@@ -52,10 +71,16 @@ class ProgramTest(unittest.TestCase):
 
     def run_program(self, *words, status=0, program=None, **options):
         options.setdefault("stdout", subprocess.PIPE)
-        options.setdefault("input", b"")
-        done = subprocess.run([BUILD / (program or self.program), *words], cwd=self.folder,
-                              stderr=subprocess.PIPE, timeout=120, **options)
+        options["input"] = as_input(options.get("input", b""))
+        program = program or self.program
+        if WINDOWS_PROGRAM and program != "spirv-hone":
+            self.skipTest(f"{program} is not built for Windows")
+        command = COMMAND if program == "spirv-hone" else [BUILD / program]
+        done = subprocess.run([*command, *words], cwd=self.folder, stderr=subprocess.PIPE,
+                              timeout=120, **options)
         done.errors = done.stderr.decode(errors="replace")
+        if WINDOWS_PROGRAM and done.returncode != status and "needs SPIRV-Tools" in done.errors:
+            self.skipTest("the build for Windows has no SPIRV-Tools")
         self.assertEqual(done.returncode, status, done.errors)
         self.assertNotIn("Sanitizer", done.errors)
         return done
@@ -63,7 +88,7 @@ class ProgramTest(unittest.TestCase):
     def put(self, name, contents):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        path.write_bytes(as_input(contents.encode()) if isinstance(contents, str) else contents)
         return path
 
     def get(self, name):
@@ -77,4 +102,5 @@ class ProgramTest(unittest.TestCase):
         return self.run_program(*flags, "-o", "-", program="spirv-hone", input=text.encode()).stdout
 
     def listing(self, name):
-        return self.run_program("-S", name, program="spirv-hone").stdout.decode()
+        return subprocess.run([BUILD / "spirv-hone", "-S", name], cwd=self.folder, check=True,
+                              stdout=subprocess.PIPE).stdout.decode()

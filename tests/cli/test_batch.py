@@ -8,7 +8,7 @@ import subprocess
 import time
 from xml.etree import ElementTree
 
-from harness import BUILD, INVALID, SHADER, ProgramTest
+from harness import BUILD, INVALID, SHADER, WINDOWS_PROGRAM, ProgramTest, as_input, posix_only
 
 
 class OutDir(ProgramTest):
@@ -51,6 +51,7 @@ class OutDir(ProgramTest):
             self.run_program(".", "--out-dir", "out")
         self.assertEqual(self.files("out"), ["a.spv"])
 
+    @posix_only
     def test_an_interrupted_run_leaves_only_whole_files(self):
         module, optimized = self.module(), self.module("-O")
         for number in range(200):
@@ -66,6 +67,7 @@ class OutDir(ProgramTest):
             self.assertRegex(name, r"^\d+\.spv$")
             self.assertEqual(self.get("out/" + name), optimized)
 
+    @posix_only
     def test_a_terminal_gets_a_progress_bar(self):
         self.put("a.spv", SHADER)
         screen, terminal = pty.openpty()
@@ -77,7 +79,7 @@ class OutDir(ProgramTest):
 
 
 class Check(ProgramTest):
-    ODD_NAME = "b <&\"'>,:%\\\n::error::\x01é\udcff.spv"
+    ODD_NAME = "b &',%é.spv" if WINDOWS_PROGRAM else "b <&\"'>,:%\\\n::error::\x01é\udcff.spv"
 
     def report(self, kind):
         self.put("in/a.spv", SHADER)
@@ -91,7 +93,8 @@ class Check(ProgramTest):
         report = json.loads(self.report("json"))
         self.assertEqual((report["checked"], report["failed"]), (2, 1))
         good, bad = report["files"]
-        self.assertEqual(good, {"path": "in/a.spv", "passed": True, "input_bytes": len(SHADER),
+        self.assertEqual(good, {"path": "in/a.spv", "passed": True,
+                                "input_bytes": len(as_input(SHADER.encode())),
                                 "output_bytes": len(self.module("-O")), "findings": []})
         self.assertEqual(bad["path"], "in/" + self.ODD_NAME.replace("\udcff", "\ufffd"))
         finding = bad["findings"][0]
@@ -112,6 +115,7 @@ class Check(ProgramTest):
         self.assertRegex(annotation, r"^::error file=a%2C<b>.frag,line=12,title=[^:,]*::invalid")
         self.assertIn("2 files, 1 failed", summary)
 
+    @posix_only
     def test_text_keeps_a_name_on_one_line(self):
         self.assertIn(b"\\x0a::error::\\x01", self.report("text").splitlines()[0])
 

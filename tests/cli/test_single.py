@@ -6,7 +6,7 @@ import re
 import resource
 import struct
 
-from harness import INVALID, SHADER, ProgramTest
+from harness import INVALID, SHADER, WINDOWS_PROGRAM, ProgramTest, posix_only
 
 
 class Habits(ProgramTest):
@@ -16,9 +16,11 @@ class Habits(ProgramTest):
         self.run_program("a.spv", "-o", "a.spv", "--target-env", "vulkan1.1", "--O")
         self.assertEqual(self.get("a.spv"), self.module("-O"))
         self.assertLess(len(self.get("a.spv")), len(self.module()))
-        self.assertEqual(path.stat().st_mode & 0o777, 0o640)
+        if not WINDOWS_PROGRAM:
+            self.assertEqual(path.stat().st_mode & 0o777, 0o640)
         self.assertEqual(self.files(), ["a.spv"])
 
+    @posix_only
     def test_output_goes_through_a_link(self):
         (self.folder / "link.spv").symlink_to("real.spv")
         self.run_program("-o", "link.spv", input=SHADER.encode())
@@ -156,6 +158,7 @@ class Failures(ProgramTest):
         self.assertIn("--max-id-bound=5000000", self.refuse("in.spv"))
         self.run_program("--max-id-bound=5000000", "-O", "in.spv", "-o", "out.spv")
 
+    @posix_only
     def test_a_write_that_is_cut_short_harms_nothing(self):
         self.put("in.spv", self.module())
         errors = self.refuse(

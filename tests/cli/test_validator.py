@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from harness import BUILD, INVALID, SHADER, ProgramTest
+from harness import BUILD, COMMAND, INVALID, SHADER, ProgramTest, posix_only
 
 TWICE_INVALID = SHADER.replace("OpFAdd", "OpIAdd").replace(
     "OpStore", "OpLine %file 13 0\n%product = OpIMul %float %x %x\nOpStore")
@@ -47,7 +47,7 @@ def assemble(text: str) -> bytes:
     return output_of("spirv-as", "--target-env", "spv1.0", "-", "-o", "-", text=text)
 
 
-VERSION = output_of(BUILD / "spirv-hone", "--version").decode()
+VERSION = output_of(*COMMAND, "--version").decode()
 HAS_TOOLS = "SPIRV-Tools" in VERSION
 LIBRARIES = output_of("readelf", "--dynamic", BUILD / "spirv-hone").decode()
 MODULES = {"valid": SHADER, "invalid": INVALID, "twice": TWICE_INVALID, "rare": RARE,
@@ -133,6 +133,7 @@ class AnyBuild(ValidatorTest):
     def test_version_names_the_headers_and_the_validator(self) -> None:
         self.assertRegex(VERSION, r"\nheaders: SPIR-V 1\.\d+ revision \d+.*\nvalidator: native")
 
+    @posix_only
     def test_no_cxx_runtime_is_loaded_at_start(self) -> None:
         self.assertNotRegex(LIBRARIES, r"stdc\+\+|SPIRV")
 
@@ -187,5 +188,5 @@ class WithoutTools(ValidatorTest):
         for flag in ["-S", "--print-all", "--print-changed", "--validator=spirv-tools",
                      "--validator=both"]:
             self.assertIn(flag + " needs SPIRV-Tools", self.run_program(flag, status=2).errors)
-        self.put("text", SHADER)
+        self.put("text", SHADER.encode())
         self.assertRegex(self.check("text", status=1), "assembly text needs .*SPIRV_TOOLS=no")

@@ -1,7 +1,8 @@
 #include "tools/common/program.h"
 
+#include "tools/common/system.h"
+
 #include <errno.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@ static const char *program_name = "spirv-hone";
 
 void program_start(const char *name) {
     program_name = name;
-    signal(SIGXFSZ, SIG_IGN); // so that it is a failed write, which is cleaned up
+    prepare_process();
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }
 

@@ -15,11 +15,14 @@ TIDY_FLAGS += $(SOURCE_FLAGS) $(WARNINGS)
 TIDY_FILES = $(filter-out $(TIDY_SKIPPED),$(filter %.c,$(FILES)))
 TIDY_CXX_FILES = $(filter-out $(TIDY_SKIPPED),$(filter tools/%.cpp tests/shim/%.cpp,$(FILES)))
 
-.PHONY: docs lint lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy format
-lint: lint-docs lint-layers lint-format lint-python lint-javascript lint-shell lint-tidy
+.PHONY: docs lint lint-docs lint-layers lint-portability lint-format lint-python lint-javascript lint-shell lint-tidy format
+lint: lint-docs lint-layers lint-portability lint-format lint-python lint-javascript lint-shell lint-tidy
 
 lint-layers: $(filter-out $(GENERATED)/%,$(LIBRARY_OBJECTS)) $(PROGRAM_OBJECTS)
 	@$(PYTHON) tools/lint/check_layers.py tools/lint/layers.txt $(BUILD) $^
+
+lint-portability:
+	@$(PYTHON) tools/lint/check_portability.py
 
 lint-format:
 	@$(if $(C_FILES),clang-format --dry-run --Werror $(C_FILES))
@@ -36,7 +39,8 @@ lint-javascript: $(if $(JAVASCRIPT_FILES),$(ESLINT_DIR)/node_modules)
 		--max-warnings 0 $(JAVASCRIPT_FILES))
 
 lint-shell:
-	@shellcheck .ci/run tools/choose-toolchain tools/install-dependencies tests/install/try-*
+	@shellcheck .ci/run tools/choose-toolchain tools/install-dependencies tests/install/try-* \
+		tests/corpus/compare-builds tests/windows/with-wine
 
 lint-tidy: $(GENERATED)/grammar_names.h
 	@printf '%s\n' $(TIDY_FILES) | xargs -r -P "$$(nproc)" -I{} \

@@ -3,41 +3,30 @@
 #include "tools/spirv-hone/batch.h"
 
 #include "tools/common/files.h"
+#include "tools/common/system.h"
+#include "tools/common/workers.h"
 #include "tools/spirv-hone/report.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
-enum { BAR_WIDTH = 30, WORKER_STACK_BYTES = 8 << 20 };
+enum { BAR_WIDTH = 30 };
 static const double seconds_between_bars = 0.1;
 
 struct Batch {
     const Command *command;
     const Format *format;
     Inputs inputs;
-    FILE *entries; // where each file's part of the report goes
+    FILE *report;
     bool shows_bar;
     double started_at;
-    atomic_size_t next_to_take;
-    pthread_rwlock_t writing; // shared by those who are writing a module
 
-    pthread_mutex_t lock; // guards the rest
-    char **waiting;       // for each file that is done but not yet reported, its entry
-    size_t next_to_report;
+    Lock *lock;        // guards the rest
+    Outcome **waiting; // the summary of each file that is done but not yet reported
+    size_t next_to_take, next_to_report;
     Totals totals;
     double bar_drawn_at;
     bool bar_is_drawn;
 };
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static void erase_bar(Batch *batch) {
     if (batch->bar_is_drawn)
@@ -47,7 +36,7 @@ static void erase_bar(Batch *batch) {
 }
 
 static void draw_bar(Batch *batch) {
-    if (batch->bar_is_drawn && seconds_now() - batch->bar_drawn_at < seconds_between_bars)
+    if (batch->bar_is_drawn && monotonic_seconds() - batch->bar_drawn_at < seconds_between_bars)
         return;
     size_t done = batch->totals.files, count = batch->inputs.count;
     fputs("\r[", stderr);
@@ -56,34 +45,25 @@ static void draw_bar(Batch *batch) {
     fprintf(stderr, "] %zu/%zu", done, count);
     fflush(stderr);
     batch->bar_is_drawn = true;
-    batch->bar_drawn_at = seconds_now();
-}
-
-static char *render_entry(const Batch *batch, const Outcome *outcome, bool is_first) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = must_have(open_memstream(&text, &size));
-    batch->format->entry(stream, outcome, is_first);
-    fclose(stream);
-    return must_have(text);
+    batch->bar_drawn_at = monotonic_seconds();
 }
 
 static void report_those_ready(Batch *batch) {
     for (; batch->next_to_report < batch->inputs.count; batch->next_to_report++) {
-        char *entry = batch->waiting[batch->next_to_report];
-        if (!entry)
+        Outcome *summary = batch->waiting[batch->next_to_report];
+        if (!summary)
             return;
-        if (*entry)
+        if (summary->finding_count || batch->command->format) // or else the entry is empty
             erase_bar(batch);
-        fputs(entry, batch->entries);
-        free(entry);
+        batch->format->entry(batch->report, summary, batch->next_to_report == 0);
+        free(summary);
     }
 }
 
 void batch_record(Batch *batch, size_t index, const Outcome *outcome) {
-    char *entry = render_entry(batch, outcome, index == 0);
+    Outcome *summary = outcome_summary(outcome);
     const char *log = hone_result_text(outcome->result, HONE_TEXT_LOG);
-    pthread_mutex_lock(&batch->lock);
+    lock_acquire(batch->lock);
     if (log) {
         erase_bar(batch);
         print_visibly(stderr, outcome->name, false);
@@ -94,26 +74,34 @@ void batch_record(Batch *batch, size_t index, const Outcome *outcome) {
     batch->totals.undecided += outcome->is_undecided;
     batch->totals.input_bytes += outcome_passed(outcome) ? outcome->input_bytes : 0;
     batch->totals.output_bytes += outcome->output_bytes;
-    batch->waiting[index] = entry;
-    report_those_ready(batch);
+    batch->waiting[index] = summary;
+    if (!batch->format->head)
+        report_those_ready(batch);
     if (batch->shows_bar)
         draw_bar(batch);
-    pthread_mutex_unlock(&batch->lock);
+    lock_release(batch->lock);
 }
 
 static void write_settled(Batch *batch, const Input *input, Outcome *outcome) {
     char *path = output_path(batch->command, input);
     char *json_path = reflection_path(batch->command, input);
-    pthread_rwlock_rdlock(&batch->writing);
+    hold_interrupts();
     outcome_write(outcome, path, json_path, true);
-    pthread_rwlock_unlock(&batch->writing);
+    release_interrupts();
     free(json_path);
     free(path);
 }
 
-static void *work(void *argument) {
+static size_t take_next(Batch *batch) {
+    lock_acquire(batch->lock);
+    size_t index = batch->next_to_take++;
+    lock_release(batch->lock);
+    return index;
+}
+
+static void work(void *argument) {
     Batch *batch = argument;
-    for (size_t i; (i = atomic_fetch_add(&batch->next_to_take, 1)) < batch->inputs.count;) {
+    for (size_t i; (i = take_next(batch)) < batch->inputs.count;) {
         const Input *input = &batch->inputs.items[i];
         Outcome outcome = process_file(batch->command->optimizer, input->path);
         if (batch->command->mode == MODE_BATCH)
@@ -121,102 +109,37 @@ static void *work(void *argument) {
         batch_record(batch, i, &outcome);
         outcome_destroy(&outcome);
     }
-    return NULL;
 }
 
-// Every other thread blocks these signals. This one lets the writes under way end, and then dies.
-static void *await_interrupt(void *argument) {
-    Batch *batch = argument;
-    sigset_t signals = interrupt_signals();
-    for (int received = 0; !sigwait(&signals, &received);) {
-        struct sigaction action;
-        sigaction(received, NULL, &action);
-        if (action.sa_handler == SIG_IGN)
-            continue;
-        atomic_store(&batch->next_to_take, batch->inputs.count);
-        pthread_rwlock_wrlock(&batch->writing);
-        pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-        raise(received);
-    }
-    return NULL;
-}
-
-// The calling thread is one of the workers, so the work is done even if no other can start.
 static void run_workers(Batch *batch) {
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    size_t wanted = batch->command->jobs ? batch->command->jobs : cores > 1 ? (size_t)cores : 1;
-    if (batch->inputs.count > 1 || wanted == 1)
+    size_t wanted = batch->command->jobs ? batch->command->jobs : core_count();
+    size_t count = batch->inputs.count;
+    if (count > 1 || wanted == 1)
         hone_optimizer_add_flag(batch->command->optimizer, "--single-thread");
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
-    pthread_t *others = must_have(calloc(wanted, sizeof *others));
-    size_t started = 0;
-    while (started + 1 < wanted && started + 1 < batch->inputs.count &&
-           !pthread_create(&others[started], &attributes, work, batch))
-        started++;
-    work(batch);
-    while (started)
-        pthread_join(others[--started], NULL);
-    free(others);
-    pthread_attr_destroy(&attributes);
+    run_on_threads(wanted < count ? wanted : count, work, batch);
 }
 
-static void run_guarded(Batch *batch) {
-    sigset_t signals = interrupt_signals(), before;
-    pthread_sigmask(SIG_BLOCK, &signals, &before);
-    pthread_t guard;
-    bool is_guarded = !pthread_create(&guard, NULL, await_interrupt, batch);
-    run_workers(batch);
-    if (is_guarded) {
-        pthread_cancel(guard);
-        pthread_join(guard, NULL);
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
-static bool copy_stream(FILE *from, FILE *to) {
-    if (fflush(from) || ferror(from))
-        return false;
-    rewind(from);
-    char buffer[BUFSIZ];
-    for (size_t size; (size = fread(buffer, 1, sizeof buffer, from)) != 0;)
-        fwrite(buffer, 1, size, to);
-    return !ferror(from);
-}
-
-// A head that gives the totals must wait for them, and the entries then wait in a temporary file.
-static bool run_and_report(Batch *batch, FILE *report) {
-    batch->entries = batch->format->head ? tmpfile() : report;
-    if (!batch->entries)
-        return false;
+static void run_and_report(Batch *batch) {
     if (batch->command->is_pipeline && batch->inputs.count)
         run_pipeline(batch, batch->command, &batch->inputs);
-    else if (batch->command->mode == MODE_BATCH)
-        run_guarded(batch);
     else
-        run_workers(batch); // an interrupt has no write to cut short
+        run_workers(batch);
     erase_bar(batch);
-    batch->totals.seconds = seconds_now() - batch->started_at;
-    bool is_whole = true;
+    batch->totals.seconds = monotonic_seconds() - batch->started_at;
     if (batch->format->head) {
-        batch->format->head(report, &batch->totals);
-        is_whole = copy_stream(batch->entries, report);
-        fclose(batch->entries);
+        batch->format->head(batch->report, &batch->totals);
+        report_those_ready(batch);
     }
-    batch->format->tail(report, &batch->totals);
-    return is_whole;
+    batch->format->tail(batch->report, &batch->totals);
 }
 
 ExitStatus run_batch(const Command *command) {
     Batch batch = {
         .command = command,
         .format = command->format ? command->format : format_named("text"),
-        .shows_bar = isatty(STDERR_FILENO),
-        .started_at = seconds_now(),
-        .writing = PTHREAD_RWLOCK_INITIALIZER,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .report = command->mode == MODE_CHECK ? stdout : stderr,
+        .shows_bar = errors_go_to_terminal(),
+        .started_at = monotonic_seconds(),
     };
     batch.inputs = find_inputs(command);
     if (command->mode == MODE_BATCH && batch.inputs.count &&
@@ -229,12 +152,12 @@ ExitStatus run_batch(const Command *command) {
         print_error(NULL, "no module was found: a folder is searched for *.spv");
 
     batch.waiting = must_have(calloc(count + 1, sizeof *batch.waiting));
-    bool reported = run_and_report(&batch, command->mode == MODE_CHECK ? stdout : stderr);
-    if (!reported)
-        print_error(NULL, "cannot keep the report in a temporary file: %s", strerror(errno));
+    batch.lock = lock_create();
+    run_and_report(&batch);
+    lock_destroy(batch.lock);
     free(batch.waiting);
     inputs_destroy(&batch.inputs);
-    if (!reported || !count || batch.totals.failed)
+    if (!count || batch.totals.failed)
         return EXIT_FAILED;
     return batch.totals.undecided ? EXIT_UNDECIDED : EXIT_OK;
 }

@@ -35,7 +35,7 @@ static void set_reflection(Command *command, const char *path) {
 
 static void set_jobs(Command *command, const char *argument) {
     char *end = NULL;
-    long jobs = strtol(argument, &end, 10);
+    long long jobs = strtoll(argument, &end, 10);
     if (*end || jobs < 1 || jobs > MAX_JOBS)
         usage_error("-j %s: expected a whole number from 1 to %d", argument, MAX_JOBS);
     command->jobs = (unsigned)jobs;

@@ -1,17 +1,20 @@
 #include "tools/spirv-hone/inputs.h"
 
+#include "ir/base/ascii.h"
 #include "tools/common/files.h"
+#include "tools/common/system.h"
 
-#include <fts.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 // The length of a name without the suffix, whatever its case.
 static size_t length_without(const char *name, const char *suffix) {
     size_t length = strlen(name), suffix_length = strlen(suffix);
-    bool has_it = length >= suffix_length && !strcasecmp(name + length - suffix_length, suffix);
-    return has_it ? length - suffix_length : length;
+    if (length < suffix_length)
+        return length;
+    for (size_t i = 0; i < suffix_length; i++)
+        if (lower_case(name[length - suffix_length + i]) != suffix[i])
+            return length;
+    return length - suffix_length;
 }
 
 static bool has_suffix(const char *name, const char *suffix) {
@@ -23,51 +26,80 @@ static void add_input(Inputs *inputs, const char *path, size_t mirrored_from) {
         inputs->capacity = 2 * inputs->capacity + 1;
         inputs->items = must_have(realloc(inputs->items, inputs->capacity * sizeof(Input)));
     }
-    char *copy = must_have(strdup(path));
-    const char *relative = copy + mirrored_from + strspn(copy + mirrored_from, "/");
+    char *copy = format_string("%s", path);
+    const char *relative = copy + mirrored_from;
+    while (is_path_separator(*relative))
+        relative++;
     inputs->items[inputs->count++] = (Input){copy, relative, false};
 }
 
-static int compare_entries(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
+typedef struct Names {
+    char **items;
+    size_t count, capacity;
+} Names;
 
-static bool is_same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-// The output folder is passed over, so that a second run does not take the first one's results.
-static void add_folder(Inputs *inputs, const char *folder, const struct stat *output_folder) {
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = must_have(fts_open(roots, FTS_LOGICAL, compare_entries));
-    size_t root_length = strlen(folder);
-    while (root_length && folder[root_length - 1] == '/')
-        root_length--;
-    for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
-        int kind = entry->fts_info;
-        bool is_module = has_suffix(entry->fts_name, ".spv");
-        if (kind == FTS_D && entry->fts_level && is_same_file(entry->fts_statp, output_folder))
-            fts_set(walk, entry, FTS_SKIP);
-        else if (kind == FTS_DNR || kind == FTS_ERR ||
-                 (is_module && (kind == FTS_F || kind == FTS_NS || kind == FTS_SLNONE)))
-            add_input(inputs, entry->fts_path, root_length);
+static void add_name(void *argument, const char *name) {
+    Names *names = argument;
+    if (!strcmp(name, ".") || !strcmp(name, ".."))
+        return;
+    if (names->count == names->capacity) {
+        names->capacity = 2 * names->capacity + 1;
+        names->items = must_have(realloc(names->items, names->capacity * sizeof(char *)));
     }
-    fts_close(walk);
+    names->items[names->count++] = format_string("%s", name);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+// The folders that a search does not enter: those that it is in, which a link may lead back to, and
+// the output folder, so that a second run does not take the first one's results.
+typedef struct Barred {
+    FileStatus folder;
+    const struct Barred *next;
+} Barred;
+
+static bool is_barred(const Barred *barred, FileStatus folder) {
+    for (; barred && folder.serial; barred = barred->next)
+        if (barred->folder.volume == folder.volume && barred->folder.serial == folder.serial)
+            return true;
+    return false;
+}
+
+// What cannot be searched or examined is taken as an input, so that it is reported.
+static void add_folder(Inputs *inputs, const char *folder, size_t mirrored_from, Barred barred) {
+    Names names = {0};
+    if (list_folder(folder, add_name, &names))
+        add_input(inputs, folder, mirrored_from);
+    if (names.count)
+        qsort(names.items, names.count, sizeof(char *), compare_names);
+    for (size_t i = 0; i < names.count; i++) {
+        char *path = join_path(folder, names.items[i]);
+        FileStatus status;
+        FileKind kind = file_status(path, &status) ? FILE_REGULAR : status.kind;
+        if (kind == FILE_FOLDER && !is_barred(&barred, status))
+            add_folder(inputs, path, mirrored_from, (Barred){status, &barred});
+        else if (kind == FILE_REGULAR && has_suffix(path, ".spv"))
+            add_input(inputs, path, mirrored_from);
+        free(path);
+        free(names.items[i]);
+    }
+    free(names.items);
 }
 
 Inputs find_inputs(const Command *command) {
-    struct stat output_folder = {0};
+    Barred output = {0};
     if (command->output_folder)
-        stat(command->output_folder, &output_folder);
+        file_status(command->output_folder, &output.folder);
     Inputs inputs = {0};
     for (size_t i = 0; i < command->path_count; i++) {
-        const char *path = command->paths[i], *slash = strrchr(path, '/');
-        struct stat status;
-        bool exists = !is_standard_stream(path) && !stat(path, &status);
-        if (exists && S_ISDIR(status.st_mode))
-            add_folder(&inputs, path, &output_folder);
+        const char *path = command->paths[i];
+        FileStatus status;
+        if (!is_standard_stream(path) && !file_status(path, &status) && status.kind == FILE_FOLDER)
+            add_folder(&inputs, path, strlen(path), (Barred){status, &output});
         else
-            add_input(&inputs, path, slash ? (size_t)(slash - path) : 0);
+            add_input(&inputs, path, folder_part_length(path));
     }
     return inputs;
 }
@@ -82,16 +114,22 @@ char *output_path(const Command *command, const Input *input) {
     const char *folder = command->output_folder, *name = input->relative;
     const char *other_suffix = command->gives_assembly ? ".spv" : ".spvasm";
     const char *suffix = command->gives_assembly ? ".spvasm" : ".spv";
-    return format_string("%.*s/%.*s%s", (int)length_without(folder, "/"), folder,
-                         (int)length_without(name, other_suffix), name,
-                         has_suffix(name, other_suffix) ? suffix : "");
+    char *renamed = format_string("%.*s%s", (int)length_without(name, other_suffix), name,
+                                  has_suffix(name, other_suffix) ? suffix : "");
+    char *path = join_path(folder, renamed);
+    free(renamed);
+    return path;
 }
 
 char *reflection_path(const Command *command, const Input *input) {
     if (!command->reflection)
         return NULL;
-    return command->is_pipeline ? format_string("%s", command->reflection)
-                                : format_string("%s/%s.json", command->reflection, input->relative);
+    if (command->is_pipeline)
+        return format_string("%s", command->reflection);
+    char *name = format_string("%s.json", input->relative);
+    char *path = join_path(command->reflection, name);
+    free(name);
+    return path;
 }
 
 typedef enum Role { ROLE_READ, ROLE_MODULE, ROLE_REFLECTION } Role;

@@ -1,4 +1,5 @@
 // spirv-hone, the command line. All that it knows of SPIR-V comes through hone.h.
+#include "tools/common/system.h"
 #include "tools/spirv-hone/command.h"
 #include "tools/spirv-hone/outcome.h"
 
@@ -53,7 +54,7 @@ static ExitStatus run_command(const Command *command) {
     return EXIT_OK;
 }
 
-int main(int argc, char **argv) {
+static int start(int argc, char **argv) {
     program_start("spirv-hone");
     Command command;
     parse_command(&command, argc - 1, (const char *const *)argv + 1);
@@ -61,3 +62,5 @@ int main(int argc, char **argv) {
     command_destroy(&command);
     return program_finish(status);
 }
+
+PROGRAM_ENTRY(start)

@@ -87,3 +87,32 @@ void outcome_destroy(Outcome *outcome) {
     free(outcome->findings);
     free(outcome->own_message);
 }
+
+static size_t text_bytes(const char *text) {
+    return text ? strlen(text) + 1 : 0;
+}
+
+static const char *keep_text(char **room, const char *text) {
+    char *kept = *room;
+    *room += text_bytes(text);
+    return text ? memcpy(kept, text, text_bytes(text)) : NULL;
+}
+
+Outcome *outcome_summary(const Outcome *outcome) {
+    size_t count = outcome->finding_count, size = sizeof *outcome + count * sizeof(Finding);
+    for (size_t i = 0; i < count; i++)
+        size +=
+            text_bytes(outcome->findings[i].message) + text_bytes(outcome->findings[i].source_file);
+    Outcome *summary = must_have(malloc(size));
+    *summary = *outcome;
+    summary->result = summary->own_result = NULL;
+    summary->own_message = NULL;
+    summary->findings = (Finding *)(summary + 1);
+    char *room = (char *)(summary->findings + count);
+    for (size_t i = 0; i < count; i++) {
+        summary->findings[i] = outcome->findings[i];
+        summary->findings[i].message = keep_text(&room, outcome->findings[i].message);
+        summary->findings[i].source_file = keep_text(&room, outcome->findings[i].source_file);
+    }
+    return summary;
+}

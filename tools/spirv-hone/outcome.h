@@ -35,3 +35,7 @@ void outcome_write(Outcome *outcome, const char *path, const char *reflection_pa
 // The result's log, and then the findings.
 void outcome_print(FILE *stream, const Outcome *outcome);
 void outcome_destroy(Outcome *outcome);
+
+// What a report needs of an outcome, in one block that is the caller's to free. It has no result,
+// and so holds none of a run's memory.
+Outcome *outcome_summary(const Outcome *outcome);

@@ -23,8 +23,7 @@ static bool read_inputs(const Inputs *inputs, Outcome *outcomes, hone_input *con
 // An interrupt waits, as it would leave stages that do not fit together.
 static void write_outputs(const Command *command, const Inputs *inputs, Outcome *outcomes,
                           const hone_result *result) {
-    sigset_t signals = interrupt_signals(), before;
-    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    hold_interrupts();
     const char *reflection = hone_result_text(result, HONE_TEXT_REFLECTION);
     if (reflection)
         outcome_save(outcomes, command->reflection, reflection, strlen(reflection), true);
@@ -35,7 +34,7 @@ static void write_outputs(const Command *command, const Inputs *inputs, Outcome 
         outcome_write(&outcomes[i], path, NULL, true);
         free(path);
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    release_interrupts();
 }
 
 void run_pipeline(Batch *batch, const Command *command, const Inputs *inputs) {

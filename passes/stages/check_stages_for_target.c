@@ -4,8 +4,6 @@
 #include "passes/stages/passes.h"
 #include "passes/stages/webgpu_entries.h"
 
-static const char *const languages[] = {"WebGPU", "MSL", "HLSL", "GLSL", "ESSL"};
-
 // Metal, Direct3D and OpenGL 4.3 go by the fragment stage's interpolation, as Vulkan does.
 static bool needs_equal_interpolation(Target target) {
     return target == TARGET_WEBGPU || target == TARGET_ESSL;
@@ -41,8 +39,8 @@ static void check_link(Link *link, Target target) {
         if (!need)
             continue;
         module_error(link->consumer->module, varying_place(input),
-                     "%s needs the %s stage to have %s the %s stage's input %s", languages[target],
-                     stage_kind_name(link->producer->kind), need,
+                     "%s needs the %s stage to have %s the %s stage's input %s",
+                     target_language(target), stage_kind_name(link->producer->kind), need,
                      stage_kind_name(link->consumer->kind), describe_varying(input));
         reported = input->owner;
     }

@@ -4,8 +4,6 @@
 #include "passes/target/obstacles.h"
 #include "passes/target/passes.h"
 
-static const char *const languages[] = {"WebGPU", "MSL", "HLSL", "GLSL", "ESSL"};
-
 // WebGPU
 
 static void check_declarations(Obstacles *obstacles) {
@@ -30,7 +28,7 @@ static void report(Module *module, Target target, const Obstacle *obstacle) {
     Arena *scratch = module->scratch;
     const char *help =
         obstacle->help ? arena_format(scratch, "; %s would help", obstacle->help) : "";
-    module_error(module, obstacle->where, "%s cannot express %s%s%s", languages[target],
+    module_error(module, obstacle->where, "%s cannot express %s%s%s", target_language(target),
                  obstacle->feature, obstacle_place(module, obstacle), help);
 }
 
@@ -54,7 +52,8 @@ bool check_target(Module *module, const PassOptions *options, const TargetArgume
     } else {
         find_cross_obstacles(&obstacles, target);
         if (options->features)
-            module_warn(module, NULL, "--webgpu-features has no effect on %s", languages[target]);
+            module_warn(module, NULL, "--webgpu-features has no effect on %s",
+                        target_language(target));
     }
     for (uint32_t at = 0; at < obstacles.of_variables.count; at++)
         report(module, target, &obstacles.of_variables.items[at]);

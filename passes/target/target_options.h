@@ -28,3 +28,8 @@ typedef enum WebgpuReader { READER_ANY, READER_TINT, READER_NAGA } WebgpuReader;
 typedef enum Target { TARGET_WEBGPU, TARGET_MSL, TARGET_HLSL, TARGET_GLSL, TARGET_ESSL } Target;
 
 #define TARGET_NAMES "webgpu, msl, hlsl, glsl, essl"
+
+static inline const char *target_language(Target target) {
+    static const char *const languages[] = {"WebGPU", "MSL", "HLSL", "GLSL", "ESSL"};
+    return languages[target];
+}

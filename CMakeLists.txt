@@ -37,8 +37,7 @@ set(CMAKE_UNITY_BUILD OFF) # static names repeat between files
 
 add_compile_definitions(_POSIX_C_SOURCE=200809L _DEFAULT_SOURCE "HONE_VERSION=\"${VERSION}\""
   "HEADERS_VERSION=\"${HEADERS_VERSION}\"")
-include_directories(BEFORE . tools/libhone "${GENERATED}")
-include_directories(SYSTEM "${HEADERS_DIR}")
+include_directories(BEFORE . tools/libhone "${GENERATED}" "${HEADERS_COPY}")
 # Folded floats must not depend on the parent's options, nor on fused multiplication and addition.
 if(MSVC)
   add_compile_options(/fp:precise /utf-8)
@@ -58,6 +57,7 @@ file(GLOB tools_sources tools/libhone/spirv_tools/*.c)
 set_source_files_properties(${tools_sources} PROPERTIES COMPILE_DEFINITIONS "${TOOLS_DEFINITIONS}")
 
 add_library(hone-core OBJECT ${core_sources} ${GRAMMAR_SOURCES})
+target_compile_definitions(hone-core PRIVATE $<$<BOOL:${BUILD_SHARED_LIBS}>:HONE_BUILDING_DLL>)
 hone_hide_internals(hone-core core_objects)
 
 add_library(hone ${core_objects} ${TOOLS_SOURCE})
@@ -76,3 +76,9 @@ file(GLOB program_sources CONFIGURE_DEPENDS tools/common/*.c tools/spirv-hone/*.
 add_executable(spirv-hone ${program_sources})
 add_executable(hone::spirv-hone ALIAS spirv-hone)
 target_link_libraries(spirv-hone PRIVATE hone ${SYSTEM_LIBS})
+# On Windows it starts at wmain, and needs as much stack as Linux gives.
+if(MSVC)
+  target_link_options(spirv-hone PRIVATE /STACK:8388608)
+elseif(WIN32)
+  target_link_options(spirv-hone PRIVATE -municode LINKER:--stack,8388608)
+endif()

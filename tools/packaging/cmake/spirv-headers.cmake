@@ -1,5 +1,5 @@
 # Finds SPIRV-Headers, and generates the grammar's tables from them.
-# Sets HEADERS_DIR, HEADERS_VERSION, GENERATED and GRAMMAR_SOURCES.
+# Sets HEADERS_COPY, HEADERS_VERSION, GENERATED and GRAMMAR_SOURCES.
 
 # The first include folder of `target` that holds `file`.
 function(hone_find_include_folder result target file)
@@ -36,6 +36,13 @@ string(REGEX REPLACE "^[^0-9]*([0-9]+)[^0-9]+([0-9]+)[^0-9]+([0-9]+).*" "SPIR-V 
   HEADERS_VERSION "${numbers}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${HEADERS_DIR}/${grammar}")
 message(STATUS "hone: ${HEADERS_VERSION}, from ${HEADERS_DIR}")
+
+# A cross compiler must not see the host's C library, which may be in the same folder.
+set(HEADERS_COPY "${CMAKE_CURRENT_BINARY_DIR}/spirv-headers")
+file(GLOB headers RELATIVE "${HEADERS_DIR}" "${HEADERS_DIR}/spirv/unified1/*.h")
+foreach(header IN LISTS headers)
+  configure_file("${HEADERS_DIR}/${header}" "${HEADERS_COPY}/${header}" COPYONLY)
+endforeach()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(GENERATED "${CMAKE_CURRENT_BINARY_DIR}/generated")

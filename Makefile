@@ -120,6 +120,7 @@ clean:
 
 include tools/spirv-opt-shim/shim.mk tools/windows/windows.mk
 include tools/glslang-hone/driver.mk tools/packaging/packaging.mk tools/lint/lint.mk
+include tools/wasm/wasm.mk
 
 # Each folder of tests adds what `make test` must run to TEST_TARGETS.
 -include $(wildcard tests/*/*.mk)

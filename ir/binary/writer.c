@@ -36,7 +36,8 @@ static COLD void make_room(Writer *writer, uint32_t op, uint32_t length) {
 
 // Returns where the words after the opcode go.
 static inline uint32_t *begin_inst(Writer *writer, uint32_t op, uint32_t length) {
-    if (length > MAX_INSTRUCTION_WORDS || writer->end - writer->next < length + SPARE_WORDS)
+    if (length > MAX_INSTRUCTION_WORDS ||
+        (size_t)(writer->end - writer->next) < length + SPARE_WORDS)
         make_room(writer, op, length);
     uint32_t *word = writer->next;
     writer->next += length;

@@ -34,7 +34,8 @@ static void construct(Machine *machine, const Inst *inst) {
     Cell *end = next + result.shape->cell_count;
     for (uint32_t i = 0; next != end; i++) {
         Value part = operand_value(machine, inst, replicates ? 0 : i);
-        if (part.shape->cell_count > end - next || (replicates && !part.shape->cell_count))
+        if (part.shape->cell_count > (size_t)(end - next) ||
+            (replicates && !part.shape->cell_count))
             machine_refuse(machine, inst);
         value_copy(machine, (Value){next, part.shape}, part);
         next += part.shape->cell_count;

@@ -9,7 +9,7 @@ import subprocess
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Optional, Sequence, Union
+from typing import ClassVar, Optional, Sequence, Union
 
 HEADER_WORDS = 5
 OP_FUNCTION = 54
@@ -41,6 +41,7 @@ class Trial:
     modules: Sequence[Path]
     limit_seconds: float = 600
     validates: bool = False
+    limits_memory: ClassVar[bool] = True
 
     @property
     def timer_command(self) -> list[str]:
@@ -87,7 +88,7 @@ def _timer_answers(trial: Trial, jobs: str) -> list[bytes]:
     try:
         done = subprocess.run(trial.timer_command, input=jobs.encode(),
                               capture_output=True, timeout=trial.limit_seconds,
-                              preexec_fn=_limit_memory)
+                              preexec_fn=_limit_memory if trial.limits_memory else None)
     except subprocess.TimeoutExpired as expired:
         return (expired.stdout or b"").splitlines()
     if done.returncode == FLAG_REFUSED:
@@ -121,7 +122,8 @@ def best_of(rounds: int, trials: Sequence[Trial]) -> list[dict[Path, Run]]:
     results = [in_process(trial) for trial in trials]
     for _ in range(rounds - 1):
         for trial, best in zip(trials, results):
-            for module, run in in_process(replace(trial, modules=list(best))).items():
+            managed = [module for module in trial.modules if module in best]
+            for module, run in in_process(replace(trial, modules=managed)).items():
                 best[module] = min(best[module], run)
     return results
 

@@ -4,7 +4,7 @@ include tools/npm.mk
 
 FILES ?= $(sort $(shell find docs ir passes tools tests -name '*.[ch]' -o -name '*.py' \
 	-o -name '*.[ch]pp' \
-	-o -name '*.js' -o -name '*.mjs'))
+	-o -name '*.js' -o -name '*.mjs' -o -name '*.mts'))
 C_FILES = $(filter %.c %.h %.cpp %.hpp,$(FILES))
 PYTHON_FILES = $(filter %.py,$(FILES))
 JAVASCRIPT_FILES = $(filter %.js %.mjs,$(FILES))
@@ -37,6 +37,12 @@ lint-javascript: $(if $(JAVASCRIPT_FILES),$(ESLINT_DIR)/node_modules)
 	@$(if $(JAVASCRIPT_FILES),cp tools/lint/eslint.config.mjs $(ESLINT_DIR) && \
 		$(ESLINT_DIR)/node_modules/.bin/eslint --config $(ESLINT_DIR)/eslint.config.mjs \
 		--max-warnings 0 $(JAVASCRIPT_FILES))
+
+.PHONY: lint-typescript
+lint: lint-typescript
+lint-typescript: $(if $(filter %.mts,$(FILES)),$(ESLINT_DIR)/node_modules)
+	@$(if $(filter %.mts,$(FILES)),$(ESLINT_DIR)/node_modules/.bin/tsc --noEmit --strict --lib es2022 \
+		--module nodenext $(filter %.mts,$(FILES)))
 
 lint-shell:
 	@shellcheck .ci/run tools/choose-toolchain tools/install-dependencies tests/install/try-* \

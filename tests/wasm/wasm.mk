@@ -6,7 +6,7 @@ test-wasm: $(WASM_ARCHIVE) $(BUILD)/spirv-hone $(BUILD)/tools/lint/node_modules
 		-m unittest discover --start-directory tests/wasm $(if $(ONLY),-k $(ONLY))
 
 wasm-corpus: wasm $(BUILD)/spirv-hone
-	tests/corpus/compare-builds $(BUILD) 'node $(WASM_PACKAGE)/cli.mjs' $(CORPUS)
+	tests/corpus/compare-builds --targets $(BUILD) 'node $(WASM_PACKAGE)/cli.mjs' $(CORPUS)
 
 bench-wasm: wasm $(PEER_DIR)/timer-peer
 	@$(PYTHON) tests/bench/bench_wasm.py --package $(WASM_PACKAGE) --peer $(PEER)/bin/spirv-opt \

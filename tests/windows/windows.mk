@@ -21,12 +21,13 @@ MINGW_HEADERS = $(dir $(shell $(WINDOWS_CC) -print-file-name=libkernel32.a))../i
 AS_MSVC = clang --target=x86_64-pc-windows-msvc -fgnuc-version=12 -fsyntax-only -pedantic -Wvla \
 	-Wall -Wno-dangling-else -Werror $(filter-out $(SPIRV_CFLAGS),$(SOURCE_FLAGS)) \
 	-isystem $(WINDOWS)/include -idirafter $(MINGW_HEADERS)
+WIN32_HEADERS := windows.h fcntl.h io.h process.h sys/stat.h
 WIN32_FILES := ir/base/platform.c tools/common/system_windows.c tools/common/workers.c
 PLAIN_FILES = $(filter-out $(WIN32_FILES),$(patsubst $(BUILD)/%.o,%.c,\
-	$(filter-out $(GENERATED)/%,$(CORE_OBJECTS)) $(STUB_OBJECT) $(PROGRAM_OBJECTS)))
+	$(filter-out $(GENERATED)/%,$(CORE_OBJECTS)) $(STUB_OBJECT) $(COMMON_OBJECTS) $(CLI_OBJECTS)))
 
 .PHONY: check-msvc
 check-msvc: $(GENERATED)/grammar_names.h $(WINDOWS)/include
-	@$(AS_MSVC) -include windows.h -include tests/windows/as_msvc.h $(WIN32_FILES)
+	@$(AS_MSVC) $(addprefix -include ,$(WIN32_HEADERS) tests/windows/as_msvc.h) $(WIN32_FILES)
 	@printf '%s\n' $(PLAIN_FILES) $(GENERATED)/grammar_tables.c | \
 		xargs -n 32 -P "$$(nproc)" $(AS_MSVC) -include tests/windows/as_msvc.h

@@ -44,8 +44,7 @@ static Block *next_unseen_target(Frame *frame) {
 static Block **reverse_postorder(const Targets *targets, bool structured, Block **order) {
     Function *function = targets->all.items[0]->function;
     uint32_t block_count = targets->all.count;
-    Frame *stack =
-        arena_alloc_uninitialized(function->module->scratch, block_count * sizeof(Frame));
+    Frame *stack = UNINITIALIZED_ARRAY(function->module->scratch, Frame, block_count);
     Block **first = order + block_count;
     uint32_t depth = 0;
     stack[depth++] = frame_for(targets, function->first, structured);
@@ -255,8 +254,7 @@ static Targets reset_blocks(Function *function, Cfg *cfg) {
     }
     if (block_count + edge_count > cfg->storage_size) {
         cfg->storage_size = block_count + edge_count + cfg->storage_size / 2;
-        cfg->storage =
-            arena_alloc_uninitialized(function->module->arena, cfg->storage_size * sizeof(Block *));
+        cfg->storage = UNINITIALIZED_ARRAY(function->module->arena, Block *, cfg->storage_size);
     }
     return targets;
 }

@@ -44,9 +44,18 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
     return memset(arena_alloc_uninitialized(arena, size), 0, size);
 }
 
+// Where size_t has 32 bits, a product that would wrap becomes more than any run may hold.
+static inline size_t array_bytes(uint64_t count, size_t item_size) {
+    uint64_t bytes = count * item_size;
+    return sizeof(size_t) >= sizeof bytes || bytes <= SIZE_MAX / 2 ? (size_t)bytes
+                                                                   : SIZE_MAX / 4 * 3;
+}
+
 // Both give zeroed memory.
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
-#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, array_bytes(count, sizeof(Type))))
+#define UNINITIALIZED_ARRAY(arena, Type, count)                                                    \
+    ((Type *)arena_alloc_uninitialized(arena, array_bytes(count, sizeof(Type))))
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

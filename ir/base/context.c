@@ -133,7 +133,7 @@ void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t it
     if (count > UINT32_MAX / 2)
         context_fail_for_memory(arena->context);
     *capacity = count ? (uint32_t)(2 * count) : 16;
-    void *grown = arena_alloc_uninitialized(arena, *capacity * item_size);
+    void *grown = arena_alloc_uninitialized(arena, array_bytes(*capacity, item_size));
     return count ? memcpy(grown, items, count * item_size) : grown;
 }
 

@@ -14,7 +14,7 @@ static const uint32_t *in_host_order(Context *context, const uint32_t *words, si
     if (swap_bytes(words[HEADER_MAGIC]) != SpvMagicNumber)
         context_fail(context, "not a SPIR-V module: it starts with 0x%08x, not the magic number",
                      words[HEADER_MAGIC]);
-    uint32_t *swapped = arena_alloc_uninitialized(&context->scratch, count * sizeof(uint32_t));
+    uint32_t *swapped = UNINITIALIZED_ARRAY(&context->scratch, uint32_t, count);
     for (size_t i = 0; i < count; i++)
         swapped[i] = swap_bytes(words[i]);
     return swapped;
@@ -120,7 +120,7 @@ static void find_definitions(Reader *reader) {
     Module *module = reader->module;
     module->inst_count = inst_count;
     reader->insts = inst_array_allocate(module->arena, inst_count);
-    reader->operands = arena_alloc_uninitialized(module->arena, operand_count * sizeof(Operand));
+    reader->operands = UNINITIALIZED_ARRAY(module->arena, Operand, operand_count);
 }
 
 static inline Inst *read_result_type(Reader *reader, uint32_t id) {

@@ -19,7 +19,7 @@ typedef struct Writer {
 static void grow(Writer *writer, size_t needed) {
     size_t count = (size_t)(writer->next - writer->words);
     size_t capacity = 2 * count + needed;
-    uint32_t *grown = arena_alloc_uninitialized(writer->module->arena, capacity * sizeof(uint32_t));
+    uint32_t *grown = UNINITIALIZED_ARRAY(writer->module->arena, uint32_t, capacity);
     if (count)
         memcpy(grown, writer->words, count * sizeof(uint32_t));
     writer->words = grown;

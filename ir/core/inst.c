@@ -9,7 +9,8 @@ enum { MAX_OPERANDS = 1 << 23 };
 // Instructions lie side by side, apart from their operands and each on a cache line's edge, so that
 // a walk through a block reads one line for each at a steady stride.
 Inst *inst_array_allocate(Arena *arena, size_t count) {
-    char *bytes = arena_alloc_uninitialized(arena, count * sizeof(Inst) + CACHE_LINE_BYTES);
+    char *bytes =
+        arena_alloc_uninitialized(arena, array_bytes(count, sizeof(Inst)) + CACHE_LINE_BYTES);
     return (Inst *)(bytes + (0 - (uintptr_t)bytes) % CACHE_LINE_BYTES);
 }
 
@@ -25,7 +26,7 @@ Inst *inst_create(Module *module, SpvOp op, Inst *type, uint32_t operand_count) 
     if (module->slab == module->slab_end)
         add_slab(module);
     Inst *inst = module->slab++;
-    Operand *operands = arena_alloc_uninitialized(module->arena, operand_count * sizeof(Operand));
+    Operand *operands = UNINITIALIZED_ARRAY(module->arena, Operand, operand_count);
     uint32_t traits = grammar_opcode(op)->traits;
     inst_init(inst, op, traits, operands, operand_count);
     inst->type = type;
@@ -118,8 +119,7 @@ void inst_resize(Module *module, Inst *inst, uint32_t operand_count) {
         if (operand_count > MAX_OPERANDS)
             context_fail(module->context, "an %s has too many operands", opcode_name(inst->op));
         inst->operand_capacity = operand_count + inst->operand_capacity / 2;
-        Operand *grown =
-            arena_alloc_uninitialized(module->arena, inst->operand_capacity * sizeof(Operand));
+        Operand *grown = UNINITIALIZED_ARRAY(module->arena, Operand, inst->operand_capacity);
         for (uint32_t i = 0; i < inst->operand_count; i++)
             operand_relocate(&inst->operands[i], &grown[i]);
         inst->operands = grown;

@@ -113,7 +113,7 @@ Inst *intern(Module *module, SpvOp op, Inst *type, const Word *words, uint32_t c
 Inst *intern_with_ids(Module *module, SpvOp op, Inst *type, Inst *first, Inst *const *rest,
                       uint32_t rest_count) {
     ArenaMark mark = arena_mark(module->scratch);
-    Word *words = arena_alloc_uninitialized(module->scratch, (rest_count + 1) * sizeof(Word));
+    Word *words = UNINITIALIZED_ARRAY(module->scratch, Word, rest_count + 1);
     uint32_t count = 0;
     if (first)
         words[count++] = ID(first);

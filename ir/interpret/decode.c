@@ -216,7 +216,7 @@ static void decode_block(Machine *machine, const Block *block) {
     while (body->op == SpvOpPhi)
         body = body->next;
     uint32_t count = block->last->position - body->position + 1;
-    Step *step = arena_alloc_uninitialized(machine->arena, count * sizeof(Step));
+    Step *step = UNINITIALIZED_ARRAY(machine->arena, Step, count);
     slot_of(machine, block->label)->start = step;
     for (const Inst *inst = body; inst; inst = inst->next)
         decode_inst(machine, step++, inst);

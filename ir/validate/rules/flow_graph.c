@@ -22,7 +22,7 @@ FlowGraph make_flow_graph(Checker *checker, const Body *body, bool is_structural
     for (uint32_t i = 0; i < count; i++)
         most += body->blocks[i].terminator->count + 2U;
     Edges edges = {new_numbers(checker, count + 1),
-                   arena_alloc_uninitialized(checker->scratch, most * sizeof(uint32_t))};
+                   UNINITIALIZED_ARRAY(checker->scratch, uint32_t, most)};
     for (uint32_t i = 0; i < count; i++) {
         const BasicBlock *block = &body->blocks[i];
         uint32_t mark = new_mark(checker);
@@ -117,8 +117,7 @@ Dominators find_dominators(Checker *checker, const FlowGraph *graph) {
     Dominators tree = {new_numbers(checker, graph->count), new_numbers(checker, graph->count),
                        new_numbers(checker, graph->count), new_numbers(checker, graph->count), 0};
     ArenaMark start = arena_mark(checker->scratch);
-    Vertex *vertices =
-        arena_alloc_uninitialized(checker->scratch, (graph->count + 1) * sizeof(Vertex));
+    Vertex *vertices = UNINITIALIZED_ARRAY(checker->scratch, Vertex, graph->count + 1);
     tree.count = number_blocks(graph, vertices, tree.first);
     find_parents(graph, vertices, tree.count, tree.first, tree.order);
     for (uint32_t i = 0; i < graph->count; i++)

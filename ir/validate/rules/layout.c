@@ -210,8 +210,7 @@ void lay_out_module(Checker *checker, const Definitions *definitions) {
     checker->globals = checker->functions = checker->end;
     checker->bodies = NEW_ARRAY(checker->scratch, Body, checker->body_count);
     Placer placer = {.checker = checker, .next_body = checker->bodies};
-    placer.next_block =
-        arena_alloc_uninitialized(checker->scratch, checker->block_count * sizeof(BasicBlock));
+    placer.next_block = UNINITIALIZED_ARRAY(checker->scratch, BasicBlock, checker->block_count);
     bool is_decoded = true, is_in_order = true;
     for (Instruction *inst = checker->first; inst != checker->end && !checker->is_lost; inst++) {
         if (!is_covered(inst->op))

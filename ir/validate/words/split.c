@@ -106,10 +106,10 @@ void split_words(Checker *checker, size_t word_count, Definitions *definitions) 
     if (!report(checker, NULL, check_header(checker, word_count)) || checker->is_lost ||
         !report(checker, NULL, count_instructions(checker, word_count, &count)))
         return;
-    checker->first = arena_alloc_uninitialized(checker->scratch, count * sizeof(Instruction));
+    checker->first = UNINITIALIZED_ARRAY(checker->scratch, Instruction, count);
     checker->end = checker->first + count;
     *definitions = allocate_definitions(checker, count);
     size_t most_operands = word_count - HEADER_WORDS - count;
     make_instructions(checker, definitions,
-                      arena_alloc_uninitialized(checker->scratch, most_operands * sizeof(void *)));
+                      UNINITIALIZED_ARRAY(checker->scratch, Instruction *, most_operands));
 }

@@ -122,12 +122,14 @@ static bool takes_derivative(const Unrolling *loop) {
     return false;
 }
 
-// Its copies can then take their derivatives above the branch that it is in.
+// Its copies can then take their derivatives above the branch that it is in. With a break, the loop
+// itself parts the quad, which the author should hear of.
 static bool plan_for_derivatives(const Unroller *unroller, Unrolling *loop) {
     bool is_illegal = false;
     uint32_t budget =
         unroller->budget < MAX_DERIVATIVE_COPIES ? unroller->budget : MAX_DERIVATIVE_COPIES;
-    return block_is_divergent(unroller->uniformity, loop->header) && loop->block_count < budget &&
+    return loop->merge->predecessor_count == 1 &&
+           block_is_divergent(unroller->uniformity, loop->header) && loop->block_count < budget &&
            takes_derivative(loop) && survey_body(loop, &is_illegal) &&
            loop_trip_count(loop->header, budget / loop->size, &loop->count);
 }

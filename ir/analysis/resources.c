@@ -55,6 +55,12 @@ Inst *variable_image_type(const Inst *variable) {
     return type->op == SpvOpTypeImage ? type : NULL;
 }
 
+bool variable_is_storage_image(const Inst *variable) {
+    const Inst *image = variable_image_type(variable);
+    return image && literal(image, IMAGE_SAMPLED) == 2 &&
+           literal(image, IMAGE_DIM) != SpvDimSubpassData;
+}
+
 uint32_t descriptor_depth(const Inst *variable) {
     uint32_t depth = 0;
     for (const Inst *type = pointer_pointee(variable); type && type_is_array(type); depth++)

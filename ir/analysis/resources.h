@@ -22,6 +22,8 @@ Slot variable_slot(const Inst *variable);
 bool variable_is_sampler(const Inst *variable);
 // The OpTypeImage of a variable that holds images, arrays of them too; otherwise NULL.
 Inst *variable_image_type(const Inst *variable);
+// An input attachment is none, though it is declared as one is.
+bool variable_is_storage_image(const Inst *variable);
 // The dimensions of a variable's array of descriptors.
 uint32_t descriptor_depth(const Inst *variable);
 // The struct of a uniform or storage buffer, or of an array of them; NULL for anything else.

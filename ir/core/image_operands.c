@@ -95,9 +95,9 @@ bool make_offset_constant(Inst *inst, uint32_t constant_traits) {
 }
 
 bool has_variable_offset(const Inst *inst) {
-    if (inst->op < SpvOpImageSampleImplicitLod || inst->op == SpvOpImageGather ||
-        inst->op == SpvOpImageDrefGather || inst->op == SpvOpImageSparseGather ||
-        inst->op == SpvOpImageSparseDrefGather || !takes_image_operands(inst))
+    if (inst->op < SpvOpImageSampleImplicitLod || is_gather(inst) ||
+        inst->op == SpvOpImageSparseGather || inst->op == SpvOpImageSparseDrefGather ||
+        !takes_image_operands(inst))
         return false;
     const Inst *offset = image_operands(inst).offset;
     return offset && !inst_is_global(offset);

@@ -29,6 +29,15 @@ static inline uint32_t image_coordinate_count(const Inst *image_type) {
 
 bool compares_depth(const Inst *inst);
 
+// A sample, a fetch or a gather. Neither this nor the next counts the sparse forms.
+static inline bool reads_texture(const Inst *inst) {
+    return inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageDrefGather;
+}
+
+static inline bool is_gather(const Inst *inst) {
+    return inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
+}
+
 // Whether it has an Offset that is not constant, which Vulkan allows only in a gather. It takes any
 // instruction.
 bool has_variable_offset(const Inst *inst);

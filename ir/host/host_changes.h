@@ -67,6 +67,10 @@ typedef struct ClipVaryings {
     uint32_t count, location;
 } ClipVaryings;
 
+static inline uint32_t clip_location_count(ClipVaryings clip) {
+    return (clip.count + LOCATION_COMPONENTS - 1) / LOCATION_COMPONENTS;
+}
+
 typedef struct RenamedEntry {
     SpvExecutionModel model;
     const char *old_name, *name;

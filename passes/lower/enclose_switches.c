@@ -4,6 +4,7 @@
 
 #include "ir/edit/repair.h"
 #include "passes/lower/passes.h"
+#include "passes/shared/relays.h"
 
 static bool breaks_from_one_case(const Block *block) {
     if (!block->reachable || !block_is_switch_header(block))
@@ -15,11 +16,7 @@ static bool breaks_from_one_case(const Block *block) {
 static void enclose(Block *block) {
     Module *module = block->module;
     Block *merge = block_merge_target(block);
-    BlockVector breaks = {0};
-    for (uint32_t at = 0; at < merge->predecessor_count; at++)
-        if (construct_contains(block, merge->predecessors[at]))
-            PUSH(module->scratch, &breaks, merge->predecessors[at]);
-    block_set_selection_merge(block, block_gather_predecessors(merge, breaks.items, breaks.count));
+    selection_add_merge(block);
 
     Block *header = block_split_open(block->last);
     Builder builder = builder_at_end(block);

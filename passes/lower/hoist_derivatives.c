@@ -114,14 +114,10 @@ static bool hoist_in(Hoister *hoister, Function *function) {
             hoister->haven =
                 block->dominator ? inst_map_get(&hoister->havens, block->dominator->label) : NULL;
         inst_map_set(&hoister->havens, block->label, hoister->haven);
-        if (hoister->haven == block)
-            continue;
-        FOR_EACH_INST (inst, block) {
-            if (!inst_has(inst, TRAIT_DERIVATIVE))
-                continue;
-            if (hoister->haven && hoist(hoister, inst))
-                changed = true;
-        }
+        if (hoister->haven && hoister->haven != block)
+            FOR_EACH_INST (inst, block)
+                if (inst_has(inst, TRAIT_DERIVATIVE))
+                    changed |= hoist(hoister, inst);
     }
     return changed;
 }

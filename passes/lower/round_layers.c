@@ -4,7 +4,7 @@
 #include "passes/lower/passes.h"
 
 static bool round_layer(Inst *inst) {
-    if (inst->op < SpvOpImageSampleImplicitLod || inst->op > SpvOpImageDrefGather)
+    if (!reads_texture(inst))
         return false;
     const Inst *image = accessed_image_type(inst);
     Inst *coordinate = operand(inst, IMAGE_OP_COORDINATE);

@@ -7,12 +7,6 @@
 #include "passes/rebind/passes.h"
 #include "passes/shared/handles.h"
 
-static bool is_storage_image(const Inst *variable) {
-    const Inst *image = variable_image_type(variable);
-    return image && literal(image, IMAGE_SAMPLED) == 2 &&
-           literal(image, IMAGE_DIM) != SpvDimSubpassData;
-}
-
 static bool is_storage_buffer(const Inst *variable) {
     return buffer_block_type(variable) && buffer_is_storage(variable);
 }
@@ -60,7 +54,7 @@ static bool allow_reading_members(Module *module) {
 }
 
 bool infer_storage_access(Module *module) {
-    InstVector images = globals_where(module, is_storage_image);
+    InstVector images = globals_where(module, variable_is_storage_image);
     bool changed = expose_descriptors(module, &images);
     FOR_EACH (Inst, image, &images)
         changed |= infer_for_image(image);

@@ -8,8 +8,8 @@
 enum { FACE_COUNT = 6, LAYER_LANE = 2 };
 
 static bool is_storage_cube(const Inst *variable) {
-    const Inst *image = variable_image_type(variable);
-    return image && literal(image, IMAGE_DIM) == SpvDimCube && literal(image, IMAGE_SAMPLED) == 2;
+    return variable_is_storage_image(variable) &&
+           literal(variable_image_type(variable), IMAGE_DIM) == SpvDimCube;
 }
 
 static void query_as_cube(Inst *query) {

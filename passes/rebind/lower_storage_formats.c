@@ -38,9 +38,10 @@ static Widening widening_of(const Inst *variable) {
     return format < COUNT_OF(widenings) ? widenings[format] : (Widening){0};
 }
 
-static bool is_storage_image(const Inst *variable) {
-    const Inst *image = variable_image_type(variable);
-    return image && literal(image, IMAGE_SAMPLED) == 2 && literal(image, IMAGE_DIM) <= SpvDim3D;
+// No other format would let WebGPU take a cube or a texel buffer.
+static bool is_plain_storage_image(const Inst *variable) {
+    return variable_is_storage_image(variable) &&
+           literal(variable_image_type(variable), IMAGE_DIM) <= SpvDim3D;
 }
 
 static bool lacks_format(const Inst *variable, uint32_t features) {
@@ -115,16 +116,17 @@ static void widen(Inst *variable) {
 }
 
 bool lower_storage_formats(Module *module, const PassOptions *options) {
-    InstVector all = globals_where(module, is_storage_image), images = {0};
+    InstVector all = globals_where(module, is_plain_storage_image), images = {0};
     FOR_EACH (Inst, image, &all)
         if (lacks_format(image, options->features))
             PUSH(module->scratch, &images, image);
     bool changed = expose_descriptors(module, &images);
     FOR_EACH (Inst, image, &images) {
         bool may_widen = options->assumptions & ASSUME_WIDER_FORMATS && widening_of(image).channels;
-        if ((!is_only_read(image) && !may_widen) || !descriptor_can_be_rewritten(image))
+        bool becomes_texture = is_only_read(image);
+        if ((!becomes_texture && !may_widen) || !descriptor_can_be_rewritten(image))
             continue;
-        (is_only_read(image) ? make_texture : widen)(image);
+        (becomes_texture ? make_texture : widen)(image);
         changed = true;
     }
     return changed;

@@ -9,13 +9,10 @@
 
 enum { MAX_DISTANCES = 8, MAX_LOCATION = 1 << 16 };
 
-static uint32_t location_count(ClipVaryings clip) {
-    return (clip.count + LOCATION_COMPONENTS - 1) / LOCATION_COMPONENTS;
-}
-
 const char *parse_clip_varyings(FlagText flag, ClipVaryings *clip) {
     const char *text = parse_u32(flag.text, &clip->count);
-    clip->location = (uint32_t)webgpu_limits[WEBGPU_VARYINGS].by_default - location_count(*clip);
+    clip->location =
+        (uint32_t)webgpu_limits[WEBGPU_VARYINGS].by_default - clip_location_count(*clip);
     if (parse_word(text, ":"))
         text = parse_u32(text + 1, &clip->location);
     return is_end(text) && clip->count && clip->count <= MAX_DISTANCES &&
@@ -55,7 +52,7 @@ static bool is_in_the_way(Clipper *clipper, const Inst *variable) {
                      "--move-clip-distances does not look into the block %s; --flatten-interfaces "
                      "must come first",
                      inst_describe(clipper->module, variable));
-    else if (first < clipper->clip.location + location_count(clipper->clip) &&
+    else if (first < clipper->clip.location + clip_location_count(clipper->clip) &&
              first + type_location_count(&clipper->layouts, type) > clipper->clip.location)
         module_error(clipper->module, NULL,
                      "%s is where --move-clip-distances=%u:%u would put them; give it another "
@@ -94,7 +91,7 @@ static bool find_side(Clipper *clipper, SpvExecutionModel model, Side *side) {
 
 static void add_varyings(Clipper *clipper, Side *side) {
     Module *module = clipper->module;
-    for (uint32_t at = 0; at < location_count(clipper->clip) && side->entries.count; at++) {
+    for (uint32_t at = 0; at < clip_location_count(clipper->clip) && side->entries.count; at++) {
         uint32_t left = clipper->clip.count - at * LOCATION_COMPONENTS;
         Inst *type = type_vector(module, type_float(module, 32),
                                  left < LOCATION_COMPONENTS ? left : LOCATION_COMPONENTS);

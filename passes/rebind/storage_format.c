@@ -39,10 +39,8 @@ const char *parse_format_choices(FlagText flag, FormatChoices *choices) {
 }
 
 static bool lacks_format(const Inst *variable) {
-    const Inst *image = variable_image_type(variable);
-    return image && literal(image, IMAGE_SAMPLED) == 2 &&
-           literal(image, IMAGE_DIM) != SpvDimSubpassData &&
-           literal(image, IMAGE_FORMAT) == SpvImageFormatUnknown;
+    return variable_is_storage_image(variable) &&
+           literal(variable_image_type(variable), IMAGE_FORMAT) == SpvImageFormatUnknown;
 }
 
 static bool format_suits(const GrammarEntry *format, const Inst *variable) {

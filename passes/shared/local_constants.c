@@ -41,10 +41,11 @@ static bool is_fixed_image_operand(const Operand *use) {
     ImageOperands operands = image_operands(use->user);
     if (use_index(use) <= IMAGE_OP_COORDINATE)
         return false;
-    bool is_gather = use->user->op == SpvOpImageGather || use->user->op == SpvOpImageSparseGather;
+    bool picks_component =
+        use->user->op == SpvOpImageGather || use->user->op == SpvOpImageSparseGather;
     return use->def == operands.const_offset || use->def == operands.const_offsets ||
            use->def == operands.available_scope || use->def == operands.visible_scope ||
-           (is_gather && use_index(use) == IMAGE_OP_THIRD);
+           (picks_component && use_index(use) == IMAGE_OP_THIRD);
 }
 
 bool use_needs_constant(const Operand *use) {

@@ -10,6 +10,17 @@ typedef struct Stop {
     Inst *flag;   // shared with the stops around it
 } Stop;
 
+Block *selection_add_merge(Block *header) {
+    Block *merge = block_merge_target(header);
+    BlockVector inside = {0};
+    for (uint32_t at = 0; at < merge->predecessor_count; at++)
+        if (construct_contains(header, merge->predecessors[at]))
+            PUSH(header->module->scratch, &inside, merge->predecessors[at]);
+    Block *added = block_gather_predecessors(merge, inside.items, inside.count);
+    block_set_selection_merge(header, added);
+    return added;
+}
+
 static void add_guard(Stop *stop, const Stop *outer) {
     Block *header = stop->header;
     Module *module = header->module;
@@ -19,12 +30,7 @@ static void add_guard(Stop *stop, const Stop *outer) {
         build_store(&start, stop->flag, constant_bool(module, false));
     }
     Block *merge = block_merge_target(header);
-    BlockVector inside = {0};
-    for (uint32_t at = 0; at < merge->predecessor_count; at++)
-        if (construct_contains(header, merge->predecessors[at]))
-            PUSH(module->scratch, &inside, merge->predecessors[at]);
-    stop->guard = block_gather_predecessors(merge, inside.items, inside.count);
-    block_set_selection_merge(header, stop->guard);
+    stop->guard = selection_add_merge(header);
     inst_remove(stop->guard->last);
     Builder builder = builder_at_end(stop->guard);
     Block *onward = outer ? outer->guard : stop->to;

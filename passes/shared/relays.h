@@ -22,4 +22,8 @@ typedef Block *NextStop(const Block *header);
 // target. It leaves blocks that never run, and uses for function_repair_dominance to mend.
 void relay_jumps(Function *function, const Jumps *jumps, NextStop *next_stop);
 
+// Gives an `if` or a switch a new merge block, which branches to the old one. It goes by the Cfg as
+// it was last built.
+Block *selection_add_merge(Block *header);
+
 bool function_has_phis(const Function *function);

@@ -24,7 +24,7 @@ ClipVaryings plan_clip_varyings(const Pipeline *pipeline) {
     if (link.obstacle || !link.consumer || link.consumer->kind != STAGE_FRAGMENT)
         return (ClipVaryings){0};
     ClipVaryings clip = {.count = distance_count(&link.outputs)};
-    uint32_t needed = (clip.count + LOCATION_COMPONENTS - 1) / LOCATION_COMPONENTS;
+    uint32_t needed = clip_location_count(clip);
     while (!is_free(&link.outputs, clip.location, needed) ||
            !is_free(&link.inputs, clip.location, needed))
         clip.location++;

@@ -17,12 +17,6 @@ static bool make_read_only_like(Inst *variable, const Inst *other) {
     return true;
 }
 
-static bool is_written(const Inst *variable) {
-    BindingKind kind = webgpu_binding_kind(variable);
-    return (kind == BINDING_STORAGE_BUFFER || kind == BINDING_STORAGE_TEXTURE) &&
-           declared_storage_access(variable) != STORAGE_READ;
-}
-
 typedef struct Separator {
     SlotSet taken; // before this pass
     Slot latest;   // that it has given out
@@ -50,7 +44,7 @@ static bool settle(Separator *separator, StageResource first, StageResource late
         return false;
     if (is_same && make_read_only_like(later.variable, first.variable))
         return true;
-    if (is_same && is_written(first.variable) != is_written(later.variable))
+    if (is_same && binding_is_writable(first.variable) != binding_is_writable(later.variable))
         module_warn(later.stage->module, NULL,
                     "%s is written in one stage and only read in another, which WebGPU does not "
                     "allow within a pass; it gets a second binding, for a copy",

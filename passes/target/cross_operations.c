@@ -34,10 +34,6 @@ static void check_extended(Gaps *gaps, const Inst *inst) {
                 inst_string(gaps->found.module->scratch, operand(inst, EXT_SET), 0, NULL));
 }
 
-static bool is_gather(const Inst *inst) {
-    return inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
-}
-
 static void check_image_access(Gaps *gaps, const Inst *inst) {
     ImageOperands operands = image_operands(inst);
     const Inst *image = accessed_image_type(inst);

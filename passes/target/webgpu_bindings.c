@@ -39,6 +39,12 @@ StorageAccess declared_storage_access(const Inst *variable) {
     return is_qualified(variable, SpvDecorationNonReadable) ? STORAGE_WRITE : STORAGE_READ_WRITE;
 }
 
+bool binding_is_writable(const Inst *variable) {
+    BindingKind kind = webgpu_binding_kind(variable);
+    return (kind == BINDING_STORAGE_BUFFER || kind == BINDING_STORAGE_TEXTURE) &&
+           declared_storage_access(variable) != STORAGE_READ;
+}
+
 static const StorageFormat storage_formats[] = {
     [SpvImageFormatR32f] = {"r32float", TIER_CORE, TIER_CORE},
     [SpvImageFormatR32i] = {"r32sint", TIER_CORE, TIER_CORE},

@@ -20,6 +20,7 @@ typedef enum StorageAccess { STORAGE_READ, STORAGE_WRITE, STORAGE_READ_WRITE } S
 
 // As the variable is decorated, or every member of its block.
 StorageAccess declared_storage_access(const Inst *variable);
+bool binding_is_writable(const Inst *variable);
 
 // Which devices have something. Each tier comes with the feature texture-formats-tierN.
 typedef enum FormatTier { TIER_NONE, TIER_CORE, TIER_1, TIER_2 } FormatTier;

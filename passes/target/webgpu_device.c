@@ -34,13 +34,10 @@ static void warn_of_limit(Module *module, WebgpuLimit limit, LimitNeed need, uin
 
 static void warn_of_vertex_stores(Module *module, const Inst *entry) {
     InstVector bound = entry_point_bindings(entry);
-    FOR_EACH (Inst, variable, &bound) {
-        BindingKind kind = webgpu_binding_kind(variable);
-        if ((kind == BINDING_STORAGE_BUFFER || kind == BINDING_STORAGE_TEXTURE) &&
-            declared_storage_access(variable) != STORAGE_READ)
+    FOR_EACH (Inst, variable, &bound)
+        if (binding_is_writable(variable))
             module_warn(module, NULL, "no WebGPU device lets a vertex shader bind %s for writing",
                         describe_variable(variable));
-    }
 }
 
 static void warn_of_read_write_format(Module *module, const Inst *variable, uint32_t features) {

@@ -91,7 +91,6 @@ static void check_size_query(Obstacles *obstacles, const Inst *inst) {
 static void check_image_access(Obstacles *obstacles, const Inst *inst) {
     ImageOperands operands = image_operands(inst);
     const Inst *image = accessed_image_type(inst);
-    bool is_gather = inst->op == SpvOpImageGather || inst->op == SpvOpImageDrefGather;
     bool is_sample = inst->op < SpvOpImageFetch;
     bool picks_level = operands.bias || operands.lod || operands.grad_x;
     bool is_1d = literal(image, IMAGE_DIM) == SpvDim1D;
@@ -114,7 +113,7 @@ static void check_image_access(Obstacles *obstacles, const Inst *inst) {
                      "sampling a 1D image with a bias, gradients or an offset");
     if ((is_sample || compares_depth(inst)) && type_is_int(inst->type))
         add_obstacle(obstacles, inst, NULL, "sampling an integer image");
-    if (is_gather && picks_level)
+    if (is_gather(inst) && picks_level)
         add_obstacle(obstacles, inst, NULL, "a gather with a bias or a level");
     if ((inst->op == SpvOpImageRead || inst->op == SpvOpImageWrite) && operands.lod)
         add_obstacle(obstacles, inst, NULL, "a level of a storage image");

@@ -26,9 +26,7 @@ bool number_overloads(Module *module) {
                  (Named){arena_format(module->scratch, "%.*s", (int)strcspn(name, "("), name),
                          function->def});
     }
-    if (!functions.count)
-        return false;
-    stable_sort(functions.items, functions.count, sizeof(Named), compare_names);
+    SORT(&functions, compare_names);
     bool changed = false;
     for (uint32_t at = 1, number = 1; at < functions.count; at++) {
         Named named = functions.items[at];

@@ -1,5 +1,6 @@
 #include "tools/glslang-hone/request.h"
 
+#include "tools/common/files.h"
 #include "tools/glslang-hone/old_glslang.h"
 #include "tools/glslang-hone/settings.h"
 
@@ -221,10 +222,9 @@ static void read_file_name(Request *request) {
 
 static void settle_part(Request *part) {
     read_file_name(part);
-    const char *slash = strrchr(part->input, '/');
-    const char *name = is_standard_stream(part->input) ? part->stage->name
-                       : slash                         ? slash + 1
-                                                       : part->input;
+    const char *name = is_standard_stream(part->input)
+                           ? part->stage->name
+                           : part->input + folder_part_length(part->input);
     if (part->output_folder)
         part->output = part->default_output = format_string("%s/%s.spv", part->output_folder, name);
     else if (!part->output)

@@ -20,8 +20,7 @@ typedef struct Job {
 } Job;
 
 static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path + folder_part_length(path);
 }
 
 static const char *extension_of(const char *path) {

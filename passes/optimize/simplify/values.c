@@ -4,6 +4,7 @@
 #include "ir/analysis/effects.h"
 #include "ir/core/annotations.h"
 #include "ir/core/features.h"
+#include "ir/core/image_operands.h"
 #include "passes/optimize/simplify/hoisting.h"
 
 // Addresses save reading the operands. They decide where an entry lies, never whether it is found.
@@ -12,10 +13,6 @@ static uint32_t address_bits(const Inst *inst) {
 }
 
 // A texture cannot change, and each block loads its own handles.
-static bool reads_texture(const Inst *inst) {
-    return inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageDrefGather;
-}
-
 static bool same_handle(const Inst *a, const Inst *b) {
     if (a == b || a->op != b->op || a->type != b->type)
         return a == b;

@@ -109,7 +109,7 @@ static uint32_t demanded_lanes(Survey *survey, const Inst *value, uint32_t depth
 }
 
 static void note_lanes(Survey *survey, const Varying *part, uint32_t read, uint32_t written) {
-    FOR_EACH_LEAF(leaf, &survey->interface, part) {
+    FOR_EACH_LEAF (leaf, &survey->interface, part) {
         leaf->read |= read & varying_all_lanes(leaf);
         leaf->written |= written & varying_all_lanes(leaf);
     }

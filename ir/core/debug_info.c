@@ -16,8 +16,8 @@ void note_append(Inst *anchor, Inst *note) {
 
 InstVector notes_take(Arena *arena, Inst *anchor) {
     InstVector notes = {0};
-    FOR_EACH_NOTE(note, anchor)
-    PUSH(arena, &notes, note);
+    FOR_EACH_NOTE (note, anchor)
+        PUSH(arena, &notes, note);
     anchor->notes = NULL;
     return notes;
 }

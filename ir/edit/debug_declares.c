@@ -80,9 +80,9 @@ Declares debug_declares_find(Function *function) {
     if (!function->module->has_debug_info)
         return declares;
     FOR_EACH_FUNCTION_INST (inst, function)
-        FOR_EACH_NOTE(note, inst)
-    if (note_is_about_variable(note))
-        add_note(&declares, note);
+        FOR_EACH_NOTE (note, inst)
+            if (note_is_about_variable(note))
+                add_note(&declares, note);
     return declares;
 }
 

@@ -58,9 +58,9 @@ static bool needs_recovery(const Recovery *recovery, const Inst *note) {
 
 static bool any_needs_recovery(const Recovery *recovery, Function *function) {
     FOR_EACH_FUNCTION_INST (inst, function)
-        FOR_EACH_NOTE(note, inst)
-    if (needs_recovery(recovery, note))
-        return true;
+        FOR_EACH_NOTE (note, inst)
+            if (needs_recovery(recovery, note))
+                return true;
     return false;
 }
 
@@ -94,10 +94,10 @@ static void survey(Recovery *recovery, Function *function) {
     FOR_EACH_FUNCTION_INST (inst, function) {
         if (inst->op == SpvOpCompositeExtract || is_read_only_load(inst))
             add_reader(recovery, inst);
-        FOR_EACH_NOTE(note, inst)
-        if (needs_recovery(recovery, note) ||
-            (note_is_about_variable(note) && is_debug(note, DEBUG_VALUE)))
-            add_assignment(recovery, &latest, inst, note);
+        FOR_EACH_NOTE (note, inst)
+            if (needs_recovery(recovery, note) ||
+                (note_is_about_variable(note) && is_debug(note, DEBUG_VALUE)))
+                add_assignment(recovery, &latest, inst, note);
     }
 }
 
@@ -230,9 +230,9 @@ void debug_values_hoist(Block *first, const Block *last, Inst *anchor) {
     for (Block *block = first; block;
          block = block == last ? NULL : operand_block(block->last, 0)) {
         FOR_EACH_INST (inst, block) {
-            FOR_EACH_NOTE(note, inst)
-            if (note_is_about_variable(note))
-                PUSH(module->scratch, &notes, note);
+            FOR_EACH_NOTE (note, inst)
+                if (note_is_about_variable(note))
+                    PUSH(module->scratch, &notes, note);
             inst->notes = NULL;
         }
     }

@@ -119,9 +119,9 @@ static bool is_read_next(const Reading *reading, const Varying *leaf) {
 }
 
 static bool is_needed(const Reading *reading, const Interface *outputs, const Varying *part) {
-    FOR_EACH_LEAF(leaf, outputs, part)
-    if (leaf->read || port_is_captured(&leaf->port) || is_read_next(reading, leaf))
-        return true;
+    FOR_EACH_LEAF (leaf, outputs, part)
+        if (leaf->read || port_is_captured(&leaf->port) || is_read_next(reading, leaf))
+            return true;
     return false;
 }
 

@@ -15,9 +15,9 @@ enum { MAX_LINK_ROUNDS = 2 * STAGE_KIND_COUNT };
     for (uint32_t index = 0; index < (runner)->pipeline.module_count; index++)
 
 static bool is_sound(const StageRunner *runner) {
-    FOR_EACH_MODULE_INDEX(index, runner)
-    if (runner->pipeline.modules[index]->context->error_count)
-        return false;
+    FOR_EACH_MODULE_INDEX (index, runner)
+        if (runner->pipeline.modules[index]->context->error_count)
+            return false;
     return true;
 }
 
@@ -36,8 +36,8 @@ static void run_in_module(StageRunner *runner, uint32_t index, const PassRow *ro
 }
 
 static bool run_in_each(StageRunner *runner, const PassRow *row, const void *argument) {
-    FOR_EACH_MODULE_INDEX(index, runner)
-    run_in_module(runner, index, row, argument);
+    FOR_EACH_MODULE_INDEX (index, runner)
+        run_in_module(runner, index, row, argument);
     return find_stages(runner);
 }
 
@@ -55,7 +55,7 @@ typedef struct StagePass {
 // The modules that a pass may change, each once. With no producer, all of them.
 static uint32_t find_involved(StageRunner *runner, const Stage *producer, Runner **involved) {
     uint32_t count = 0;
-    FOR_EACH_STAGE(stage, &runner->pipeline) {
+    FOR_EACH_STAGE (stage, &runner->pipeline) {
         bool is_new = !producer || stage == producer || stage == producer + 1;
         for (uint32_t at = 0; at < count; at++)
             is_new &= involved[at]->module != stage->module;
@@ -198,8 +198,8 @@ static bool port_stages(StageRunner *runner, const PassRow *row, const TargetArg
 }
 
 bool stage_runner_start(StageRunner *runner) {
-    FOR_EACH_MODULE_INDEX(index, runner)
-    module_begin_editing(runner->pipeline.modules[index]);
+    FOR_EACH_MODULE_INDEX (index, runner)
+        module_begin_editing(runner->pipeline.modules[index]);
     return find_stages(runner);
 }
 

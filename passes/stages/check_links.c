@@ -104,7 +104,7 @@ static void check_input(LinkChecker *checker, const Varying *input) {
 }
 
 void check_links(const Pipeline *pipeline, const PassOptions *options, bool warns) {
-    FOR_EACH_STAGE(stage, pipeline) {
+    FOR_EACH_STAGE (stage, pipeline) {
         if (!stage_has_link(stage))
             continue;
         LinkChecker checker = {.link = link_after(pipeline, stage),

@@ -64,7 +64,7 @@ static void check_webgpu_bindings(const Pipeline *pipeline) {
 }
 
 void check_stages_for_target(const Pipeline *pipeline, Target target) {
-    FOR_EACH_STAGE(stage, pipeline) {
+    FOR_EACH_STAGE (stage, pipeline) {
         Link link = stage_has_link(stage) ? link_after(pipeline, stage) : (Link){0};
         if (link.consumer && !link.obstacle)
             check_link(&link, target);

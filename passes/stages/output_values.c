@@ -151,7 +151,7 @@ static bool is_followed(const Varying *leaf) {
 }
 
 static void record_store(Historian *historian, const VaryingAccess *access) {
-    FOR_EACH_LEAF(leaf, historian->outputs, access->part) {
+    FOR_EACH_LEAF (leaf, historian->outputs, access->part) {
         if (!is_followed(leaf) || access_has_all_vertices(access))
             record_unknown(historian, leaf);
         else

@@ -3,9 +3,9 @@
 #include "ir/analysis/resources.h"
 
 const Stage *pipeline_stage(const Pipeline *pipeline, StageKind kind) {
-    FOR_EACH_STAGE(stage, pipeline)
-    if (stage->kind == kind)
-        return stage;
+    FOR_EACH_STAGE (stage, pipeline)
+        if (stage->kind == kind)
+            return stage;
     return NULL;
 }
 
@@ -95,7 +95,7 @@ static int compare_resources(const void *left, const void *right) {
 
 StageResources pipeline_resources(const Pipeline *pipeline) {
     StageResources resources = {0};
-    FOR_EACH_STAGE(stage, pipeline) {
+    FOR_EACH_STAGE (stage, pipeline) {
         InstVector used = entry_point_used_variables(stage->entry);
         FOR_EACH (Inst, variable, &used)
             if (variable_has_slot(variable) ||

@@ -7,9 +7,9 @@
 #include "passes/stages/rewiring.h"
 
 static bool is_unread_input(const Link *link, const InterfaceVariable *input) {
-    FOR_EACH_LEAF(leaf, &link->inputs, &input->whole)
-    if (leaf->read || varying_is_built_in(leaf))
-        return false;
+    FOR_EACH_LEAF (leaf, &link->inputs, &input->whole)
+        if (leaf->read || varying_is_built_in(leaf))
+            return false;
     // A narrow number has no undefined value to stand in for what passes through unread.
     for (uint32_t at = 0; at < input->accesses.count; at++)
         if (input->accesses.items[at].inst->uses &&
@@ -19,16 +19,16 @@ static bool is_unread_input(const Link *link, const InterfaceVariable *input) {
 }
 
 static bool is_needed_beyond(Rewiring *rewiring, const Varying *part) {
-    FOR_EACH_LEAF(leaf, &rewiring->link.outputs, part)
-    if (wire_of(rewiring, leaf)->passed || output_is_pinned(&rewiring->link, leaf))
-        return true;
+    FOR_EACH_LEAF (leaf, &rewiring->link.outputs, part)
+        if (wire_of(rewiring, leaf)->passed || output_is_pinned(&rewiring->link, leaf))
+            return true;
     return false;
 }
 
 static bool is_read_back(const Link *link, const Varying *part) {
-    FOR_EACH_LEAF(leaf, &link->outputs, part)
-    if (leaf->read)
-        return true;
+    FOR_EACH_LEAF (leaf, &link->outputs, part)
+        if (leaf->read)
+            return true;
     return false;
 }
 
@@ -46,9 +46,9 @@ static bool remove_unread_stores_to(Rewiring *rewiring, const InterfaceVariable 
 }
 
 static bool has_built_in(const Link *link, const InterfaceVariable *output) {
-    FOR_EACH_LEAF(leaf, &link->outputs, &output->whole)
-    if (varying_is_built_in(leaf))
-        return true;
+    FOR_EACH_LEAF (leaf, &link->outputs, &output->whole)
+        if (varying_is_built_in(leaf))
+            return true;
     return false;
 }
 
@@ -79,9 +79,9 @@ static bool trim_rigid_bundles(Rewiring *rewiring) {
             PUSH(link->producer->module->scratch, &unread, input);
             continue;
         }
-        FOR_EACH_LEAF(leaf, &link->inputs, &input->whole)
-        if (link_source(link, leaf))
-            is_matched[link_source(link, leaf)->owner->index] = true;
+        FOR_EACH_LEAF (leaf, &link->inputs, &input->whole)
+            if (link_source(link, leaf))
+                is_matched[link_source(link, leaf)->owner->index] = true;
     }
     bool changed = unread.count != 0;
     FOR_EACH (InterfaceVariable, output, &link->outputs.variables)

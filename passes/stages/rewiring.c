@@ -97,8 +97,8 @@ static void find_rigid(Rewiring *rewiring, const Interface *interface) {
     Link *link = &rewiring->link;
     FOR_EACH (InterfaceVariable, variable, &interface->variables) {
         bool can_change = accesses_can_follow(variable);
-        FOR_EACH_LEAF(leaf, interface, &variable->whole)
-        can_change &= leaf_can_change(link, leaf);
+        FOR_EACH_LEAF (leaf, interface, &variable->whole)
+            can_change &= leaf_can_change(link, leaf);
         if (can_change && is_output(variable) && stays_for_its_loads(link, variable))
             can_change = output_can_be_private(link, variable);
         bundle_of(rewiring, variable)->is_rigid |= !can_change;

@@ -228,7 +228,7 @@ const char *reflect_pipeline(Arena *arena, const Pipeline *pipeline,
     Reflector reflector = {.json = {.arena = arena}};
     Json *json = &reflector.json;
     start_text(json);
-    FOR_EACH_STAGE(stage, pipeline) {
+    FOR_EACH_STAGE (stage, pipeline) {
         Reflection *reflection = modules[stage->module_index].reflection;
         survey_output(reflection);
         json_open(json, NULL, '{');

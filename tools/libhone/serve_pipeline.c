@@ -23,14 +23,14 @@ static _Noreturn void stop(PipelineRun *pipeline) {
 // Every module gets its turn, so that all that are at fault are named.
 static void for_each_module(PipelineRun *pipeline, void (*step)(void *run)) {
     bool succeeded = true;
-    FOR_EACH_RUN(run, pipeline)
-    succeeded &= context_try(run->context, step, run);
+    FOR_EACH_RUN (run, pipeline)
+        succeeded &= context_try(run->context, step, run);
     if (!succeeded)
         stop(pipeline);
 }
 
 static void start_runs(PipelineRun *pipeline) {
-    FOR_EACH_RUN(run, pipeline) {
+    FOR_EACH_RUN (run, pipeline) {
         hone_result *result = pipeline->result->modules[run - pipeline->runs];
         *run = run_create(&pipeline->settings, result);
         run->pipeline = pipeline->runs;
@@ -86,7 +86,7 @@ static void find_pass_at_fault(const PipelineRun *first, uint32_t checking_switc
 }
 
 static void check_outputs(PipelineRun *pipeline) {
-    FOR_EACH_RUN(run, pipeline) {
+    FOR_EACH_RUN (run, pipeline) {
         Binary output = run->result->output;
         if (output_is_valid(run, output))
             continue;

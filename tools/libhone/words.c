@@ -24,7 +24,7 @@ static SpvOp op_of(const uint32_t *inst) {
 ModuleSize measure_words(Binary binary) {
     ModuleSize size = {binary.word_count * sizeof(uint32_t), 0, 0};
     bool in_function = false;
-    FOR_EACH_ENCODED(inst, binary) {
+    FOR_EACH_ENCODED (inst, binary) {
         in_function |= op_of(inst) == SpvOpFunction;
         size.instructions++;
         size.function_instructions += in_function;
@@ -36,9 +36,9 @@ ModuleSize measure_words(Binary binary) {
 // NULL unless `op` defines the id, with a word at position `needed`.
 static const uint32_t *definition(Binary binary, uint32_t id, SpvOp op, uint32_t needed) {
     uint32_t id_position = grammar_opcode(op)->traits & TRAIT_HAS_TYPE ? 2 : 1;
-    FOR_EACH_ENCODED(inst, binary)
-    if (op_of(inst) == op && length_of(inst) > needed && inst[id_position] == id)
-        return inst;
+    FOR_EACH_ENCODED (inst, binary)
+        if (op_of(inst) == op && length_of(inst) > needed && inst[id_position] == id)
+            return inst;
     return NULL;
 }
 
@@ -48,17 +48,17 @@ static const char *string_of(Binary binary, uint32_t id, SpvOp op) {
 }
 
 static uint32_t shader_debug_set(Binary binary) {
-    FOR_EACH_ENCODED(inst, binary)
-    if (op_of(inst) == SpvOpExtInstImport &&
-        ext_set_named((const char *)(inst + STRING_TEXT)) == EXT_SET_SHADER_DEBUG)
-        return inst[1];
+    FOR_EACH_ENCODED (inst, binary)
+        if (op_of(inst) == SpvOpExtInstImport &&
+            ext_set_named((const char *)(inst + STRING_TEXT)) == EXT_SET_SHADER_DEBUG)
+            return inst[1];
     return 0;
 }
 
 static const uint32_t *line_in_force(Binary binary, size_t ordinal) {
     uint32_t debug_set = shader_debug_set(binary);
     const uint32_t *line = NULL;
-    FOR_EACH_ENCODED(inst, binary) {
+    FOR_EACH_ENCODED (inst, binary) {
         if (--ordinal == 0)
             return line;
         bool is_extended = op_of(inst) == SpvOpExtInst && inst[EXTENDED_SET] == debug_set;

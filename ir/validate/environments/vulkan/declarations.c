@@ -110,8 +110,7 @@ Breach check_vulkan_aggregate_type(Checker *checker, const Instruction *inst) {
             if (part->op == SpvOpTypeRuntimeArray &&
                 !(is_struct && is_block(inst) && at + 1U == inst->count))
                 return "vulkan-runtime-array: a runtime array can only be the last member of a "
-                       "block, or "
-                       "an array of descriptors";
+                       "block, or an array of descriptors";
     return is_struct && holds(inst, HOLDS_IMAGE_OR_SAMPLER) && !relaxes(checker, RELAX_FOR_HLSL)
                ? "vulkan-opaque-member: a struct may not hold an image or a sampler"
                : NULL;
